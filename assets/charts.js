@@ -1,0 +1,49 @@
+// Draws the server's figures. Old curves stay, dimmed, until their replacements arrive.
+(() => {
+  const CONFIG = { displayModeBar: false, showSendToCloud: false, displaylogo: false, doubleClick: false, showTips: false };
+  const DIMMED = 0.25;
+  const ready = new Promise((resolve) =>
+    window.Plotly ? resolve() : sparsedash.byId("plotly-script").addEventListener("load", resolve),
+  );
+  const resizer = new ResizeObserver((entries) => {
+    for (const { target: plot, contentRect: box } of entries) {
+      const drawn = plot._fullLayout;
+      if (drawn && box.width && (Math.abs(box.width - drawn.width) > 1 || Math.abs(box.height - drawn.height) > 1)) {
+        Plotly.relayout(plot, { width: box.width, height: box.height });
+      }
+    }
+  });
+
+  function create(holder) {
+    const plot = holder.appendChild(document.createElement("div"));
+    resizer.observe(plot);
+    return plot;
+  }
+
+  function draw(id, figure, pending) {
+    const holder = sparsedash.byId(id);
+    if (!holder) return;
+    const fresh = !holder.firstChild;
+    const plot = holder.firstChild ?? create(holder);
+    const sameAxes = plot.layout?.meta?.axes && plot.layout.meta.axes === figure.layout.meta?.axes;
+    const old = sameAxes ? plot.data.filter((trace) => pending.includes(trace.legendgroup)) : [];
+    const data = [...old.map((trace) => ({ ...trace, opacity: DIMMED, hoverinfo: "skip", hovertemplate: null })), ...figure.data];
+    Plotly.react(plot, data, { ...figure.layout, width: plot.clientWidth, height: plot.clientHeight }, CONFIG);
+    if (fresh) plot.on("plotly_click", (click) => sparsedash.controls.pick(plot.layout.meta, click.points[0]));
+  }
+
+  const plots = () => [...document.querySelectorAll(".chart > .js-plotly-plot")];
+
+  sparsedash.charts = {
+    ready,
+    draw,
+    heldRanges: () => Object.assign({}, ...plots().map((plot) => plot.layout?.meta?.ranges)),
+    discard() {
+      resizer.disconnect();
+      plots().forEach((plot) => {
+        Plotly.purge(plot);
+        plot.remove();
+      });
+    },
+  };
+})();

@@ -1,0 +1,145 @@
+// Keeps the widgets and the state in step. The server has the last word on what is valid.
+(() => {
+  const { byId, setProps, actions } = sparsedash;
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const CEILINGS = { M: "N", L: "M" };
+  let written = {}; // What each widget was last given, to tell a user's move from the echo of ours.
+  let ratios = null; // M/N and L/N as last chosen; rounding at a small N would otherwise lose them.
+
+  const state = () => sparsedash.live.state;
+  const isLog = (name) => byId(`control-${name}`).dataset.log === "1";
+
+  // A change of N keeps M/N and L/N, and L follows M down.
+  function coupled(name, text) {
+    const changes = { [name]: text };
+    if (!["N", "M", "L"].includes(name)) return changes;
+    const { low, high } = byId(`control-${name}`).dataset;
+    const value = Math.min(Math.max(Math.round(text), low), high);
+    const { N, M, L } = state();
+    if (name === "N") {
+      ratios ??= { M: M / N, L: L / N };
+      const scaled = (ratio, least) => Math.max(least, Math.ceil(ratio * value - 0.5 - 1e-9));
+      return { ...changes, M: String(scaled(ratios.M, 2)), L: String(scaled(ratios.L, 1)) };
+    }
+    ratios = null;
+    return name === "M" && value < L ? { ...changes, L: String(value) } : changes;
+  }
+
+  const change = (name, text) => sparsedash.live.move(coupled(name, text), name);
+
+  function write(key, id, props) {
+    const text = JSON.stringify(props);
+    if (written[key]?.text !== text) setProps(id, props);
+    written[key] = { ...props, text };
+  }
+
+  function showSlider(control, name, values) {
+    const value = isLog(name) ? Math.log10(values[name]) : Number(values[name]);
+    const top = values[CEILINGS[name]];
+    // A logarithmic value is rounded for the link; the thumb stays on its step.
+    const near = Math.abs(written[`slider-${name}`]?.value - value) < (isLog(name) ? 0.02 : 1e-9);
+    const props = { value: near ? written[`slider-${name}`].value : value, ...(top && { max: Number(top) }) };
+    if (Number.isFinite(value)) write(`slider-${name}`, { slider: name }, props);
+    if (top) {
+      byId(`top-${name}`).textContent = top;
+      byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
+    }
+    control.classList.toggle("cursor", name === values.sweep);
+    const thumb = control.querySelector("[role=slider]");
+    thumb?.setAttribute("aria-label", control.querySelector("label").textContent);
+    thumb?.setAttribute("aria-valuetext", `${values[name]}${name === "snr" ? " dB" : ""}`);
+  }
+
+  function show(values) {
+    for (const control of all("[data-setting]")) {
+      const name = control.dataset.setting;
+      if (!(name in values)) continue;
+      if (control.classList.contains("slider")) showSlider(control, name, values);
+      const box = byId(`box-${name}`);
+      if (box && box.value !== values[name] && !box.dataset.typing) setProps(box.id, { value: values[name] });
+      if (byId(`select-${name}`)) byId(`select-${name}`).value = values[name];
+      if (byId(`checks-${name}`)) write(`checks-${name}`, `checks-${name}`, { value: values[name].split(",") });
+    }
+    const preset = byId("select-preset");
+    if (preset) {
+      preset.value = `N=${values.N}&M=${values.M}&L=${values.L}`;
+      if (!preset.value) preset.value = "";
+    }
+    if (!document.querySelector(".slider.chosen") && values.sweep) choose(values.sweep);
+  }
+
+  function choose(name) {
+    all(".chips button").forEach((chip) => chip.setAttribute("aria-pressed", chip.value === name));
+    all(".slider").forEach((control) => control.classList.toggle("chosen", control.dataset.setting === name));
+  }
+
+  function typed(box, name) {
+    delete box.dataset.typing;
+    const text = box.value.trim().replace("−", "-");
+    if (text === state()[name]) return;
+    if (text === "" ? box.placeholder : Number.isFinite(Number(text))) return change(name, text);
+    sparsedash.page.note([`${name} must be a number${text && `, not “${text.slice(0, 40)}”`}; it is unchanged.`]);
+    show(state());
+  }
+
+  function ticked(control, name) {
+    const keys = [...control.querySelectorAll("input:checked")].map((box) => box.value);
+    delete written[`checks-${name}`];
+    if (keys.length) return change(name, keys.join(","));
+    sparsedash.page.note(["At least one method must stay on."]);
+    setTimeout(() => show(state()));
+  }
+
+  function apply(query) {
+    ratios = null;
+    sparsedash.live.move(Object.fromEntries(new URLSearchParams(query)));
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.id.startsWith("box-")) target.dataset.typing = "1";
+  });
+  document.addEventListener("focusout", ({ target }) => {
+    if (target.dataset?.typing) typed(target, target.closest("[data-setting]").dataset.setting);
+  });
+  document.addEventListener("keydown", ({ target, key }) => {
+    if (key === "Enter" && target.dataset?.typing) typed(target, target.closest("[data-setting]").dataset.setting);
+  });
+  document.addEventListener("change", ({ target }) => {
+    const control = target.closest("[data-setting]");
+    const name = control?.dataset.setting;
+    if (name === "preset") return target.value && apply(target.value);
+    if (name && target.type === "checkbox") return ticked(control, name);
+    if (name && target.tagName === "SELECT") change(name, target.value);
+    if (name === "sweep") choose(target.value);
+  });
+  // Thumbs load after the page does, and Dash gives them no name.
+  new MutationObserver(() => {
+    if (document.querySelector("[role=slider]:not([aria-label])")) show(state());
+  }).observe(document.body, { childList: true, subtree: true });
+
+  window.dash_clientside.sparsedash.slid = () => {
+    for (const { id, value } of window.dash_clientside.callback_context.inputs_list[0]) {
+      const last = written[`slider-${id.slider}`];
+      if (!last || last.value === value) continue;
+      const { text, ...props } = { ...last, value };
+      written[`slider-${id.slider}`] = { ...props, text: JSON.stringify(props) };
+      const number = isLog(id.slider) ? Number((10 ** value).toPrecision(2)) : value;
+      change(id.slider, String(number));
+    }
+  };
+
+  actions.chip = (chip) => choose(chip.value);
+
+  sparsedash.controls = {
+    show,
+    apply,
+    reset() {
+      written = {};
+      ratios = null;
+    },
+    // A click on a curve moves the cursor there. On a phone, a tap only shows the values.
+    pick(meta, point) {
+      if (meta?.cursor && byId(`control-${meta.cursor}`) && !sparsedash.page.look().compact) change(meta.cursor, String(point.x));
+    },
+  };
+})();

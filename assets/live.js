@@ -1,0 +1,149 @@
+// The conversation with the server: send the state, draw the reply, and ask again until it is done.
+(() => {
+  const { byId, setProps, actions } = sparsedash;
+  const TAB = Math.random().toString(36).slice(2);
+  const POLL_MS = 220;
+  const DRAG_MS = 250; // While a slider is dragged, a move waits this long for the reply to the one before.
+  const LOST_MS = 4000;
+
+  let place = null;
+  let order = 0; // Counts moves. A reply to an earlier one may be drawn, but never over a later one.
+  let drawn = 0;
+  let run = null;
+  let lastMove = { order: 0, at: 0 };
+  let movedAt = 0;
+  let timer;
+  let shown = {};
+
+  function later(action, delay) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  function send(progress = {}) {
+    if (!place) return;
+    if (lastMove.order !== order) lastMove = { order, at: performance.now() };
+    const query = place.query ?? new URLSearchParams(live.state).toString();
+    const body = { path: place.path, query, tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
+    setProps("request", { data: { ...body, ...sparsedash.page.look(), ...progress, sent: Date.now() } });
+    later(() => {
+      setStatus({ status: "running", message: "No answer from the server. Trying again…" });
+      send();
+    }, LOST_MS);
+  }
+
+  function setStatus({ status, message, progress = 0 }) {
+    const bar = byId("status");
+    if (!bar) return;
+    bar.dataset.state = status;
+    bar.dataset.long = performance.now() - movedAt > 2000 || run === true;
+    byId("status-text").textContent = message;
+    byId("progress").style.transform = `scaleX(${progress})`;
+  }
+
+  function refresh() {
+    order += 1;
+    movedAt = performance.now();
+    document.querySelectorAll("[data-live]").forEach((element) => element.classList.add("stale"));
+    setStatus({ status: "running", message: "" });
+    const wait = drawn < lastMove.order ? lastMove.at + DRAG_MS - performance.now() : 0;
+    if (wait > 0) later(send, wait);
+    else send();
+  }
+
+  function move(changes, name) {
+    // Run was pressed for these curves; the cursor and the scale do not change them.
+    if (!(run && (name === "scale" || (name === live.state.sweep && name !== "N")))) run = null;
+    Object.assign(live.state, changes);
+    place.query = null;
+    sparsedash.page.note([]);
+    refresh();
+    sparsedash.controls.show(live.state);
+  }
+
+  function setContent(id, children) {
+    const text = JSON.stringify(children);
+    if (shown[id] !== text && byId(id)) setProps(id, { children });
+    shown[id] = text;
+  }
+
+  const painted = () => new Promise((resolve) => setTimeout(resolve));
+
+  async function receive(reply) {
+    if (reply.order === undefined) {
+      clearTimeout(timer);
+      return setStatus(reply);
+    }
+    if (reply.order < drawn || !place) return;
+    drawn = reply.order;
+    live.latest = reply;
+    const current = () => reply.order === order;
+    if (current()) {
+      clearTimeout(timer);
+      const ask = () => send({ seen: reply.progress, hurry: reply.hurry });
+      if (reply.again && reply.hurry) ask();
+      else if (reply.again) later(ask, POLL_MS);
+      if (reply.notes.length) sparsedash.page.note(reply.notes);
+      live.state = { ...reply.state };
+      place.query = null;
+      sparsedash.controls.show(live.state);
+      sparsedash.page.setLink(reply.link);
+    } else if (lastMove.order !== order) {
+      send();
+    }
+
+    await sparsedash.charts.ready;
+    for (const [id, figure] of Object.entries(reply.charts ?? {})) {
+      // Yielding between charts lets the first one show, and a newer reply take over.
+      await painted();
+      if (live.latest !== reply && (live.latest.charts?.[id] || live.latest.order !== reply.order)) continue;
+      sparsedash.charts.draw(id, figure, reply.pending);
+      if (current()) byId(id)?.classList.remove("stale");
+    }
+    if (live.latest !== reply && (live.latest.content || live.latest.order !== reply.order)) return;
+    for (const [id, children] of Object.entries(reply.content ?? {})) {
+      setContent(id, children);
+      if (current()) byId(id)?.classList.remove("stale");
+    }
+    if (current() && live.latest === reply) setStatus(reply);
+  }
+
+  actions.run = () => {
+    run = true;
+    refresh();
+  };
+  actions.stop = () => {
+    run = false;
+    refresh();
+  };
+  actions.reset = () => live.load("");
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && live.latest?.again) refresh();
+  });
+  window.dash_clientside.sparsedash.receive = (reply) => void receive(reply);
+
+  const live = (sparsedash.live = {
+    state: {},
+    latest: null,
+    move,
+    refresh,
+    // Replace the whole state with that of a link.
+    load(query) {
+      run = null;
+      place.query = query;
+      sparsedash.controls.reset();
+      sparsedash.page.note([]);
+      refresh();
+    },
+    open(opened) {
+      clearTimeout(timer);
+      shown = {};
+      drawn = order + 1;
+      live.state = { ...opened?.state };
+      place = opened?.state ? { path: opened.path } : null;
+      if (!place) return;
+      live.load(opened.query);
+      sparsedash.controls.show(live.state);
+    },
+  });
+})();

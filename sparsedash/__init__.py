@@ -1,0 +1,22 @@
+"""Sparse recovery against its theoretical limits: `solve`, `bound` and `sweep`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sparsedash.version import __version__
+
+if TYPE_CHECKING:
+    from sparsedash.api import bound, solve, sweep
+
+__all__ = ["__version__", "bound", "solve", "sweep"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `--help` and the gunicorn master never import NumPy.
+    if name in __all__:
+        return getattr(import_module("sparsedash.api"), name)
+    raise AttributeError(f"module 'sparsedash' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

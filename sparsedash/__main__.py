@@ -1,0 +1,3 @@
+from sparsedash.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,79 @@
+"""The Python interface."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from sparsedash.bounds import BOUNDS
+from sparsedash.compute.batch import run_demand
+from sparsedash.estimate import NOISE_VAR, checked_L, checked_matrix, solve
+from sparsedash.experiments.results import Results, Row
+from sparsedash.experiments.settings import parse_values
+from sparsedash.experiments.sweep import Sweep
+from sparsedash.figures.mse import mse_chart
+from sparsedash.figures.theme import Look
+from sparsedash.model.matrix import Matrix
+from sparsedash.params import Choice
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+__all__ = ["bound", "solve", "sweep"]
+
+
+def bound(key: str, A: ArrayLike, *, noise_var: float, L: int | None = None, **options: Any) -> float:
+    """A bound on the total MSE of x, linear, for this A and L unit-variance Gaussian nonzeros."""
+    method = BOUNDS[Choice("bound", "", None, "", dict.fromkeys(BOUNDS, "")).parse(key)]
+    known = {p.name: p for record in BOUNDS.values() for p in record.reads}
+    given = parse_values(options, known)
+    matrix = Matrix(checked_matrix(A))
+    if (noise := NOISE_VAR.parse(noise_var)) == 0:
+        raise ValueError("noise_var must be positive")
+    if L is None and method.needs_L:
+        raise ValueError(f"{method.key} needs L, the number of nonzeros")
+    L = None if L is None else checked_L(L, matrix.N)
+    field = "complex" if matrix.is_complex else "real"
+    if reason := method.declines({"N": matrix.N, "M": matrix.M, "L": L, "field": field}):
+        raise ValueError(f"{method.key} does not apply to this A: {reason}")
+    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
+    return float(method.compute(matrix, noise, L, **settings))
+
+
+@dataclass(frozen=True, repr=False)
+class SweepResult:
+    results: Results
+
+    @property
+    def rows(self) -> list[Row]:
+        """One dict for each method and point."""
+        return self.results.rows
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting. The swept one is a list, as are M and L if they change with it."""
+        columns = {
+            name: [point[name] for point in self.results.sweep.points] for name in self.results.sweep.settings
+        }
+        return {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
+
+    def figure(self) -> "Figure":
+        """The MSE chart, styled as on the page."""
+        from plotly.graph_objects import Figure
+
+        return Figure(mse_chart(self.results, Look(standalone=True))).update_layout(template="none")
+
+    def __repr__(self) -> str:
+        return f"<sweep against {self.results.sweep.axis}: {len(self.rows)} rows>"
+
+
+def sweep(
+    *, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any
+) -> SweepResult:
+    """Run solvers and bounds over the one of `snr`, `N`, `M`, `L` and `b` that is given as a list.
+
+    With no list, `snr=20` is one point, and no `snr` is the range from −10 to 40 dB. The other keywords are
+    those of `sparsedash sweep --help`. Bad input raises ValueError.
+    """
+    plan = Sweep.parse(settings)
+    return SweepResult(Results(plan, run_demand(plan.demand, workers, cache, progress)))

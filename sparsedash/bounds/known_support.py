@@ -1,0 +1,45 @@
+"""Bounds for an estimator that knows the support S."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from sparsedash.bounds.base import Bound
+from sparsedash.bounds.sampling import draw_supports, entries_needed
+from sparsedash.method import Style
+from sparsedash.model.matrix import Array, Matrix, blocks
+from sparsedash.params import Values
+
+_latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()
+
+
+def _eigenvalues(matrix: Matrix, L: int) -> Array:
+    """The eigenvalues of B_SS, one support per row. They serve every SNR, so the latest are kept."""
+    values = _latest.get(matrix)
+    if values is None or values.shape[1] != L:
+        supports = draw_supports(matrix.N, matrix.M, L)
+        parts = np.array_split(supports, min(len(supports), 1 + supports.size * L // 2**20))
+        values = np.concatenate([np.linalg.eigvalsh(blocks(matrix.gram, part)) for part in parts])
+        _latest[matrix] = values
+    return values
+
+
+def genie(matrix: Matrix, noise_var: float, L: int) -> float:
+    """E_S[σ² tr (B_SS + σ²I)⁻¹], the MMSE with S known."""
+    return float((noise_var / (_eigenvalues(matrix, L).clip(0) + noise_var)).sum(axis=1).mean())
+
+
+def _seconds(point: Values) -> float:
+    L = point["L"]
+    return float(5e-4 + entries_needed(point["M"], L) * (1e-7 * L + 4e-10 * L * L))
+
+
+GENIE = Bound(
+    key="genie",
+    label="Genie",
+    summary="The least MSE with the support known. No estimator goes under it.",
+    source="known-support MMSE",
+    style=Style("ink"),
+    compute=genie,
+    seconds=_seconds,
+)

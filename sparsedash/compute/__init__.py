@@ -1,0 +1,1 @@
+"""Runs cells: the cache, the process pool and the scheduler that shares it out."""

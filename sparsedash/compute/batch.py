@@ -1,0 +1,47 @@
+"""Runs a demand to its end, for the command line and for Python."""
+
+import math
+import sys
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from sparsedash.compute.pool import Pool, usable_cores
+from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.store import Store, open_store
+from sparsedash.experiments.cell import Demand, Samples
+from sparsedash.params import Number
+
+WORKERS = Number(
+    "workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True
+)
+_WORTH_A_POOL = 1.5
+"""Starting the processes takes most of a second."""
+
+
+def run_demand(
+    demand: Demand, workers: int | None = None, cache: bool = True, progress: bool = False
+) -> dict[str, Samples]:
+    scheduler = Scheduler(open_store() if cache else Store(), Pool.in_process())
+    snapshot = scheduler.snapshot(demand)
+    if snapshot.complete:
+        return snapshot.samples
+    if workers is None:
+        workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
+    if (workers := WORKERS.parse(workers)) > 1:
+        scheduler.pool = Pool.of_processes(workers)
+
+    shown = progress and sys.stderr.isatty()
+    bar = tqdm(total=1.0, disable=not shown, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
+    # One BLAS thread here as in the pool, since threading changes the order of sums and so the last bits.
+    with bar, threadpool_limits(1):
+        try:
+            scheduler.request("batch", demand, seconds=math.inf)
+            while not (snapshot.complete or snapshot.errors):
+                snapshot = scheduler.snapshot(demand, until=lambda _: False, timeout=0.25)
+                bar.update(snapshot.fraction - bar.n)
+        finally:
+            scheduler.close()
+    if snapshot.errors:
+        raise RuntimeError("; ".join(snapshot.errors))
+    return snapshot.samples

@@ -1,0 +1,102 @@
+"""What is known and what is under way for each cell. The scheduler's lock guards all of it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sparsedash.experiments.cell import Cell, Samples, count
+
+
+@dataclass(eq=False)
+class Entry:
+    """One cell's trials. Blocks may finish in any order, but only an unbroken run from trial 0 is shown."""
+
+    cell: Cell
+    samples: Samples
+    done: int = field(init=False)
+    claimed: int = field(init=False)
+    """Trials before this one are finished or running."""
+    early: dict[int, Samples] = field(default_factory=dict)
+    crashes: int = 0
+    error: str | None = None
+
+    def __post_init__(self) -> None:
+        self.done = self.claimed = count(self.samples)
+
+    def claim(self) -> range:
+        block = self.cell.block_from(self.claimed)
+        self.claimed = block.stop
+        return block
+
+    def add(self, block: range, samples: Samples) -> None:
+        if block.start >= self.done:
+            self.early[block.start] = samples
+        while more := self.early.pop(self.done, None):
+            # New arrays each time, so that a snapshot being drawn never changes.
+            self.samples = {name: np.append(self.samples.get(name, ()), more[name]) for name in more}
+            self.done = count(self.samples)
+        self.claimed = max(self.claimed, self.done)
+
+    def release(self) -> None:
+        """A running block was lost, so hand it out again."""
+        self.claimed = self.done
+
+
+@dataclass(eq=False)
+class Lease:
+    """One visitor's current wish. It lapses unless renewed, and the next wish replaces it."""
+
+    wants: dict[Entry, int]
+    order: int
+    expires: float
+    served: float
+    """CPU seconds received, counted from the level of the others when the visitor arrived."""
+
+    def next_entry(self) -> Entry | None:
+        """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
+        open_entries = (
+            entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error
+        )
+        return min(open_entries, key=lambda entry: -1 if entry.cell.is_bound else entry.claimed, default=None)
+
+    def seconds_to_first_curves(self) -> float:
+        return sum(e.cell.seconds * len(e.cell.block_from(0)) for e in self.wants if not e.claimed)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The state of a demand at one moment."""
+
+    samples: dict[str, Samples]
+    """By cell key, cut to the trials asked for. Cells with nothing yet are absent."""
+    seconds_done: float
+    seconds_left: float
+    """Both are estimates of CPU time."""
+    trials_done: int
+    """The fewest trials that any solver's cell has."""
+    has_bounds: bool
+    errors: list[str]
+
+    @property
+    def complete(self) -> bool:
+        return not self.seconds_left
+
+    @property
+    def fraction(self) -> float:
+        return 1.0 if self.complete else self.seconds_done / (self.seconds_done + self.seconds_left)
+
+    @classmethod
+    def of(cls, wants: dict[Entry, int]) -> "Snapshot":
+        have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
+        return cls(
+            samples={
+                entry.cell.key: {name: column[:done] for name, column in entry.samples.items()}
+                for entry, done in have.items()
+                if done
+            },
+            seconds_done=sum(entry.cell.seconds * done for entry, done in have.items()),
+            seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
+            trials_done=min((done for entry, done in have.items() if not entry.cell.is_bound), default=0),
+            has_bounds=all(done for entry, done in have.items() if entry.cell.is_bound),
+            errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
+        )

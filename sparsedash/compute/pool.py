@@ -1,0 +1,57 @@
+"""Where tasks run: a pool of single-threaded processes, or a thread of this one."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+
+import loky
+
+from sparsedash.compute.worker import Task, prepare, run_task
+
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def usable_cores() -> int:
+    """loky honours the container's CPU quota and the process's affinity."""
+    return int(min(loky.cpu_count(), 8))
+
+
+class Pool:
+    """`slots` tasks run at a time; `spare` more may start when they are short and someone is waiting."""
+
+    def __init__(self, make_executor: Callable[[], Executor], slots: int, spare: int = 0) -> None:
+        self._make_executor, self.slots, self.spare = make_executor, slots, spare
+        self._executor: Executor | None = None
+
+    @classmethod
+    def of_processes(cls, slots: int, spare: int = 0) -> "Pool":
+        def make() -> Executor:
+            executor: Executor = loky.ProcessPoolExecutor(
+                slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD
+            )
+            return executor
+
+        return cls(make, slots, spare)
+
+    @classmethod
+    def in_process(cls) -> "Pool":
+        return cls(lambda: ThreadPoolExecutor(1), 1)
+
+    def submit(self, task: Task) -> Future:
+        """A pool that lost a process is replaced."""
+        self._executor = self._executor or self._make_executor()
+        try:
+            return self._executor.submit(run_task, task)
+        except BrokenExecutor:
+            self.close()
+            self._executor = self._make_executor()
+            return self._executor.submit(run_task, task)
+
+    def close(self) -> None:
+        if isinstance(self._executor, loky.ProcessPoolExecutor):
+            self._executor.shutdown(kill_workers=True)
+        elif self._executor:
+            self._executor.shutdown()
+        self._executor = None

@@ -1,0 +1,106 @@
+"""The disk cache: one JSON entry per cell, in a private directory, bounded in bytes."""
+
+import json
+import logging
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from cachelib.serializers import JSONSerializer
+from flask_caching.backends import FileSystemCache, NullCache
+from platformdirs import user_cache_dir
+
+from sparsedash.experiments.cell import Samples
+
+DEFAULT_BYTES = 256 * 2**20
+_DISK_BLOCK = 4096
+log = logging.getLogger(__name__)
+
+
+class Backend(Protocol):
+    def get(self, key: str) -> object: ...
+    def set(self, key: str, value: object) -> object: ...
+
+
+class BoundedFiles(FileSystemCache):
+    """Flask-Caching's file cache, without pickle, dropping the least recently used entries past a size."""
+
+    serializer = JSONSerializer()  # type: ignore[assignment]
+
+    def __init__(self, directory: Path, most_bytes: int = DEFAULT_BYTES) -> None:
+        for folder in (directory.parent, directory):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if hasattr(os, "geteuid") and directory.stat().st_uid != os.geteuid():
+            raise PermissionError("it belongs to another user")
+        directory.chmod(0o700)
+        super().__init__(str(directory), threshold=0, default_timeout=0)
+        self._directory, self._most_bytes = directory, most_bytes
+        self._bytes: int | None = None
+
+    def get(self, key: str) -> object:
+        value = super().get(key)
+        if value is not None:
+            with suppress(OSError):
+                os.utime(self._get_filename(key))
+        return value
+
+    def set(self, key: str, value: object, timeout: object = None, mgmt_element: bool = False) -> bool:
+        stored = super().set(key, value)
+        with suppress(OSError):
+            if stored and self._bytes is not None:
+                self._bytes += Path(self._get_filename(key)).stat().st_size + _DISK_BLOCK
+            if self._bytes is None or self._bytes > self._most_bytes:
+                self._shrink()
+        return stored
+
+    def _shrink(self) -> None:
+        entries = sorted(
+            ((path.stat(), path) for path in self._directory.iterdir()), key=lambda e: e[0].st_mtime
+        )
+        self._bytes = sum(status.st_size + _DISK_BLOCK for status, _ in entries)
+        # Going well under the limit keeps scans rare.
+        for status, path in entries:
+            if self._bytes <= 0.8 * self._most_bytes:
+                break
+            path.unlink(missing_ok=True)
+            self._bytes -= status.st_size + _DISK_BLOCK
+
+
+class Store:
+    """Samples by cell key. An entry that fails its checksum counts as missing."""
+
+    def __init__(self, backend: Backend | None = None) -> None:
+        self._backend = backend or NullCache()
+
+    def load(self, key: str) -> Samples:
+        entry = self._backend.get(key)
+        if entry is None:
+            return {}
+        if not (isinstance(entry, str) and entry[:8] == _checksum(key, entry[8:])):
+            log.warning("Ignoring a corrupt cache entry for %s", key)
+            return {}
+        return {name: np.array(column) for name, column in json.loads(entry[8:]).items()}
+
+    def save(self, key: str, samples: Samples) -> None:
+        text = json.dumps({name: column.tolist() for name, column in samples.items()})
+        self._backend.set(key, _checksum(key, text) + text)
+
+
+def _checksum(key: str, text: str) -> str:
+    return f"{zlib.crc32((key + text).encode(errors='replace')):08x}"
+
+
+def open_store() -> Store:
+    """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
+    # A folder of our own inside it, since pruning must never meet anyone else's files.
+    directory = (
+        Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")) / "sparsedash-cells"
+    )
+    try:
+        return Store(BoundedFiles(directory.expanduser()))
+    except OSError as error:
+        log.warning("Not caching on disk: cannot use %s (%s)", directory, error)
+        return Store()

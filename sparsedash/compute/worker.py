@@ -1,0 +1,38 @@
+"""What runs inside a pool process."""
+
+import os
+import signal
+import threading
+import time
+import traceback
+
+from sparsedash.experiments.cell import Cell, Samples
+
+Task = list[tuple[Cell, range]]
+
+
+def run_task(task: Task) -> tuple[list[Samples | str], float]:
+    """Each block's samples, or the traceback of its fault; and the CPU time of them all."""
+    started = time.process_time()
+    outcomes: list[Samples | str] = []
+    for cell, trials in task:
+        try:
+            outcomes.append(cell.run(trials))
+        except Exception:
+            outcomes.append(traceback.format_exc())
+    return outcomes, time.process_time() - started
+
+
+def prepare(parent: int) -> None:
+    """Yield the CPU to the web server, leave Ctrl-C to the parent, and never outlive it."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    import sparsedash.experiments.settings  # noqa: F401  (loads every method before the first task)

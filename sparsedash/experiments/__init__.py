@@ -1,0 +1,1 @@
+"""From settings to numbers: sweeps, their cells, and the statistics over trials."""

@@ -1,0 +1,105 @@
+"""A cell is one method at one point: the unit that is computed, in blocks of trials, and cached."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sparsedash.bounds.base import Bound
+from sparsedash.experiments.fingerprint import fingerprint, home_of
+from sparsedash.method import Method
+from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
+from sparsedash.model.matrix import Array, energy
+from sparsedash.model.sparse import Truth, assumed_support, draw_truth, noise_variance
+from sparsedash.params import Values
+from sparsedash.solvers.base import Problem, Solution, Solver, Status
+
+Samples = dict[str, Array]
+"""Named columns with one entry per trial. A bound has a single entry, in the column "value"."""
+
+_BLOCK_SECONDS = 0.05
+
+
+def count(samples: Samples) -> int:
+    return len(next(iter(samples.values()), ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    method: Method
+    point: Values
+    """Only the settings that the result depends on: b is absent from GAMP's, so moving b leaves it cached."""
+
+    @classmethod
+    def at(cls, method: Method, settings: Values) -> "Cell":
+        names = [*MATRIX_SETTINGS, "L", "snr", *(parameter.name for parameter in method.reads)]
+        if isinstance(method, Solver) and "support" in method.told:
+            names.append("support")
+        return cls(method, {name: settings[name] for name in names})
+
+    @cached_property
+    def is_bound(self) -> bool:
+        return isinstance(self.method, Bound)
+
+    @cached_property
+    def key(self) -> str:
+        code = fingerprint(__name__, home_of(self.method.compute))
+        return f"{self.method.key} {code} {self.point}"
+
+    @cached_property
+    def seconds(self) -> float:
+        """The estimated cost of one trial."""
+        return self.method.seconds(self.point)
+
+    def block_from(self, start: int) -> range:
+        """The block of trials that begins at `start`. Early blocks are small, so that a curve shows soon.
+
+        The edges depend on the cell alone. Results are thus the same, to the bit, however work is shared out.
+        """
+        if self.is_bound:
+            return range(1)
+        largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
+        early = [edge for edge in (4, 10, 25) if start < edge < largest]
+        return range(start, early[0] if early else start + largest - start % largest)
+
+    def options(self) -> Values:
+        return {parameter.name: self.point[parameter.name] for parameter in self.method.reads}
+
+    def solve(self, trials: range, keep_history: bool = False) -> tuple[Truth, Problem, Solution]:
+        """Draw the problems and run the solver, which sees only the side information that it declares."""
+        assert isinstance(self.method, Solver)
+        matrix, noise_var, told = matrix_at(self.point), noise_variance(self.point), self.method.told
+        truth = draw_truth(self.point, trials)
+        problem = Problem(
+            matrix,
+            truth.measure(matrix, noise_var),
+            np.full((len(trials), 1), noise_var),
+            L=self.point["L"] if "L" in told else None,
+            support=assumed_support(self.point, trials, truth) if "support" in told else None,
+            keep_history=keep_history,
+        )
+        return truth, problem, self.method.compute(problem, **self.options())
+
+    def run(self, trials: range) -> Samples:
+        matrix, noise_var = matrix_at(self.point), noise_variance(self.point)
+        if self.is_bound:
+            return {
+                "value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])
+            }
+        draw_truth(self.point, trials)  # Drawn, and remembered, before the clock starts.
+        started = time.process_time()
+        truth, problem, solution = self.solve(trials)
+        seconds = time.process_time() - started
+        return {
+            "error": energy(solution.x - truth.x)[:, 0],
+            "excess": energy(solution.x - truth.genie_estimate(matrix, problem.Y, noise_var))[:, 0],
+            "energy": energy(truth.x)[:, 0],
+            "failed": (solution.status == Status.DIVERGED).astype(float),
+            "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
+            "seconds": np.full(len(trials), seconds / len(trials)),
+        }
+
+
+Demand = dict[Cell, int]
+"""The cells that a view needs, each with its number of trials, in the order in which to start them."""

@@ -1,0 +1,85 @@
+"""The numbers of a sweep, from whatever trials are in so far."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.metrics import average, decibels, gain
+from sparsedash.experiments.sweep import Sweep
+from sparsedash.method import Method
+from sparsedash.solvers.base import Solver
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    sweep: Sweep
+    samples: Mapping[str, Samples]
+    """By cell key; a cell that has not reported yet is absent."""
+
+    @cached_property
+    def cursor(self) -> int:
+        return self.sweep.points.index(self.sweep.settings)
+
+    @cached_property
+    def series(self) -> dict[str, dict[int, Row]]:
+        """For each method, its rows by point number, as far as they are known."""
+        numbers = range(len(self.sweep.points))
+        return {
+            method.key: {number: row for number in numbers if (row := self._row(method, number))}
+            for method in self.sweep.methods
+        }
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for rows in self.series.values() for row in rows.values()]
+
+    def samples_of(self, key: str, number: int) -> Samples | None:
+        cell = self.sweep.cells.get((key, number))
+        return self.samples.get(cell.key) if cell else None
+
+    def bound_db(self, key: str, number: int) -> float | None:
+        """None where the bound is not in yet, does not apply, or is infinite."""
+        samples = self.samples_of(key, number)
+        if samples is None or not 0 < samples["value"][0] < math.inf:
+            return None
+        return decibels(samples["value"][0], self.sweep.points[number])
+
+    def seconds(self, key: str, number: int) -> float | None:
+        """Measured CPU time per solve. It is kept out of the rows, which are repeatable."""
+        samples = self.samples_of(key, number)
+        return float(samples["seconds"].mean()) if samples else None
+
+    def _row(self, method: Method, number: int) -> Row | None:
+        point = self.sweep.points[number]
+        row = {"method": method.key, **{name: point[name] for name in "NMLb"}, "snr_db": point["snr"]}
+        if reason := method.declines(point):
+            return row | {"mse_db": None, "note": reason}
+        samples = self.samples_of(method.key, number)
+        if samples is None:
+            return None
+        if not isinstance(method, Solver):
+            value = self.bound_db(method.key, number)
+            return row | {"mse_db": value} | ({"note": "not identifiable"} if value is None else {})
+        if (genie := self.samples_of("genie", number)) is None:
+            return None
+
+        mse = average(samples, float(genie["value"][0]))
+        mse_db = decibels(mse.mean, point)
+        low, high = (decibels(end, point) for end in mse.interval) if mse.interval else (None, None)
+        own, bcrb = self.bound_db(method.bound, number), self.bound_db("bcrb", number)
+        return row | {
+            "mse_db": mse_db,
+            "ci_low_db": low,
+            "ci_high_db": high,
+            "trials": len(samples["excess"]),
+            "failed": int(samples["failed"].sum()),
+            "unsettled": int(samples["unsettled"].sum()),
+            "penalty_db": None if own is None else mse_db - own,
+            "loss_db": None if bcrb is None else mse_db - bcrb,
+            "gain": gain(method, point),
+        }

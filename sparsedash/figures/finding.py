@@ -1,0 +1,95 @@
+"""The sentences around the charts, worded from the numbers."""
+
+from sparsedash.bounds import BOUNDS
+from sparsedash.experiments.results import Results, Row
+from sparsedash.figures.text import db, plural, position
+from sparsedash.solvers.base import Solver
+
+
+def _gap(difference: float, name: str) -> str:
+    if abs(difference) < 0.05:
+        return f"level with the {name}"
+    return f"{db(abs(difference))} dB {'above' if difference > 0 else 'below'} the {name}"
+
+
+def _versus(row: Row, rival: Row, name: str) -> str:
+    difference = row["mse_db"] - rival["mse_db"]
+    better, worse = (rival, row) if difference > 0 else (row, rival)
+    if None not in (better["ci_high_db"], worse["ci_low_db"]) and better["ci_high_db"] >= worse["ci_low_db"]:
+        return f"too close to {name} to call"
+    return f"{db(abs(difference))} dB {'behind' if difference > 0 else 'ahead of'} {name}"
+
+
+def _clause(results: Results, solver: Solver, row: Row, comparison: str) -> str:
+    name = solver.label_at(results.sweep.settings)
+    own = [] if row["penalty_db"] is None else [_gap(row["penalty_db"], BOUNDS[solver.bound].label)]
+    return f"{name}{',' if ',' in name else ''} is {' and '.join([*own, comparison])}"
+
+
+def finding(results: Results) -> str | None:
+    """Two solvers at the cursor, of different priors if possible; before they report, the bounds."""
+    sweep, cursor = results.sweep, results.cursor
+    where = position(sweep.settings, sweep.axis)
+    if sweep.axis != "snr":
+        where += f" and {position(sweep.settings, 'snr')}"
+    rows = {s: row for s in sweep.solvers if (row := results.series[s.key].get(cursor, {})).get("trials")}
+    genie = results.bound_db("genie", cursor)
+    if rows and genie is not None:
+        first, *others = rows
+        clauses = [_clause(results, first, rows[first], _gap(rows[first]["mse_db"] - genie, "genie"))]
+        for second in sorted(others, key=lambda solver: solver.bound == first.bound)[:1]:
+            clauses.append(
+                _clause(results, second, rows[second], _versus(rows[second], rows[first], first.label))
+            )
+        return f"At {where}, {'; '.join(clauses)}."
+    levels = [
+        f"the {method.label if method.label.isupper() else method.label.lower()} is at {db(value)} dB"
+        for method in sweep.methods
+        if method.key in BOUNDS and (value := results.bound_db(method.key, cursor)) is not None
+    ]
+    return f"At {where}, {', '.join(levels[:3])}." if levels else None
+
+
+def evidence(results: Results) -> str:
+    """The trials, the seed and the runs that went wrong."""
+    settings = results.sweep.settings
+    rows = [row for row in results.rows if "trials" in row]
+    model = f"{settings['field'].capitalize()} data, SNR = L/(Mσ²)."
+    if not rows:
+        return f"Seed {settings['seed']}. {model}"
+    fewest, failed = min(row["trials"] for row in rows), sum(row["failed"] for row in rows)
+    trials = ("" if fewest == settings["trials"] else f"{fewest:,} of ") + plural(settings["trials"], "trial")
+    runs = f"{failed:,} of {sum(row['trials'] for row in rows):,} runs failed"
+    if failed:
+        runs += " (hollow markers; scored as an estimate of zero)"
+    if unsettled := sum(row["unsettled"] for row in rows):
+        runs += f", {unsettled:,} hit the iteration limit"
+    return f"{trials} per point, seed {settings['seed']}; {runs}. Bands are 95% intervals. {model}"
+
+
+def remarks(results: Results) -> list[str]:
+    """Why a method is missing, and why a curve lies under its bound."""
+    sweep, notes = results.sweep, []
+    for method in sweep.methods:
+        rows = results.series[method.key]
+        missing = [row["note"] for row in rows.values() if "note" in row]
+        if missing:
+            extent = "" if len(missing) == len(sweep.points) else f" at {plural(len(missing), 'point')}"
+            notes.append(f"{method.label} is not shown{extent}: {missing[0]}.")
+    for bound in (BOUNDS[key] for key in sweep.settings["methods"] if key in BOUNDS and BOUNDS[key].caveat):
+        under = [
+            solver.label
+            for solver in sweep.solvers
+            if any(
+                row.get("ci_high_db") is not None
+                and (level := results.bound_db(bound.key, number)) is not None
+                and row["ci_high_db"] < level
+                for number, row in results.series[solver.key].items()
+            )
+        ]
+        if under:
+            verb = "goes" if len(under) == 1 else "go"
+            notes.append(
+                f"{' and '.join(under)} {verb} under the {bound.label} here. That can happen: {bound.caveat}."
+            )
+    return notes

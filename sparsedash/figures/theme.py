@@ -1,0 +1,135 @@
+"""Colours, type and axes shared by every chart."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sparsedash.method import Method
+
+Chart = dict[str, Any]
+"""A Plotly figure. Building dicts is 50 times cheaper than building `go.Figure`; the tests validate them."""
+
+FONT = "Inter, system-ui, sans-serif"
+_COLOURS = {  # light, dark
+    "blue": ("#0072B2", "#56B4E9"),
+    "vermilion": ("#C95400", "#FF8A4C"),
+    "brown": ("#7A3300", "#D9B38C"),
+    "green": ("#00825E", "#2FD1A2"),
+    "grey": ("#595959", "#A9B0BA"),
+    "ink": ("#1A1F27", "#E8EBF0"),
+    "muted": ("#5B6472", "#9AA4B2"),
+    "grid": ("#E9ECF0", "#262C36"),
+    "ground": ("#FFFFFF", "#161A21"),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """How and where a chart is shown."""
+
+    dark: bool = False
+    compact: bool = False
+    """A phone: a legend in place of labels at the line ends."""
+    standalone: bool = False
+    """Outside the page: a legend, an opaque ground and no cursor."""
+    height: float = 440
+    held: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The axis ranges now on screen."""
+
+    @property
+    def font_size(self) -> int:
+        return 12 if self.compact else 13
+
+    @property
+    def line_width(self) -> float:
+        return 2 if self.compact else 2.5
+
+    def marker_size(self, method: Method) -> float:
+        """Pointed markers are larger, so that they show from behind a round one."""
+        return (2.8 if method.style.marker in ("circle", "square") else 3.5) * self.line_width
+
+    def colour(self, name: str, opacity: float = 1) -> str:
+        code = _COLOURS[name][self.dark]
+        if opacity == 1:
+            return code
+        return f"rgba({int(code[1:3], 16)},{int(code[3:5], 16)},{int(code[5:], 16)},{opacity})"
+
+    def hue(self, method: Method, opacity: float = 1) -> str:
+        return self.colour(method.style.hue, opacity)
+
+    def steady_range(self, name: str, values: Iterable[float], step: float) -> list[float]:
+        """A range that shows every value, and stays as it is on screen for as long as it reasonably can."""
+        known = list(values) or [0.0]
+        low, high = min(known), max(known)
+        fresh = [step * math.floor(low / step), step * math.ceil(high / step + 1e-9)]
+        held = self.held.get(name)
+        if (
+            held
+            and held[0] <= low
+            and high <= held[1]
+            and held[1] - held[0] <= 1.4 * (fresh[1] - fresh[0]) + step
+        ):
+            return list(held)
+        return fresh
+
+    def axis(self, title: str, **more: Any) -> dict[str, Any]:
+        return {
+            "title": {"text": title, "standoff": 8, "font": {"size": self.font_size}},
+            "gridcolor": self.colour("grid"),
+            "zeroline": False,
+            "fixedrange": True,
+            "ticklabelstandoff": 4,
+            **more,
+        }
+
+    def layout(self, margin: tuple[int, int, int, int], legend: int = 0, **more: Any) -> dict[str, Any]:
+        """`margin` runs clockwise from the top. A `legend` of that many entries goes under the chart."""
+        top, right, bottom, left = margin
+        columns = 2 if self.compact else 3
+        below = 19 * math.ceil(legend / columns) + 8 * bool(legend)
+        ground = self.colour("ground", 1 if self.standalone else 0)
+        return {
+            "font": {"family": FONT, "size": self.font_size, "color": self.colour("muted")},
+            "paper_bgcolor": ground,
+            "plot_bgcolor": ground,
+            "margin": {"t": top, "r": right, "b": bottom + below, "l": left, "autoexpand": False},
+            "showlegend": bool(legend),
+            "legend": {
+                **{
+                    "orientation": "h",
+                    "xref": "container",
+                    "x": 0,
+                    "yref": "container",
+                    "y": 0,
+                    "yanchor": "bottom",
+                },
+                **{"entrywidth": 125 if self.compact else 170, "traceorder": "normal", "maxheight": 400},
+                "font": {"color": self.colour("ink"), "size": self.font_size - 1},
+                "itemclick": False,
+                "itemdoubleclick": False,
+            },
+            # Dragging would trap a thumb that means to scroll.
+            "dragmode": False,
+            "hoverlabel": {
+                "bgcolor": self.colour("ground"),
+                "bordercolor": self.colour("muted", 0.4),
+                "font": {"family": FONT, "size": self.font_size, "color": self.colour("ink")},
+            },
+            **more,
+        }
+
+
+def spread(positions: Sequence[float], gap: float, low: float, high: float) -> list[float]:
+    """Move labels as little as possible so that they lie `gap` apart, in order, between `low` and `high`."""
+    order = sorted(range(len(positions)), key=positions.__getitem__)
+    groups: list[list[float]] = []
+    for rank, index in enumerate(order):
+        groups.append([positions[index] - rank * gap])
+        while len(groups) > 1 and sum(groups[-2]) / len(groups[-2]) > sum(groups[-1]) / len(groups[-1]):
+            groups[-2:] = [groups[-2] + groups[-1]]
+    starts = [sum(group) / len(group) for group in groups for _ in group]
+    placed = [0.0] * len(positions)
+    for rank, index in enumerate(order):
+        placed[index] = min(max(starts[rank], low), high - (len(order) - 1) * gap) + rank * gap
+    return placed

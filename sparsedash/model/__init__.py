@@ -1,0 +1,1 @@
+"""The signal model: matrices, draws and priors."""

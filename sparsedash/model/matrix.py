@@ -1,0 +1,66 @@
+"""A measurement matrix, with the products and factorisations that every trial and bound shares."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def abs2(z: Array) -> Array:
+    return z.real**2 + z.imag**2 if z.dtype.kind == "c" else z * z
+
+
+def inner(u: Array, v: Array) -> Array:
+    """Re⟨u, v⟩ along the last axis, which is kept with length 1."""
+    return np.vecdot(u, v).real[..., None]
+
+
+def energy(z: Array) -> Array:
+    return inner(z, z)
+
+
+class Matrix:
+    """A is M×N. Batches hold one vector per row: X is (trials, N) and Y is (trials, M)."""
+
+    def __init__(self, A: Array) -> None:
+        self.A = A
+        self.M, self.N = A.shape
+        self.is_complex = A.dtype.kind == "c"
+
+    def forward(self, X: Array) -> Array:
+        return X @ self.A.T
+
+    def adjoint(self, Y: Array) -> Array:
+        return Y @ self._conjugate
+
+    @cached_property
+    def _conjugate(self) -> Array:
+        return self.A.conj()
+
+    @cached_property
+    def power(self) -> Array:
+        """|A|², entry by entry."""
+        return abs2(self.A)
+
+    @cached_property
+    def gram(self) -> Array:
+        """B = AᴴA."""
+        return self._conjugate.T @ self.A
+
+    @cached_property
+    def spectrum(self) -> tuple[Array, Array, Array]:
+        """(s², U, D) with A = U·D: U has orthonormal columns and D orthogonal rows of squared norm s²."""
+        if self.M > self.N:
+            U, s, Vh = np.linalg.svd(self.A, full_matrices=False)
+            return s * s, U, s[:, None] * Vh
+        U = np.linalg.eigh(self.A @ self._conjugate.T).eigenvectors
+        D = U.conj().T @ self.A
+        return energy(D)[:, 0], U, D
+
+
+def blocks(square: Array, supports: Array) -> Array:
+    """The L×L block of an N×N matrix on each row of `supports`."""
+    return square[supports[:, :, None], supports[:, None, :]]

@@ -1,0 +1,142 @@
+"""Parameter records. One record gives a setting its URL key, flag, keyword, control and validation."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Values = Mapping[str, Any]
+"""Settings by parameter name."""
+
+
+def quote(raw: object) -> str:
+    """A user's value as it appears in a message: on one line, and short."""
+    text = repr(raw) if isinstance(raw, str) else " ".join(str(raw).split())
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def spell(value: Any) -> str:
+    """A value as it is typed in a link or a command; parsing the text gives the value back."""
+    if isinstance(value, tuple | list):
+        return ",".join(map(spell, value))
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0").replace("e-0", "e-")
+    return str(value)
+
+
+def split(raw: Any) -> list[Any]:
+    """The items of a list, given as a sequence or as comma-separated text."""
+    if isinstance(raw, str):
+        return [item.strip() for item in raw.split(",") if item.strip()]
+    return list(raw) if isinstance(raw, Iterable) and getattr(raw, "ndim", 1) > 0 else [raw]
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    name: str
+    label: str
+    default: Any
+    help: str
+
+    def parse(self, raw: Any) -> Any:
+        """The valid value that `raw` stands for, or a ValueError that names the cause."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Parameter):
+    """`limits` hold everywhere; the page keeps to the narrower `page_limits` where those are given."""
+
+    limits: tuple[float, float]
+    page_limits: tuple[float, float] | None = None
+    whole: bool = False
+    log: bool = False
+    step: float = 1
+    """One key press on the slider; in decades on a logarithmic one."""
+    unit: str = ""
+
+    def number(self, raw: Any) -> float:
+        """`raw` as a finite number, whatever its range."""
+        try:
+            value = float(raw.replace("−", "-") if isinstance(raw, str) else raw)
+        except (TypeError, ValueError, OverflowError):
+            value = math.nan
+        if isinstance(raw, bool) or not math.isfinite(value):
+            raise ValueError(f"{self.name} must be a number, not {quote(raw)}")
+        return value
+
+    def parse(self, raw: Any) -> Any:
+        value = self.number(raw)
+        low, high = self.limits
+        if self.whole and not value.is_integer():
+            raise ValueError(f"{self.name} must be a whole number, not {spell(value)}")
+        if not low <= value <= high:
+            raise ValueError(f"{self.name} must be from {spell(low)} to {spell(high)}, not {spell(value)}")
+        return int(value) if self.whole else value + 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Parameter):
+    options: Mapping[str, str] = field(default_factory=dict)
+    """The label of each key."""
+
+    def parse(self, raw: Any) -> Any:
+        for key in self.options:
+            if isinstance(raw, str) and raw.strip().lower() == key.lower():
+                return key
+        raise ValueError(f"{self.name} must be one of {', '.join(self.options)}, not {quote(raw)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Choices(Choice):
+    def parse(self, raw: Any) -> Any:
+        chosen = tuple(dict.fromkeys(Choice.parse(self, item) for item in split(raw)))
+        if not chosen:
+            raise ValueError(f"{self.name} must name at least one of {', '.join(self.options)}")
+        return chosen
+
+
+N = Number(
+    "N", "Length N", 100, "Entries in the unknown x.", (2, 5000), page_limits=(10, 1000), whole=True, step=10
+)
+M = Number("M", "Measurements M", 50, "Rows of A.", (1, 5000), page_limits=(2, 1000), whole=True)
+L = Number("L", "Nonzeros L", 5, "Nonzero entries in x.", (1, 5000), page_limits=(1, 1000), whole=True)
+SNR = Number(
+    "snr",
+    "SNR",
+    20.0,
+    "Expected signal energy over noise energy, L/(Mσ²).",
+    (-60, 100),
+    page_limits=(-10, 40),
+    unit="dB",
+)
+B = Number(
+    "b",
+    "Prior rate b",
+    1e-6,
+    "Rate of the Gamma prior on each precision, in SBL and in its bound. Smaller means sparser.",
+    (1e-15, 1000),
+    page_limits=(1e-6, 1),
+    log=True,
+    step=0.25,
+)
+SEED = Number("seed", "Seed", 1, "Fixes A and every draw.", (0, 2**32 - 1), whole=True)
+TRIALS = Number(
+    "trials",
+    "Trials",
+    100,
+    "Draws of x and noise per point.",
+    (1, 100_000),
+    page_limits=(2, 5000),
+    whole=True,
+)
+FIELD = Choice(
+    "field", "Data", "complex", "Whether A, x and the noise are real.", {"complex": "Complex", "real": "Real"}
+)
+SUPPORT = Choice(
+    "support",
+    "Assumed support",
+    "exact",
+    "What SBL is told about where the nonzeros are. Partial: 80% of them, with 15% of the zeros mixed in.",
+    {"exact": "Exact, as in the thesis", "partial": "Partial, with wrong entries", "none": "None (blind)"},
+)

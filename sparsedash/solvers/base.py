@@ -1,0 +1,147 @@
+"""What a solver receives and returns, and the one loop that all iterative solvers share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self, TypeVar
+
+import numpy as np
+
+from sparsedash.method import Method
+from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.params import Number, Values
+
+TOL = Number(
+    "tol",
+    "Stopping tolerance",
+    None,
+    "Stop at this relative change in the estimate. Unset, stop within 0.1 dB of the fixed point's MSE.",
+    (0, 1),
+)
+MAX_ITER = Number(
+    "max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True
+)
+
+
+class Status(StrEnum):
+    CONVERGED = "converged"
+    ITERATION_LIMIT = "iteration limit"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A batch of problems that share A: Y is (trials, M) and noise_var is (trials, 1).
+
+    `L` and `support` (a mask shaped like x) are side information, set only for solvers that declare them.
+    """
+
+    matrix: Matrix
+    Y: Array
+    noise_var: Array
+    L: int | None = None
+    support: Array | None = None
+    keep_history: bool = False
+
+    def blank(self) -> Array:
+        """An estimate of zero for every trial."""
+        return np.zeros((len(self.Y), self.matrix.N), self.Y.dtype)
+
+
+@dataclass
+class Solution:
+    """One row per trial. A diverged row holds zeros, never NaN."""
+
+    x: Array
+    variance: Array | None
+    iterations: Array
+    status: Array
+    history: list[tuple[Array, Array]] = field(default_factory=list)
+    """(x, variance) after each step, for the trials that were still running."""
+
+    @classmethod
+    def direct(cls, x: Array, variance: Array | None = None) -> Self:
+        """The result of a solver that does not iterate."""
+        solution = cls(x, variance, np.ones(len(x), int), np.full(len(x), Status.CONVERGED, object))
+        solution.reject(~np.isfinite(energy(x)[:, 0]))
+        return solution
+
+    def reject(self, diverged: Array) -> None:
+        self.status[diverged] = Status.DIVERGED
+        self.x[diverged] = 0
+        if self.variance is not None:
+            self.variance[diverged] = np.inf
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Solver(Method):
+    """`compute` takes a Problem and returns a Solution."""
+
+    told: tuple[str, ...] = ()
+    """The side information it is given, of "L" and "support". Labels declare it."""
+    bound: str = "bcrb"
+    """The bound that its penalty is measured from."""
+    operations: Callable[[Values], float] | None = None
+    """Its operation count in the sense of Table 4.1, from which the gain follows."""
+
+    def label_at(self, point: Values) -> str:
+        if "support" not in self.told:
+            return self.label
+        hint = {"exact": "told the support", "partial": "told a partial support", "none": "blind"}
+        return f"{self.label}, {hint[point['support']]}"
+
+
+@dataclass
+class State:
+    """A solver's working arrays. The first axis of every field runs over the trials still in progress."""
+
+    x: Array
+    variance: Array
+
+    def keep(self, rows: Array) -> Self:
+        return replace(self, **{name: array[rows] for name, array in vars(self).items()})
+
+
+AnyState = TypeVar("AnyState", bound=State)
+
+
+def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
+    """Call `step`, which advances the state and says which rows have converged, until none is left."""
+    count = len(state.x)
+    solution = Solution(
+        np.zeros_like(state.x),
+        variance := np.zeros(state.x.shape),
+        np.zeros(count, int),
+        np.full(count, Status.CONVERGED, object),
+    )
+    running = np.arange(count)
+    # Overflow is how divergence shows itself; it becomes a status below.
+    with np.errstate(all="ignore"):
+        for iteration in range(1, max_iter + 1):
+            converged = step(state).ravel()
+            if problem.keep_history:
+                solution.history.append((state.x.copy(), state.variance.copy()))
+            leaving = converged | ~np.isfinite(energy(state.x)[:, 0])
+            if iteration == max_iter:
+                solution.status[running[~leaving]] = Status.ITERATION_LIMIT
+                leaving[:] = True
+            if leaving.any():
+                finished = running[leaving]
+                solution.x[finished] = state.x[leaving]
+                variance[finished] = state.variance[leaving]
+                solution.iterations[finished] = iteration
+                if len(finished) == len(running):
+                    break
+                running, state = running[~leaving], state.keep(~leaving)
+        solution.reject(~np.isfinite(energy(solution.x)[:, 0]))
+    return solution
+
+
+def settled(moved: Array, x: Array, variance: Array, tol: float | None, accuracy: float | Array) -> Array:
+    """Whether a step of energy `moved` is small: against x if `tol` is given, else against the error.
+
+    The posterior variance stands for the error, so one threshold buys the same accuracy in dB at every SNR.
+    """
+    if tol is not None:
+        return moved <= tol**2 * energy(x)
+    return moved <= accuracy**2 * variance.sum(axis=1, keepdims=True)

@@ -1,0 +1,30 @@
+"""GAMP with the Bernoulli-Gaussian prior: the thesis's correctly specified solver."""
+
+import numpy as np
+
+from sparsedash.method import Style
+from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver
+from sparsedash.solvers.message_passing import pass_messages
+
+
+def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    assert problem.L is not None
+    rate = problem.L / problem.matrix.N
+    return pass_messages(
+        problem, lambda r, t, rows: bernoulli_gaussian(r, t, rate), np.array(rate), tol, 0.01, max_iter or 300
+    )
+
+
+GAMP = Solver(
+    key="gamp",
+    label="GAMP",
+    summary="Message passing with the true Bernoulli-Gaussian prior. It is told L and the noise variance.",
+    source="thesis 4.40–4.51",
+    style=Style("blue", marker="square"),
+    compute=run,
+    reads=(TOL, MAX_ITER),
+    told=("L",),
+    operations=lambda p: p["N"] * p["M"],
+    seconds=lambda p: 5e-5 + 1e-6 * p["N"] + 1.5e-8 * p["N"] * p["M"],
+)

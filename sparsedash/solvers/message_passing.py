@@ -1,0 +1,82 @@
+"""The GAMP recursion (4.40–4.51) for any entrywise denoiser, with adaptive damping."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparsedash.model.matrix import Array, energy
+from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
+
+Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
+"""(r, t, rows of the batch) -> posterior mean and variance of x, given r = x + noise of variance t."""
+
+_BOLDEST, _MOST_CAUTIOUS = 0.9, 0.1
+
+
+@dataclass
+class Messages(State):
+    rows: Array
+    y: Array
+    noise_var: Array
+    s: Array
+    v_p: Array
+    weight: Array
+    x_damped: Array
+    moved: Array
+    damping: Array
+
+
+def pass_messages(
+    problem: Problem, denoise: Denoiser, prior_var: Array, tol: float | None, accuracy: float, max_iter: int
+) -> Solution:
+    """From x = 0 with variance `prior_var`, repeat, where A2 = |A|²:
+
+        v_p = A2·v;  w = 1/(v_p + σ²);  s = w·(y − Ax + v_p·s);  t = 1/(A2ᵀw);  r = x + t·Aᴴs
+
+    and denoise r. v_p, w, s and the x in r move only part of the way to their new values, and a smaller
+    part in a trial whose steps have stopped shrinking. The fixed points are those of the plain recursion.
+    """
+    matrix = problem.matrix
+
+    def step(state: Messages) -> Array:
+        damping = state.damping
+        state.v_p += damping * (state.variance @ matrix.power.T - state.v_p)
+        weight = 1 / (state.v_p + state.noise_var)
+        state.s += (damping * weight) * (state.y - matrix.forward(state.x) - state.noise_var * state.s)
+        state.weight += damping * (weight - state.weight)
+        state.x_damped += damping * (state.x - state.x_damped)
+        t = 1 / (state.weight @ matrix.power)
+        mean, variance = denoise(state.x_damped + t * matrix.adjoint(state.s), t, state.rows)
+
+        moved = energy(mean - state.x_damped)
+        change = np.where(moved > state.moved, 0.85, 1.02)
+        state.damping = np.maximum(np.minimum(damping * change, _BOLDEST), _MOST_CAUTIOUS)
+        # The mean can pause while the variances are still falling, so they must have settled too.
+        total = variance.sum(axis=1, keepdims=True)
+        steady = np.abs(total - state.variance.sum(axis=1, keepdims=True)) <= accuracy * damping * total
+        state.x, state.variance, state.moved = mean, variance, moved
+        return steady & settled(moved, mean, variance, tol, accuracy)
+
+    x = problem.blank()
+    variance = np.broadcast_to(prior_var, x.shape).copy()
+    v_p = variance @ matrix.power.T
+    start = Messages(
+        x=x,
+        variance=variance,
+        rows=np.arange(len(x)),
+        y=problem.Y,
+        noise_var=problem.noise_var,
+        s=np.zeros_like(problem.Y),
+        v_p=v_p,
+        weight=1 / (v_p + problem.noise_var),
+        x_damped=x.copy(),
+        moved=np.full((len(x), 1), np.inf),
+        damping=np.full((len(x), 1), _BOLDEST),
+    )
+    solution = iterate(problem, start, step, max_iter)
+    # A run can also blow up without overflowing: its fit is then far worse than that of x = 0.
+    with np.errstate(over="ignore"):
+        misfit = energy(problem.Y - matrix.forward(solution.x))
+    solution.reject((misfit > 2 * energy(problem.Y) + matrix.M * problem.noise_var)[:, 0])
+    return solution

@@ -1,0 +1,157 @@
+"""Sparse Bayesian learning with the Gamma-Normal prior: the thesis's Algorithms 1 and 2."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from sparsedash.method import Style
+from sparsedash.model.matrix import Array, abs2, energy
+from sparsedash.params import B, Choice, Number, Values
+from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
+from sparsedash.solvers.gaussian_posterior import project
+from sparsedash.solvers.sbl_start import approximate_variances, crowded
+
+A = Number("a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10))
+B_SUPPORT = Number(
+    "b_support", "b on the assumed support", 0.1, "Replaces b on the assumed support (4.20).", B.limits
+)
+UPDATE = Choice(
+    "update",
+    "SBL update",
+    "fast",
+    "Both have the same fixed points.",
+    {"fast": "Fast", "em": "As listed (EM)"},
+)
+C = D = 1e-6
+"""Shape and rate of Algorithm 2's prior on b."""
+
+# Steps that count as settled, as shares of the posterior deviation. From α = 1 the iteration creeps
+# towards its fixed point from one side, so its steps must be far smaller than after a near start.
+_SETTLED_NEAR, _SETTLED_COLD, _SETTLED_EM = 0.03, 0.002, 0.0003
+_CAREFUL_STEPS = 150
+"""For this long, a crowded fit takes the listed update even under `update="fast"`."""
+
+
+@dataclass
+class Beliefs(State):
+    y: Array
+    noise_var: Array
+    g: Array
+    """Prior variances, 1/α."""
+    b: Array
+    learns_b: Array
+    accuracy: Array
+
+
+def _starts_near(point: Values) -> bool:
+    # Message passing needs a few rows to average over. A larger a gives an entry two stable values, and
+    # which one it takes then depends on starting from α = 1, as the listing does.
+    return bool(point["update"] == "fast" and point["M"] >= 24 and point["a"] <= 1e-4)
+
+
+def _listed_update(state: Beliefs, a: float) -> Array:
+    """α = (a + 1)/(b + |μ|² + Φ_ii), as g = 1/α."""
+    return (state.b + abs2(state.x) + state.variance) / (a + 1)
+
+
+def _fast_update(state: Beliefs, a: float, S: Array, Q: Array) -> Array:
+    """MacKay's a + g·S = b/g + g·|Q|², solved for the new g as a quadratic so that b cannot make it ring."""
+    g = state.g
+    # Algorithm 2's b is a function of g. Putting it in leaves the same equation with these a and b.
+    shape = np.where(state.learns_b, (C + a) * D * g / (1 + D * g), a)
+    rate = np.where(state.learns_b, C * g, state.b)
+    pull, push = S + shape / g, g * abs2(Q)
+    return (push + np.sqrt(push * push + 4 * pull * rate)) / (2 * pull)
+
+
+def run(
+    problem: Problem,
+    a: float,
+    b: float,
+    b_support: float,
+    update: str,
+    tol: float | None,
+    max_iter: int | None,
+    learn_b: bool = False,
+) -> Solution:
+    """Alternate Φ = (B/σ² + diag α)⁻¹, μ = ΦAᴴy/σ² with an update of α (4.15–4.20, 4.31–4.36).
+
+    The thesis prints σ² where 1/σ² is meant. Real data takes the same updates.
+    """
+    x = problem.blank()
+    assumed = np.zeros(x.shape, bool) if problem.support is None else problem.support
+    state = Beliefs(
+        x=x,
+        variance=np.ones(x.shape),
+        y=problem.Y,
+        noise_var=problem.noise_var,
+        g=np.ones(x.shape),
+        b=np.where(assumed, b_support, b),
+        learns_b=assumed & learn_b,
+        accuracy=np.full((len(x), 1), _SETTLED_EM if update == "em" else _SETTLED_COLD),
+    )
+    if _starts_near({"update": update, "M": problem.matrix.M, "a": a}):
+        state.g, near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
+        state.accuracy[near] = _SETTLED_NEAR
+    steps = count()
+
+    def step(state: Beliefs) -> Array:
+        S, Q = project(problem.matrix, state.y, state.noise_var, state.g)
+        mean, determined = state.g * Q, state.g * S
+        moved = energy(mean - state.x)
+        variance = state.g * np.maximum(1 - determined, 0)
+        shift = np.abs(variance - state.variance).sum(axis=1, keepdims=True)
+        state.x, state.variance = mean, variance
+        g = _listed_update(state, a)
+        if update == "fast":
+            careful = crowded(determined, state.g, state.b, problem.matrix) & (next(steps) < _CAREFUL_STEPS)
+            g = np.where(careful, g, _fast_update(state, a, S, Q))
+        state.g = g
+        if learn_b:
+            state.b = np.where(state.learns_b, (C + a) / (D + 1 / g), state.b)
+        done = settled(moved, mean, variance, tol, state.accuracy)
+        if tol is None:
+            # From α = 1 the mean barely moves at first, while the variances fall fast.
+            done &= shift <= 10 * state.accuracy * variance.sum(axis=1, keepdims=True)
+        return done
+
+    return iterate(problem, state, step, max_iter or 5000)
+
+
+def _seconds(point: Values, learn_b: bool = False) -> float:
+    N, M = point["N"], point["M"]
+    aided = point["support"] == "exact" and not learn_b
+    hard = point["L"] > (0.75 if aided else 0.48) * M * (1 if point["field"] == "complex" else 0.7)
+    if point["update"] == "em":
+        steps = 25.0 if (point["tol"] or 0) >= 1e-3 else 300
+    else:
+        steps = 2.3 if _starts_near(point) and not hard else 90
+    exact_step = 5e-6 + 4e-8 * N * M + 3.5e-10 * N * M * min(M, N)
+    return float((steps * exact_step + 5e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
+
+
+SBL = Solver(
+    key="sbl",
+    label="SBL",
+    summary="Algorithm 1: sparse Bayesian learning with the Gamma-Normal prior.",
+    source="thesis 4.15–4.20",
+    style=Style("vermilion", marker="circle"),
+    compute=run,
+    reads=(A, B, B_SUPPORT, UPDATE, TOL, MAX_ITER),
+    told=("support",),
+    bound="mbcrb",
+    operations=lambda p: p["N"] ** 2 * p["M"],
+    seconds=_seconds,
+)
+SBL_B = replace(
+    SBL,
+    key="sbl-b",
+    label="SBL-b",
+    summary="Algorithm 2: SBL that also learns b on the assumed support.",
+    source="thesis 4.21–4.36",
+    style=Style("brown", marker="diamond"),
+    compute=partial(run, learn_b=True),
+    seconds=partial(_seconds, learn_b=True),
+)

@@ -1,0 +1,101 @@
+"""Builds the Dash app around a scheduler."""
+
+import atexit
+import math
+from typing import Any
+
+from dash import ALL, ClientsideFunction, Dash, Input, Output, html
+from flask import Response, abort, request
+
+from sparsedash.compute.pool import Pool, usable_cores
+from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.store import open_store
+from sparsedash.web import explore, live
+from sparsedash.web.links import spelled
+from sparsedash.web.screen import Screen
+from sparsedash.web.shell import DESCRIPTION, INDEX, shell
+from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
+
+_MOST_BODY_BYTES = 64 * 1024
+
+
+def _open_screen(path: str, query: str) -> Screen:
+    return explore.open_explore(query)
+
+
+def create_app(scheduler: Scheduler | None = None) -> Dash:
+    if scheduler is None:
+        scheduler = Scheduler(open_store(), Pool.of_processes(usable_cores(), spare=1))
+        atexit.register(scheduler.close)
+    app = Dash(
+        __name__,
+        title="sparsedash",
+        update_title=None,
+        assets_folder=str(ASSETS),
+        suppress_callback_exceptions=True,
+        enable_mcp=False,
+        meta_tags=[{"name": "description", "content": DESCRIPTION}],
+    )
+    prefix = app.config.requests_pathname_prefix
+    app.index_string = INDEX.replace("PLOTLY", prefix + PLOTLY_PATH).replace("PREFIX", prefix)
+    app.layout = shell(prefix)
+    _connect(app, scheduler)
+
+    server = app.server
+    server.config["MAX_CONTENT_LENGTH"] = _MOST_BODY_BYTES
+    serve_static(server)
+
+    def start() -> None:
+        """Compute the default view. Not done on import, since gunicorn may fork after that."""
+        if server.extensions.pop("sparsedash.start", None):
+            scheduler.request("start-up", explore.open_explore("").demand, seconds=math.inf)
+
+    server.extensions["sparsedash.start"] = start
+
+    @server.before_request
+    def admit() -> None:
+        start()
+        if request.content_encoding:
+            abort(415, "Compressed request bodies are not accepted.")
+
+    @server.get("/healthz")
+    def health() -> tuple[Response, int]:
+        healthy = scheduler.healthy()
+        return Response("ok" if healthy else "cannot compute", mimetype="text/plain"), 200 if healthy else 503
+
+    return app
+
+
+def _connect(app: Dash, scheduler: Scheduler) -> None:
+    @app.callback(
+        Output("page", "children"),
+        Output("opened", "data"),
+        Input("route", "data"),
+        prevent_initial_call=True,
+    )
+    def open_page(route: Any) -> tuple[Any, Any]:
+        try:
+            place = live.Place.model_validate(route)
+        except ValueError:
+            return html.P("This address is too long or malformed.", className="message"), None
+        if place.path:
+            return html.P(
+                ["There is no such page. ", html.A("Go to Explore.", href=app.get_relative_path("/"))],
+                className="message",
+            ), None
+        screen = explore.open_explore(place.query)
+        return explore.layout(screen), place.model_dump() | {"state": spelled(screen.settings)}
+
+    @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
+    def answer(body: Any) -> dict[str, Any]:
+        return live.answer(body, _open_screen, scheduler)
+
+    def in_browser(name: str, source: Input, on_load: bool = False) -> None:
+        app.clientside_callback(
+            ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load
+        )
+
+    in_browser("navigate", Input("page", "id"), on_load=True)
+    in_browser("opened", Input("opened", "data"))
+    in_browser("receive", Input("reply", "data"))
+    in_browser("slid", Input({"slider": ALL}, "value"))

@@ -1,0 +1,106 @@
+"""Widgets, built from parameter records. `assets/controls.js` finds them by their `data-setting`."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
+
+CEILINGS = {"M": "N", "L": "M"}
+"""Sliders whose upper end is another setting."""
+
+
+def data(**attributes: object) -> dict[str, Any]:
+    return {f"data-{name}": str(value) for name, value in attributes.items()}
+
+
+def aria(**attributes: str) -> dict[str, Any]:
+    return {f"aria-{name}": value for name, value in attributes.items()}
+
+
+def _box(parameter: Parameter, value: Any) -> Component:
+    return dcc.Input(
+        id=f"box-{parameter.name}",
+        type="text",
+        value="" if value is None else spell(value),
+        placeholder="auto" if parameter.default is None else None,
+        autoComplete="off",
+        className="box",
+    )
+
+
+def _label(parameter: Parameter, kind: str) -> Component:
+    return html.Label(parameter.label, htmlFor=f"{kind}-{parameter.name}", title=parameter.help)
+
+
+def slider(parameter: Number, settings: Values) -> Component:
+    name = parameter.name
+    low, high = parameter.page_limits or parameter.limits
+    high = settings[CEILINGS[name]] if name in CEILINGS else high
+    place = math.log10 if parameter.log else float
+    track = dcc.Slider(
+        id={"slider": name},
+        min=place(low),
+        max=place(high),
+        step=parameter.step,
+        value=place(settings[name]),
+        marks=None,
+        updatemode="drag",
+        allow_direct_input=False,
+    )
+    ends = [
+        html.Span(spell(low).replace("-", "−")),
+        html.Span(id=f"share-{name}"),
+        html.Span(spell(high), id=f"top-{name}"),
+    ]
+    return html.Div(
+        [
+            _label(parameter, "box"),
+            html.Span(parameter.unit, className="unit"),
+            _box(parameter, settings[name]),
+            track,
+            html.Div(ends, className="ends", **aria(hidden="true")),
+        ],
+        id=f"control-{name}",
+        className="slider",
+        **data(
+            setting=name, log=int(parameter.log), low=low, high=(parameter.page_limits or parameter.limits)[1]
+        ),
+    )
+
+
+def select(name: str, label: str, options: Mapping[str, str], help: str = "") -> Component:
+    """A native menu: light, and the phone's own picker."""
+    choices = [html.Option(text, value=key) for key, text in options.items()]
+    return html.Div(
+        [html.Label(label, htmlFor=f"select-{name}", title=help), html.Select(choices, id=f"select-{name}")],
+        id=f"control-{name}",
+        className="field",
+        **data(setting=name),
+    )
+
+
+def field(parameter: Parameter, settings: Values) -> Component:
+    """The plain control of any parameter."""
+    name = parameter.name
+    if isinstance(parameter, Choices):
+        boxes = dcc.Checklist(dict(parameter.options), list(settings[name]), id=f"checks-{name}")
+        return html.Fieldset(
+            [html.Legend(parameter.label), boxes], id=f"control-{name}", **data(setting=name)
+        )
+    if isinstance(parameter, Choice):
+        return select(name, parameter.label, parameter.options, parameter.help)
+    children = [_label(parameter, "box"), _box(parameter, settings[name])]
+    return html.Div(children, id=f"control-{name}", className="field", **data(setting=name))
+
+
+def fold(title: str, children: list[Component]) -> Component:
+    return html.Details([html.Summary(title), html.Div(children, className="folded")], className="fold")
+
+
+def button(label: str, action: str, **more: Any) -> Component:
+    """`action` names a function in `sparsedash.actions` in the browser."""
+    return html.Button(label, type="button", **data(action=action), **more)

@@ -1,0 +1,75 @@
+"""The state of a page as a query string. Reading one never fails: bad values are corrected, with a note."""
+
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from sparsedash.experiments.settings import with_defaults
+from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
+
+VERSION = "1"
+"""Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
+_ALWAYS = ("N", "M", "L", "snr", "b", "seed")
+_MOST_NOTES = 6
+
+
+def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
+    """The nearest valid value, or None for the default, and why it differs from `raw`."""
+    if isinstance(parameter, Choices):
+        items = split(raw)
+        known = [item for item in items if item.lower() in parameter.options]
+        if known and len(known) < len(items):
+            unknown = next(item for item in items if item not in known)
+            return parameter.parse(known), f"{parameter.name} has no {quote(unknown)}"
+    try:
+        if not isinstance(parameter, Number):
+            return parameter.parse(raw), None
+        number, (low, high) = parameter.number(raw), parameter.page_limits or parameter.limits
+    except ValueError as error:
+        return None, str(error)
+    value = parameter.parse(min(max(round(number) if parameter.whole else number, low), high))
+    if value == number:
+        return value, None
+    kind = "a whole number " if parameter.whole else ""
+    return (
+        value,
+        f"{parameter.name} must be {kind}from {spell(low)} to {spell(high)}, not {quote(raw).strip(chr(39))}",
+    )
+
+
+def read_link(query: str, known: dict[str, Parameter]) -> tuple[dict[str, Any], list[str]]:
+    given: dict[str, Any] = {}
+    faults: dict[str, str] = {}
+    notes = []
+    for name, raw in dict(parse_qsl(query.removeprefix("?"))).items():
+        if name == "v":
+            if raw != VERSION:
+                notes.append(f"This link has format {quote(raw)}, and was read as format {VERSION}.")
+        elif name not in known:
+            notes.append(f"There is no setting {quote(name)}; it was ignored.")
+        else:
+            value, fault = _corrected(known[name], raw)
+            if value is not None:
+                given[name] = value
+            if fault:
+                faults[name] = fault
+
+    settings = {name: parameter.default for name, parameter in known.items()} | with_defaults(given)
+    for size, ceiling in (("M", "N"), ("L", "M")):
+        if settings[size] > settings[ceiling]:
+            if size in given:
+                faults[size] = f"{size} must not exceed {ceiling}"
+            settings[size] = settings[ceiling]
+    for name, fault in faults.items():
+        notes.append(f"{fault}; using {'the default' if settings[name] is None else spell(settings[name])}.")
+    return settings, notes[:_MOST_NOTES]
+
+
+def spelled(settings: Values) -> dict[str, str]:
+    return {name: "" if value is None else spell(value) for name, value in settings.items()}
+
+
+def write_link(settings: Values, known: dict[str, Parameter]) -> str:
+    kept = {
+        name: settings[name] for name, p in known.items() if name in _ALWAYS or settings[name] != p.default
+    }
+    return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",")
