@@ -118,10 +118,14 @@
   }).observe(document.body, { childList: true, subtree: true });
 
   window.dash_clientside.sparsedash.slid = () => {
-    for (const { id, value } of window.dash_clientside.callback_context.inputs_list[0]) {
-      const last = written[`slider-${id.slider}`];
-      if (!last || last.value === value) continue;
-      const { text, ...props } = { ...last, value };
+    const { inputs_list, triggered } = window.dash_clientside.callback_context;
+    // Picked out first, because acting on one move rewrites the sliders coupled to it.
+    const moved = inputs_list[0].filter(
+      ({ id, value }) =>
+        (written[`slider-${id.slider}`]?.value ?? value) !== value && triggered.some((t) => t.prop_id.includes(`"${id.slider}"`)),
+    );
+    for (const { id, value } of moved) {
+      const { text, ...props } = { ...written[`slider-${id.slider}`], value };
       written[`slider-${id.slider}`] = { ...props, text: JSON.stringify(props) };
       const number = isLog(id.slider) ? Number((10 ** value).toPrecision(2)) : value;
       change(id.slider, String(number));

@@ -2,7 +2,7 @@
 (() => {
   const { byId, setProps, actions } = sparsedash;
   const TAB = Math.random().toString(36).slice(2);
-  const POLL_MS = 220;
+  const POLL_MS = 380; // Redrawing takes CPU from the trials when both share a laptop.
   const DRAG_MS = 250; // While a slider is dragged, a move waits this long for the reply to the one before.
   const LOST_MS = 4000;
 
@@ -67,7 +67,7 @@
     shown[id] = text;
   }
 
-  const painted = () => new Promise((resolve) => setTimeout(resolve));
+  const pause = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
   async function receive(reply) {
     if (reply.order === undefined) {
@@ -93,9 +93,10 @@
     }
 
     await sparsedash.charts.ready;
+    if (reply.again && reply.hurry) await pause(12); // Lets Dash send the next request before drawing blocks it.
     for (const [id, figure] of Object.entries(reply.charts ?? {})) {
       // Yielding between charts lets the first one show, and a newer reply take over.
-      await painted();
+      await pause(0);
       if (live.latest !== reply && (live.latest.charts?.[id] || live.latest.order !== reply.order)) continue;
       sparsedash.charts.draw(id, figure, reply.pending);
       if (current()) byId(id)?.classList.remove("stale");

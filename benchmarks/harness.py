@@ -55,9 +55,7 @@ class Server:
 
 
 @contextmanager
-def running_server(
-    cache, command=(sys.executable, "-m", "sparsedash", "serve"), port=None, env=(), **options
-):
+def running_server(cache, command=(sys.executable, "-m", "sparsedash", "serve"), port=None, env=(), **options):
     port = port or free_port()
     environment = os.environ | {"PORT": str(port), "SPARSEDASH_CACHE_DIR": str(cache)} | dict(env)
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, **options)

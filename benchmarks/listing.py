@@ -31,27 +31,18 @@ def compare(N, snr, trials):
     ours = cell.method.compute(problem, **cell.options()).x
     middle = time.process_time()
     rates = np.where(problem.support, 0.1, 1e-6)
-    listed = [
-        listing(problem.matrix.A, y, problem.noise_var[0, 0], b)
-        for y, b in zip(problem.Y, rates, strict=True)
-    ]
+    listed = [listing(problem.matrix.A, y, problem.noise_var[0, 0], b) for y, b in zip(problem.Y, rates, strict=True)]
     times = (time.process_time() - middle) / trials, (middle - started) / trials
-    return *times, *(
-        10 * np.log10(np.sum(np.abs(x - truth.x) ** 2) / trials) for x in (np.array(listed), ours)
-    )
+    return *times, *(10 * np.log10(np.sum(np.abs(x - truth.x) ** 2) / trials) for x in (np.array(listed), ours))
 
 
 def main(N=100):
     trials = 50 if N <= 200 else 2
-    print(
-        f"N = {N}, complex, {trials} trials, one thread\nSNR  listing ms  ours ms  ratio  listing dB  ours dB"
-    )
+    print(f"N = {N}, complex, {trials} trials, one thread\nSNR  listing ms  ours ms  ratio  listing dB  ours dB")
     with threadpool_limits(1):
         for snr in (0, 10, 20, 30, 40):
             slow, fast, theirs, ours = compare(N, snr, trials)
-            print(
-                f"{snr:3} {1e3 * slow:11.1f} {1e3 * fast:8.2f} {slow / fast:5.0f}× {theirs:11.2f} {ours:8.2f}"
-            )
+            print(f"{snr:3} {1e3 * slow:11.1f} {1e3 * fast:8.2f} {slow / fast:5.0f}× {theirs:11.2f} {ours:8.2f}")
 
 
 if __name__ == "__main__":

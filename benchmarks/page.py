@@ -41,7 +41,8 @@ WATCH = """async ([action, patience]) => {
 
 def press(name, key):
     thumb = f"document.querySelector('#control-{name} [role=slider]')"
-    return f"{thumb}.focus(); {thumb}.dispatchEvent(new KeyboardEvent('keydown', {{key: '{key}', bubbles: true}}))"
+    event = f"new KeyboardEvent('keydown', {{key: '{key}', bubbles: true}})"
+    return f"{thumb}.focus(); {thumb}.dispatchEvent({event})"
 
 
 def move(page, action, until=None):
@@ -58,12 +59,8 @@ def visit(browser, url, state="done"):
 
 def report(name, values, target, unit="ms"):
     known = [value for value in values if value is not None]
-    missing = (
-        f"  (not reached in {len(values) - len(known)} of {len(values)})" if len(known) < len(values) else ""
-    )
-    figures = (
-        f"median {median(known):6.0f} {unit}, worst {max(known):6.0f}, {median(known) / target:4.2f}× target"
-    )
+    missing = f"  (not reached in {len(values) - len(known)} of {len(values)})" if len(known) < len(values) else ""
+    figures = f"median {median(known):6.0f} {unit}, worst {max(known):6.0f}, {median(known) / target:4.2f}× target"
     print(f"{name:52}{figures}{missing}")
 
 
@@ -103,12 +100,8 @@ def main():
         report("N = 1000: first curve after Run", [marks["first"]], 10_000)
         report("N = 1000: every curve after Run", [marks["all"]], 10_000)
         meanwhile = [move(page, press("M", "ArrowLeft")) for _ in range(4)]
-        report(
-            "Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100
-        )
-        report(
-            "Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400
-        )
+        report("Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100)
+        report("Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400)
         report("Server memory meanwhile", [server.megabytes()], 1024, "MB")
 
 

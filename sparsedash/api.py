@@ -52,9 +52,7 @@ class SweepResult:
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting. The swept one is a list, as are M and L if they change with it."""
-        columns = {
-            name: [point[name] for point in self.results.sweep.points] for name in self.results.sweep.settings
-        }
+        columns = {name: [point[name] for point in self.results.sweep.points] for name in self.results.sweep.settings}
         return {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
 
     def figure(self) -> "Figure":
@@ -67,9 +65,7 @@ class SweepResult:
         return f"<sweep against {self.results.sweep.axis}: {len(self.rows)} rows>"
 
 
-def sweep(
-    *, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any
-) -> SweepResult:
+def sweep(*, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any) -> SweepResult:
     """Run solvers and bounds over the one of `snr`, `N`, `M`, `L` and `b` that is given as a list.
 
     With no list, `snr=20` is one point, and no `snr` is the range from −10 to 40 dB. The other keywords are

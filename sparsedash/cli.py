@@ -34,9 +34,7 @@ def _add_settings(parser: Parser, parameters: Iterable[Parameter]) -> None:
 
 def _serve(parser: Parser) -> Run:
     parser.add_argument("--host", default="127.0.0.1", help="Default: 127.0.0.1, this machine only.")
-    parser.add_argument(
-        "--port", default=os.environ.get("PORT") or PORT.default, help="Default: $PORT, or 8050."
-    )
+    parser.add_argument("--port", default=os.environ.get("PORT") or PORT.default, help="Default: $PORT, or 8050.")
 
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.web.server import serve

@@ -93,9 +93,7 @@ def solve(
     on the units of y or of any column. Bad input raises ValueError.
     """
     method = SOLVERS[Choice("solver", "", None, "", dict.fromkeys(SOLVERS, "")).parse(solver)]
-    settings = {p.name: p.default for p in method.reads} | parse_values(
-        options, {p.name: p for p in method.reads}
-    )
+    settings = {p.name: p.default for p in method.reads} | parse_values(options, {p.name: p for p in method.reads})
     A = checked_matrix(A)
     M, N = A.shape
     Y = _measurements(y, M)

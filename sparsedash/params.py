@@ -96,9 +96,7 @@ class Choices(Choice):
         return chosen
 
 
-N = Number(
-    "N", "Length N", 100, "Entries in the unknown x.", (2, 5000), page_limits=(10, 1000), whole=True, step=10
-)
+N = Number("N", "Length N", 100, "Entries in the unknown x.", (2, 5000), page_limits=(10, 1000), whole=True, step=10)
 M = Number("M", "Measurements M", 50, "Rows of A.", (1, 5000), page_limits=(2, 1000), whole=True)
 L = Number("L", "Nonzeros L", 5, "Nonzero entries in x.", (1, 5000), page_limits=(1, 1000), whole=True)
 SNR = Number(

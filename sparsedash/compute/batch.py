@@ -12,9 +12,7 @@ from sparsedash.compute.store import Store, open_store
 from sparsedash.experiments.cell import Demand, Samples
 from sparsedash.params import Number
 
-WORKERS = Number(
-    "workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True
-)
+WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)
 _WORTH_A_POOL = 1.5
 """Starting the processes takes most of a second."""
 

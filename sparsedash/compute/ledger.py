@@ -54,9 +54,7 @@ class Lease:
 
     def next_entry(self) -> Entry | None:
         """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
-        open_entries = (
-            entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error
-        )
+        open_entries = (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
         return min(open_entries, key=lambda entry: -1 if entry.cell.is_bound else entry.claimed, default=None)
 
     def seconds_to_first_curves(self) -> float:

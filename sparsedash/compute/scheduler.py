@@ -94,9 +94,7 @@ class Scheduler:
 
     def _wants(self, demand: Demand) -> dict[Entry, int]:
         # The disk is read outside the lock.
-        found = {
-            cell: self._entries.get(cell.key) or Entry(cell, self._store.load(cell.key)) for cell in demand
-        }
+        found = {cell: self._entries.get(cell.key) or Entry(cell, self._store.load(cell.key)) for cell in demand}
         with self._changed:
             wants = {self._entries.setdefault(cell.key, found[cell]): demand[cell] for cell in demand}
             for cell in demand:
@@ -150,9 +148,7 @@ class Scheduler:
         if lease is None:
             return None
         task = _Running(lease, [], 0.0)
-        while task.estimate < (_URGENT_TASK_SECONDS if urgent else _TASK_SECONDS) and (
-            entry := lease.next_entry()
-        ):
+        while task.estimate < (_URGENT_TASK_SECONDS if urgent else _TASK_SECONDS) and (entry := lease.next_entry()):
             if task.blocks and entry.cell.is_bound != task.blocks[0][0].cell.is_bound:
                 break
             block = entry.claim()

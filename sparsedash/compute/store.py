@@ -57,9 +57,7 @@ class BoundedFiles(FileSystemCache):
         return stored
 
     def _shrink(self) -> None:
-        entries = sorted(
-            ((path.stat(), path) for path in self._directory.iterdir()), key=lambda e: e[0].st_mtime
-        )
+        entries = sorted(((path.stat(), path) for path in self._directory.iterdir()), key=lambda e: e[0].st_mtime)
         self._bytes = sum(status.st_size + _DISK_BLOCK for status, _ in entries)
         # Going well under the limit keeps scans rare.
         for status, path in entries:
@@ -96,9 +94,7 @@ def _checksum(key: str, text: str) -> str:
 def open_store() -> Store:
     """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
     # A folder of our own inside it, since pruning must never meet anyone else's files.
-    directory = (
-        Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")) / "sparsedash-cells"
-    )
+    directory = Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")) / "sparsedash-cells"
     try:
         return Store(BoundedFiles(directory.expanduser()))
     except OSError as error:

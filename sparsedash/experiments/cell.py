@@ -84,9 +84,7 @@ class Cell:
     def run(self, trials: range) -> Samples:
         matrix, noise_var = matrix_at(self.point), noise_variance(self.point)
         if self.is_bound:
-            return {
-                "value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])
-            }
+            return {"value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])}
         draw_truth(self.point, trials)  # Drawn, and remembered, before the clock starts.
         started = time.process_time()
         truth, problem, solution = self.solve(trials)

@@ -65,7 +65,5 @@ def resolve(raw: Values) -> dict[str, Any]:
     settings = with_defaults(parse_values(raw, parameters()))
     for size in ("N", "M"):
         if settings["L"] > settings[size]:
-            raise ValueError(
-                f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}"
-            )
+            raise ValueError(f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}")
     return settings

@@ -60,11 +60,7 @@ class Sweep:
         given |= {name: values[0] for name, values in lists.items()}
         if not swept:
             settings = resolve(given)
-            return (
-                cls(settings, (settings,))
-                if "snr" in given and "sweep" not in given
-                else cls.through(settings)
-            )
+            return cls(settings, (settings,)) if "snr" in given and "sweep" not in given else cls.through(settings)
         axis = swept[0]
         points = [resolve({"sweep": axis} | given | {axis: value}) for value in lists[axis]]
         if points[0]["sweep"] != axis:

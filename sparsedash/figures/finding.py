@@ -38,9 +38,7 @@ def finding(results: Results) -> str | None:
         first, *others = rows
         clauses = [_clause(results, first, rows[first], _gap(rows[first]["mse_db"] - genie, "genie"))]
         for second in sorted(others, key=lambda solver: solver.bound == first.bound)[:1]:
-            clauses.append(
-                _clause(results, second, rows[second], _versus(rows[second], rows[first], first.label))
-            )
+            clauses.append(_clause(results, second, rows[second], _versus(rows[second], rows[first], first.label)))
         return f"At {where}, {'; '.join(clauses)}."
     levels = [
         f"the {method.label if method.label.isupper() else method.label.lower()} is at {db(value)} dB"
@@ -89,7 +87,5 @@ def remarks(results: Results) -> list[str]:
         ]
         if under:
             verb = "goes" if len(under) == 1 else "go"
-            notes.append(
-                f"{' and '.join(under)} {verb} under the {bound.label} here. That can happen: {bound.caveat}."
-            )
+            notes.append(f"{' and '.join(under)} {verb} under the {bound.label} here. That can happen: {bound.caveat}.")
     return notes

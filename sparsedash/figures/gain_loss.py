@@ -50,9 +50,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
         (8, 12, 44, 52),
         xaxis=look.axis("Gain (ratio of log operation counts)", range=x_range),
         yaxis=look.axis("Loss to BCRB (dB)", range=y_range),
-        shapes=[
-            shade | {"y1": y, "fillcolor": look.colour("ink", 0.05), "line": {"width": 0}} for y in floor
-        ],
+        shapes=[shade | {"y1": y, "fillcolor": look.colour("ink", 0.05), "line": {"width": 0}} for y in floor],
         hovermode="closest",
         meta={"ranges": {"gain": x_range, "loss": y_range}},
     )

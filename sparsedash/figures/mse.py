@@ -94,9 +94,7 @@ def _x_axis(axis: str, values: list[float], look: Look) -> tuple[dict[str, Any],
     return look.axis(AXIS_TITLES[axis], range=[low - pad, high + pad], **ticks), edge
 
 
-def _end_labels(
-    curves: list[dict[str, Any]], edge: float, y_range: list[float], look: Look
-) -> dict[str, Any]:
+def _end_labels(curves: list[dict[str, Any]], edge: float, y_range: list[float], look: Look) -> dict[str, Any]:
     ends = [next(y for y in reversed(curve["y"]) if y is not None) for curve in curves]
     gap = 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 60, 100)
     return {
@@ -137,14 +135,11 @@ def mse_chart(results: Results, look: Look) -> Chart:
     x_axis, edge = _x_axis(sweep.axis, values, look)
 
     floors = [curve for curve in curves if curve["meta"] == "genie" and len(values) > 1]
-    shade = [
-        _area(c["x"], c["y"], [y_range[0]] * len(c["x"]), look.colour("ink", 0.05), "genie") for c in floors
-    ]
+    shade = [_area(c["x"], c["y"], [y_range[0]] * len(c["x"]), look.colour("ink", 0.05), "genie") for c in floors]
     notes = [
         {"x": 0.02, "y": 0.02, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         | {
-            "text": "Shaded: out of reach"
-            + ("" if look.compact else ", even for a genie who knows the support"),
+            "text": "Shaded: out of reach" + ("" if look.compact else ", even for a genie who knows the support"),
             "showarrow": False,
             "font": {"size": look.font_size - 1},
         }

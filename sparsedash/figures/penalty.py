@@ -21,9 +21,7 @@ def penalty_chart(results: Results, look: Look) -> Chart:
         if (penalty := row.get("penalty_db")) is None:
             captions[place] = (0.0, "no bound here" if "penalty_db" in row else "not run here")
             continue
-        interval = [
-            abs(row[end] - row["mse_db"]) for end in ("ci_high_db", "ci_low_db") if row[end] is not None
-        ]
+        interval = [abs(row[end] - row["mse_db"]) for end in ("ci_high_db", "ci_low_db") if row[end] is not None]
         bars.append(
             bar
             | {"x": [round(penalty, 3)], "y": [place], "name": names[place], "meta": solver.key}

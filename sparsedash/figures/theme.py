@@ -64,12 +64,7 @@ class Look:
         low, high = min(known), max(known)
         fresh = [step * math.floor(low / step), step * math.ceil(high / step + 1e-9)]
         held = self.held.get(name)
-        if (
-            held
-            and held[0] <= low
-            and high <= held[1]
-            and held[1] - held[0] <= 1.4 * (fresh[1] - fresh[0]) + step
-        ):
+        if held and held[0] <= low and high <= held[1] and held[1] - held[0] <= 1.4 * (fresh[1] - fresh[0]) + step:
             return list(held)
         return fresh
 

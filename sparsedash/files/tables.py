@@ -28,9 +28,7 @@ def as_table(rows: Rows, settings: Values) -> str:
     lines = [names, *([_shown(name, row.get(name)) for name in names] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     align = [str.ljust if name in ("method", "note") else str.rjust for name in names]
-    padded = (
-        (pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines
-    )
+    padded = ((pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines)
     return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)
 
 
@@ -43,10 +41,7 @@ def as_csv(rows: Rows, settings: Values) -> str:
 
 
 def as_json(rows: Rows, settings: Values) -> str:
-    return (
-        json.dumps({"rows": rows, "settings": settings, "version": __version__}, indent=1, allow_nan=False)
-        + "\n"
-    )
+    return json.dumps({"rows": rows, "settings": settings, "version": __version__}, indent=1, allow_nan=False) + "\n"
 
 
 FORMATS = {"table": as_table, "csv": as_csv, "json": as_json}

@@ -41,6 +41,11 @@ class Matrix:
         return self.A.conj()
 
     @cached_property
+    def single(self) -> "Matrix":
+        """In single precision, for work that is only a first guess."""
+        return Matrix(self.A.astype(np.complex64 if self.is_complex else np.float32))
+
+    @cached_property
     def power(self) -> Array:
         """|A|², entry by entry."""
         return abs2(self.A)

@@ -18,9 +18,7 @@ TOL = Number(
     "Stop at this relative change in the estimate. Unset, stop within 0.1 dB of the fixed point's MSE.",
     (0, 1),
 )
-MAX_ITER = Number(
-    "max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True
-)
+MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
 
 
 class Status(StrEnum):

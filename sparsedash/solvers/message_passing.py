@@ -50,8 +50,8 @@ def pass_messages(
         mean, variance = denoise(state.x_damped + t * matrix.adjoint(state.s), t, state.rows)
 
         moved = energy(mean - state.x_damped)
-        change = np.where(moved > state.moved, 0.85, 1.02)
-        state.damping = np.maximum(np.minimum(damping * change, _BOLDEST), _MOST_CAUTIOUS)
+        revised = np.where(moved > state.moved, 0.85 * damping, 1.02 * damping)
+        state.damping = np.maximum(np.minimum(revised, _BOLDEST), _MOST_CAUTIOUS)
         # The mean can pause while the variances are still falling, so they must have settled too.
         total = variance.sum(axis=1, keepdims=True)
         steady = np.abs(total - state.variance.sum(axis=1, keepdims=True)) <= accuracy * damping * total
@@ -59,7 +59,8 @@ def pass_messages(
         return steady & settled(moved, mean, variance, tol, accuracy)
 
     x = problem.blank()
-    variance = np.broadcast_to(prior_var, x.shape).copy()
+    real = matrix.power.dtype
+    variance = np.full(x.shape, prior_var, real)
     v_p = variance @ matrix.power.T
     start = Messages(
         x=x,
@@ -71,8 +72,8 @@ def pass_messages(
         v_p=v_p,
         weight=1 / (v_p + problem.noise_var),
         x_damped=x.copy(),
-        moved=np.full((len(x), 1), np.inf),
-        damping=np.full((len(x), 1), _BOLDEST),
+        moved=np.full((len(x), 1), np.inf, real),
+        damping=np.full((len(x), 1), _BOLDEST, real),
     )
     solution = iterate(problem, start, step, max_iter)
     # A run can also blow up without overflowing: its fit is then far worse than that of x = 0.

@@ -14,9 +14,7 @@ from sparsedash.solvers.gaussian_posterior import project
 from sparsedash.solvers.sbl_start import approximate_variances, crowded
 
 A = Number("a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10))
-B_SUPPORT = Number(
-    "b_support", "b on the assumed support", 0.1, "Replaces b on the assumed support (4.20).", B.limits
-)
+B_SUPPORT = Number("b_support", "b on the assumed support", 0.1, "Replaces b on the assumed support (4.20).", B.limits)
 UPDATE = Choice(
     "update",
     "SBL update",
@@ -43,6 +41,7 @@ class Beliefs(State):
     b: Array
     learns_b: Array
     accuracy: Array
+    careful: Array
 
 
 def _starts_near(point: Values) -> bool:
@@ -91,10 +90,11 @@ def run(
         b=np.where(assumed, b_support, b),
         learns_b=assumed & learn_b,
         accuracy=np.full((len(x), 1), _SETTLED_EM if update == "em" else _SETTLED_COLD),
+        careful=np.ones((len(x), 1), bool),
     )
     if _starts_near({"update": update, "M": problem.matrix.M, "a": a}):
         state.g, near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
-        state.accuracy[near] = _SETTLED_NEAR
+        state.accuracy[near], state.careful[near] = _SETTLED_NEAR, False
     steps = count()
 
     def step(state: Beliefs) -> Array:
@@ -104,17 +104,21 @@ def run(
         variance = state.g * np.maximum(1 - determined, 0)
         shift = np.abs(variance - state.variance).sum(axis=1, keepdims=True)
         state.x, state.variance = mean, variance
-        g = _listed_update(state, a)
-        if update == "fast":
-            careful = crowded(determined, state.g, state.b, problem.matrix) & (next(steps) < _CAREFUL_STEPS)
-            g = np.where(careful, g, _fast_update(state, a, S, Q))
-        state.g = g
-        if learn_b:
-            state.b = np.where(state.learns_b, (C + a) / (D + 1 / g), state.b)
         done = settled(moved, mean, variance, tol, state.accuracy)
         if tol is None:
             # From α = 1 the mean barely moves at first, while the variances fall fast.
             done &= shift <= 10 * state.accuracy * variance.sum(axis=1, keepdims=True)
+
+        g = _listed_update(state, a)
+        if update == "fast":
+            # Listed steps are small even far from the end, so when they settle, fast ones take over.
+            careful = state.careful & ~done & crowded(determined, state.g, state.b, problem.matrix)
+            done &= ~state.careful
+            state.careful = careful & (next(steps) < _CAREFUL_STEPS)
+            g = np.where(state.careful, g, _fast_update(state, a, S, Q))
+        state.g = g
+        if learn_b:
+            state.b = np.where(state.learns_b, (C + a) / (D + 1 / g), state.b)
         return done
 
     return iterate(problem, state, step, max_iter or 5000)

@@ -4,7 +4,6 @@ An exact SBL step costs O(NM²), and dozens are needed from α = 1. Message pass
 fixed point at O(NM) a step, after which two or three exact steps remain.
 """
 
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -14,6 +13,8 @@ from sparsedash.solvers.base import Problem, Status
 from sparsedash.solvers.message_passing import pass_messages
 
 _ACCURACY = 0.015
+_SINGLE_FLOOR = 1e-8
+"""The least noise, relative to the power of y, that single precision resolves."""
 _GENTLE_STEPS = 4
 """Listed updates taken first, while t is still too large to tell which entries matter."""
 
@@ -46,22 +47,27 @@ def crowded(determined: Array, g: Array, b: Array, matrix: Matrix) -> Array:
 
 def approximate_variances(problem: Problem, b: Array) -> tuple[Array, Array]:
     """Prior variances 1/α, and for which trials they are near the fixed point. Hard trials get α = 1."""
-    g, determined = np.ones(b.shape), np.ones(b.shape)
-    steps = count()
+    matrix, power = problem.matrix.single, energy(problem.Y)
+    g, rates = np.ones(b.shape, np.float32), b.astype(np.float32)
+    determined, steps = g.copy(), count()
 
     def denoise(r: Array, t: Array, rows: Array) -> tuple[Array, Array]:
+        theta, beta = abs2(r) / t, rates[rows] / t + 1e-12
         if next(steps) < _GENTLE_STEPS:
             shrink = g[rows] / (g[rows] + t)
-            u = b[rows] / t + shrink * (shrink * abs2(r) / t + 1)
+            u = beta + shrink * (shrink * theta + 1)
         else:
-            u = stationary_ratio(abs2(r) / t, b[rows] / t + 1e-12)
+            u = stationary_ratio(theta, beta)
         g[rows], determined[rows] = u * t, (shrink := u / (1 + u))
         return shrink * r, shrink * t
 
-    spread = energy(problem.Y) / problem.matrix.power.sum()
-    solution = pass_messages(replace(problem, keep_history=False), denoise, spread, None, _ACCURACY, 80)
-    usable = (solution.status != Status.DIVERGED) & (g > 0).all(axis=1)
+    # Units that overflow single precision show as divergence, and those trials start from α = 1.
     with np.errstate(all="ignore"):
-        usable &= ~crowded(determined, g, b, problem.matrix)[:, 0]
+        noise_var = np.maximum(problem.noise_var, _SINGLE_FLOOR * power / matrix.M).astype(np.float32)
+        rough = Problem(matrix, problem.Y.astype(matrix.A.dtype), noise_var)
+        solution = pass_messages(rough, denoise, power / matrix.power.sum(), None, _ACCURACY, 80)
+        usable = (solution.status != Status.DIVERGED) & (g > 0).all(axis=1)
+        usable &= ~crowded(determined, g, b, matrix)[:, 0]
     g[~usable] = 1
-    return g, (usable & (solution.status == Status.CONVERGED))[:, None]
+    near = usable & (solution.status == Status.CONVERGED)
+    return g.astype(float), near[:, None]

@@ -1,7 +1,5 @@
 """Builds the Dash app around a scheduler."""
 
-import atexit
-import math
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, html
@@ -13,6 +11,7 @@ from sparsedash.compute.store import open_store
 from sparsedash.web import explore, live
 from sparsedash.web.links import spelled
 from sparsedash.web.screen import Screen
+from sparsedash.web.service import Service
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
 
@@ -24,9 +23,7 @@ def _open_screen(path: str, query: str) -> Screen:
 
 
 def create_app(scheduler: Scheduler | None = None) -> Dash:
-    if scheduler is None:
-        scheduler = Scheduler(open_store(), Pool.of_processes(usable_cores(), spare=1))
-        atexit.register(scheduler.close)
+    scheduler = scheduler or Scheduler(open_store(), Pool.of_processes(usable_cores(), spare=1))
     app = Dash(
         __name__,
         title="sparsedash",
@@ -45,16 +42,11 @@ def create_app(scheduler: Scheduler | None = None) -> Dash:
     server.config["MAX_CONTENT_LENGTH"] = _MOST_BODY_BYTES
     serve_static(server)
 
-    def start() -> None:
-        """Compute the default view. Not done on import, since gunicorn may fork after that."""
-        if server.extensions.pop("sparsedash.start", None):
-            scheduler.request("start-up", explore.open_explore("").demand, seconds=math.inf)
-
-    server.extensions["sparsedash.start"] = start
+    service = server.extensions["sparsedash"] = Service(scheduler)
 
     @server.before_request
     def admit() -> None:
-        start()
+        service.start()
         if request.content_encoding:
             abort(415, "Compressed request bodies are not accepted.")
 
@@ -91,9 +83,7 @@ def _connect(app: Dash, scheduler: Scheduler) -> None:
         return live.answer(body, _open_screen, scheduler)
 
     def in_browser(name: str, source: Input, on_load: bool = False) -> None:
-        app.clientside_callback(
-            ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load
-        )
+        app.clientside_callback(ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load)
 
     in_browser("navigate", Input("page", "id"), on_load=True)
     in_browser("opened", Input("opened", "data"))

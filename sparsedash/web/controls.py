@@ -66,9 +66,7 @@ def slider(parameter: Number, settings: Values) -> Component:
         ],
         id=f"control-{name}",
         className="slider",
-        **data(
-            setting=name, log=int(parameter.log), low=low, high=(parameter.page_limits or parameter.limits)[1]
-        ),
+        **data(setting=name, log=int(parameter.log), low=low, high=(parameter.page_limits or parameter.limits)[1]),
     )
 
 
@@ -88,9 +86,7 @@ def field(parameter: Parameter, settings: Values) -> Component:
     name = parameter.name
     if isinstance(parameter, Choices):
         boxes = dcc.Checklist(dict(parameter.options), list(settings[name]), id=f"checks-{name}")
-        return html.Fieldset(
-            [html.Legend(parameter.label), boxes], id=f"control-{name}", **data(setting=name)
-        )
+        return html.Fieldset([html.Legend(parameter.label), boxes], id=f"control-{name}", **data(setting=name))
     if isinstance(parameter, Choice):
         return select(name, parameter.label, parameter.options, parameter.help)
     children = [_label(parameter, "box"), _box(parameter, settings[name])]

@@ -99,9 +99,7 @@ def _card(name: str, title: str, caption: str) -> Component:
 def layout(screen: Explore) -> Component:
     curves = html.Section(
         [
-            html.Div(
-                [html.H2("MSE and its bounds"), field(SWEEP, screen.settings), status_bar()], className="bar"
-            ),
+            html.Div([html.H2("MSE and its bounds"), field(SWEEP, screen.settings), status_bar()], className="bar"),
             chart("mse-chart", "MSE of each solver, with the bounds"),
             html.P(id="evidence", className="caption", **data(live="")),
             html.Div(id="remarks", className="remarks", **data(live="")),
@@ -127,6 +125,4 @@ def layout(screen: Explore) -> Component:
         ],
         className="lead",
     )
-    return html.Div(
-        [lead, _rail(screen.settings), curves, html.Div(lower, className="lower")], className="explore"
-    )
+    return html.Div([lead, _rail(screen.settings), curves, html.Div(lower, className="lower")], className="explore")

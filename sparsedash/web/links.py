@@ -69,7 +69,5 @@ def spelled(settings: Values) -> dict[str, str]:
 
 
 def write_link(settings: Values, known: dict[str, Parameter]) -> str:
-    kept = {
-        name: settings[name] for name, p in known.items() if name in _ALWAYS or settings[name] != p.default
-    }
+    kept = {name: settings[name] for name, p in known.items() if name in _ALWAYS or settings[name] != p.default}
     return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",")

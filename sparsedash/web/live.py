@@ -14,7 +14,7 @@ from sparsedash.web.screen import Screen
 
 ASK_ABOVE_SECONDS = 30
 _BOUNDS_UNASKED_SECONDS = 8
-_WAIT_FOR_BOUNDS, _WAIT_FOR_MORE = 0.075, 0.18
+_WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.1, 0.16
 
 
 class Place(BaseModel):
@@ -37,18 +37,16 @@ class Request(Place):
     dark: bool = False
     compact: bool = False
     height: float = Field(440, ge=0, le=10_000)
-    held: dict[Annotated[str, Field(max_length=60)], tuple[FiniteFloat, FiniteFloat]] = Field(
-        {}, max_length=20
-    )
+    held: dict[Annotated[str, Field(max_length=60)], tuple[FiniteFloat, FiniteFloat]] = Field({}, max_length=20)
 
 
 def _await(scheduler: Scheduler, screen: Screen, request: Request) -> Snapshot:
     """Hold the reply briefly for the next thing worth drawing: bounds, then first curves, then the end."""
     if request.seen is None:
         return scheduler.snapshot(screen.demand, lambda now: now.has_bounds, _WAIT_FOR_BOUNDS)
-    return scheduler.snapshot(
-        screen.demand, lambda now: request.hurry and now.trials_done > 0, _WAIT_FOR_MORE
-    )
+    if request.hurry:
+        return scheduler.snapshot(screen.demand, lambda now: now.trials_done > 0, _WAIT_FOR_CURVES)
+    return scheduler.snapshot(screen.demand, lambda now: now.complete, _WAIT_FOR_END)
 
 
 def answer(body: Any, open_screen: Callable[[str, str], Screen], scheduler: Scheduler) -> dict[str, Any]:

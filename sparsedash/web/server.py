@@ -8,9 +8,10 @@ THREADS = 48
 """A reply may wait briefly for results, and a waiting thread costs nothing."""
 
 
-def start_computing(server: Any) -> None:
-    if start := server.extensions.get("sparsedash.start"):
-        start()
+def _stop(arbiter: Any, worker: Any) -> None:
+    # The master calls this too, for a worker whose app it never loaded.
+    if server := getattr(worker, "wsgi", None):
+        server.extensions["sparsedash"].stop()
 
 
 GUNICORN = {
@@ -21,7 +22,8 @@ GUNICORN = {
     "keepalive": 30,
     "graceful_timeout": 3,
     "control_socket_disable": True,
-    "post_worker_init": lambda worker: start_computing(worker.wsgi),
+    "post_worker_init": lambda worker: worker.wsgi.extensions["sparsedash"].start(),
+    "worker_exit": _stop,
 }
 
 
@@ -35,8 +37,11 @@ def run_waitress(host: str, port: int) -> None:
     import waitress
 
     server = _load()
-    start_computing(server)
-    waitress.serve(server, host=host, port=port, threads=THREADS)
+    server.extensions["sparsedash"].start()
+    try:
+        waitress.serve(server, host=host, port=port, threads=THREADS)
+    finally:
+        server.extensions["sparsedash"].stop()
 
 
 def run_gunicorn(host: str, port: int) -> None:

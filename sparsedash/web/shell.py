@@ -28,9 +28,7 @@ INDEX = """<!DOCTYPE html>
 
 def chart(element_id: str, description: str) -> Component:
     """`assets/charts.js` draws into it."""
-    return html.Div(
-        id=element_id, className="chart", role="group", **aria(label=description), **data(live="")
-    )
+    return html.Div(id=element_id, className="chart", role="group", **aria(label=description), **data(live=""))
 
 
 def status_bar() -> Component:
@@ -56,9 +54,7 @@ def shell(prefix: str) -> Component:
             ),
             html.Span("After Alhowaish (2019), MS thesis, Arizona State University", className="credit"),
             button("Copy link", "copy", id="copy-link"),
-            button(
-                "", "theme", id="theme", title="Light or dark", **aria(label="Switch between light and dark")
-            ),
+            button("", "theme", id="theme", title="Light or dark", **aria(label="Switch between light and dark")),
         ]
     )
     notes = html.Div(

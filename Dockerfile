@@ -1,0 +1,17 @@
+FROM python:3.12-slim
+
+ENV PYTHONUNBUFFERED=1 PORT=8050
+WORKDIR /app
+
+COPY requirements.txt ./
+RUN pip install --no-cache-dir --requirement requirements.txt \
+    && useradd --create-home --uid 10001 sparsedash
+COPY app.py gunicorn.conf.py ./
+COPY assets ./assets
+COPY sparsedash ./sparsedash
+
+USER 10001
+EXPOSE 8050
+HEALTHCHECK --interval=30s --timeout=5s --start-period=20s \
+    CMD ["python", "-c", "import os, urllib.request as u; assert u.urlopen(f'http://127.0.0.1:{os.environ[\"PORT\"]}/healthz', timeout=4).read() == b'ok'"]
+CMD ["sh", "-c", "exec gunicorn app:server --bind \"0.0.0.0:$PORT\""]

@@ -1,0 +1,93 @@
+import threading
+import time
+
+import pytest
+
+from sparsedash.experiments.cell import Cell
+from sparsedash.experiments.settings import resolve
+from sparsedash.solvers.base import Solution, Solver
+
+
+class Gate:
+    """Solvers that record each block, and run only once the gate is open."""
+
+    def __init__(self):
+        self.calls, self.open, self.entered = [], threading.Event(), threading.Event()
+
+    def demand(self, name, trials, seconds=0.06):
+        def compute(problem):
+            self.entered.set()
+            assert self.open.wait(20)
+            self.calls.append(name)
+            started = time.thread_time()
+            while time.thread_time() - started < 0.005:
+                pass
+            return Solution.direct(problem.blank())
+
+        solver = Solver(key=name, label=name, compute=compute, seconds=lambda point: seconds)
+        return {Cell.at(solver, resolve({"N": 10})): trials}
+
+
+@pytest.fixture
+def gate():
+    gate = Gate()
+    yield gate
+    gate.open.set()
+
+
+def finish(scheduler, demand):
+    return scheduler.snapshot(demand, lambda _: False, timeout=20)
+
+
+def test_identical_requests_share_one_computation(scheduler, gate):
+    for visitor in "abc":
+        scheduler.request(visitor, demand := gate.demand("same", 5))
+    gate.open.set()
+    assert finish(scheduler, demand).complete
+    assert len(gate.calls) == 5
+
+
+def test_work_for_a_position_that_was_left_is_dropped(scheduler, gate):
+    scheduler.request("a", old := gate.demand("old", 50), order=1)
+    assert gate.entered.wait(20)
+    scheduler.request("a", new := gate.demand("new", 3), order=2)
+    scheduler.request("a", old, order=1)  # A late request must not bring it back.
+    gate.open.set()
+    assert finish(scheduler, new).complete
+    scheduler.close()
+    assert gate.calls == ["old", "new", "new", "new"]
+
+
+def test_work_stops_when_a_visitor_goes_silent(scheduler, gate):
+    scheduler.request("a", gate.demand("silent", 50), seconds=0.3)
+    assert gate.entered.wait(20)
+    time.sleep(0.35)
+    scheduler.request("b", other := gate.demand("other", 3))
+    gate.open.set()
+    assert finish(scheduler, other).complete
+    assert gate.calls.count("silent") == 1
+
+
+def test_a_newcomer_is_served_next_and_then_turns_are_shared(scheduler, gate):
+    scheduler.request("a", gate.demand("long", 200))
+    assert gate.entered.wait(20)
+    scheduler.request("b", short := gate.demand("short", 30))
+    gate.open.set()
+    assert finish(scheduler, short).complete
+    assert gate.calls[1] == "short"
+    assert 12 <= gate.calls[:40].count("short") <= 28
+
+
+def test_a_fault_is_reported_and_not_cached(scheduler, caplog):
+    attempts = []
+
+    def flaky(problem):
+        attempts.append(1)
+        return Solution.direct(problem.blank() + 1 // (len(attempts) - 1))
+
+    demand = {Cell.at(Solver(key="flaky", label="Flaky", compute=flaky), resolve({})): 2}
+    scheduler.request("a", demand, order=1)
+    assert finish(scheduler, demand).errors == ["Flaky stopped with an error"]
+    assert "ZeroDivisionError" in caplog.text
+    scheduler.request("a", demand, order=2)
+    assert finish(scheduler, demand).complete

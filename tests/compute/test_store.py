@@ -1,0 +1,60 @@
+import os
+import pickle
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sparsedash.compute.store import BoundedFiles, Store, open_store
+
+SAMPLES = {"value": np.array([0.1 + 0.2, np.inf])}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "cells"
+
+
+def test_entries_survive_exactly_in_a_private_folder(folder):
+    Store(BoundedFiles(folder)).save("key", SAMPLES)
+    assert np.array_equal(Store(BoundedFiles(folder)).load("key")["value"], SAMPLES["value"])
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
+def test_the_size_stays_bounded_across_restarts_and_keeps_what_is_used(folder):
+    for number in range(120):
+        if number % 25 == 0:
+            store = Store(BoundedFiles(folder, most_bytes=200_000))
+        store.save(str(number), {"value": np.arange(1000.0)})
+        assert store.load("0")
+        assert sum(path.stat().st_size for path in folder.iterdir()) <= 200_000
+    assert store.load("119") and not store.load("1")
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b.replace(b"0.3", b"0.4"), lambda b: b"\xff"])
+def test_a_damaged_entry_counts_as_missing(folder, damage):
+    store = Store(BoundedFiles(folder))
+    store.save("key", SAMPLES)
+    (path,) = folder.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert store.load("key") == {}
+
+
+def test_a_planted_pickle_is_not_run(folder, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    store = Store(BoundedFiles(folder))
+    store.save("key", SAMPLES)
+    next(folder.iterdir()).write_bytes(struct.pack("I", 0) + pickle.dumps(Trap()))
+    assert store.load("key") == {} and not (tmp_path / "ran").exists()
+
+
+def test_another_users_folder_is_not_used(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("SPARSEDASH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(os, "geteuid", lambda: tmp_path.stat().st_uid + 1)
+    store = open_store()
+    store.save("key", SAMPLES)
+    assert store.load("key") == {} and "another user" in caplog.text

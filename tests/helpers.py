@@ -1,0 +1,37 @@
+import json
+from pathlib import Path
+
+import numpy as np
+
+from sparsedash.experiments.settings import resolve
+from sparsedash.model.matrices import matrix_at
+
+ROOT = Path(__file__).parents[1]
+THESIS = json.loads((ROOT / "tests/reference/thesis.json").read_text())
+SMALL = THESIS["small_case"]
+
+
+def as_complex(parts):
+    return np.array(parts["re"]) + 1j * np.array(parts["im"])
+
+
+def db(value):
+    return 10 * np.log10(value)
+
+
+def drawn_matrix(**settings):
+    return matrix_at(resolve(settings)).A
+
+
+def planted(M=20, N=40, seed=0, noise=0.01, field=float):
+    """A, x with three spikes, and y."""
+    rng = np.random.default_rng(seed)
+    A = rng.standard_normal((M, N)) + (1j * rng.standard_normal((M, N)) if field is complex else 0)
+    A /= np.linalg.norm(A, axis=0)
+    x = np.zeros(N, field)
+    x[[3, 17, 29]] = 1, -2, 1.5
+    return A, x, A @ x + noise * rng.standard_normal(M)
+
+
+def relative_error(estimate, truth):
+    return np.linalg.norm(estimate - truth) / np.linalg.norm(truth)

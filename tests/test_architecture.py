@@ -1,0 +1,51 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT
+
+LAYERS = [
+    {"version", "params"},
+    {"method"},
+    {"model"},
+    {"solvers", "bounds"},
+    {"experiments"},
+    {"compute", "figures", "estimate"},
+    {"files"},
+    {"api"},
+    {"web"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+SOURCES = sorted(path.relative_to(ROOT / "sparsedash") for path in (ROOT / "sparsedash").rglob("*.py"))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse((ROOT / "sparsedash" / path).read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_flow_one_way():
+    for path in SOURCES:
+        layer = path.parts[0].removesuffix(".py")
+        for top, *rest in imports(path):
+            assert top != "dash" or layer == "web", path
+            if top == "sparsedash" and rest[0] != layer:
+                assert RANK[rest[0]] < RANK[layer], f"{path} imports {rest[0]}"
+
+
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import sparsedash; sparsedash.sweep(snr=0, trials=2).figure()", "dash"),
+        ("import sparsedash.cli", "numpy"),
+    ],
+)
+def test_heavy_imports_stay_out(code, absent):
+    subprocess.run([sys.executable, "-c", f"{code}; import sys; assert {absent!r} not in sys.modules"], check=True)

@@ -1,0 +1,60 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import psutil
+import pytest
+from packaging.requirements import Requirement
+
+from benchmarks.harness import fetch, running_server
+from tests.helpers import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+WAITRESS = "import os, sparsedash.web.server as s; s.run_waitress('127.0.0.1', int(os.environ['PORT']))"
+
+
+@pytest.mark.parametrize(("name", "extras"), [("requirements.txt", []), ("requirements-dev.txt", ["dev"])])
+def test_pins_satisfy_pyproject(name, extras):
+    pins = dict(re.findall(r"^([\w.-]+)==([^\s;]+)", (ROOT / name).read_text(), re.MULTILINE))
+    wanted = PROJECT["dependencies"] + [line for extra in extras for line in PROJECT["optional-dependencies"][extra]]
+    for requirement in map(Requirement, wanted):
+        assert requirement.name == "sparsedash" or pins[requirement.name] in requirement.specifier
+
+
+@pytest.mark.parametrize("arguments", [["app.py"], ["-m", "gunicorn", "app:server"], ["-c", WAITRESS]], ids=str)
+def test_each_way_to_serve_is_local_warms_the_cache_and_leaves_no_process(arguments, tmp_path):
+    with running_server(tmp_path, [sys.executable, *arguments], cwd=ROOT) as server:
+        assert b"<title>sparsedash</title>" in fetch(server.url)
+        listening = [c.laddr.ip for c in server.processes()[0].net_connections() if c.status == "LISTEN"]
+        assert listening == ["127.0.0.1"]
+        while not any(tmp_path.glob("*/*")):
+            assert fetch(server.url + "/healthz") == b"ok"
+        processes = server.processes()
+    alive = psutil.wait_procs(processes, timeout=5)[1]
+    assert [process for process in alive if process.status() != "zombie"] == []
+
+
+def test_the_wheel_serves_the_page_with_its_assets(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
+    (site / "sparsedash/assets/marker.css").write_text("/* only in the wheel */")
+    with running_server(tmp_path, env={"PYTHONPATH": os.fspath(site)}, cwd=tmp_path) as server:
+        index = fetch(server.url).decode()
+        assert "marker.css" in index and "base.css" in index
+        for path in filter(lambda path: path.is_file(), (ROOT / "assets").rglob("*")):
+            assert fetch(f"{server.url}/{path.relative_to(ROOT).as_posix()}") == path.read_bytes()
+
+
+def test_the_container_runs_unprivileged_and_its_health_check_works(tmp_path):
+    steps = dict(re.findall(r"^(\w+) (.*)", (ROOT / "Dockerfile").read_text().replace("\\\n", ""), re.MULTILINE))
+    assert steps["USER"].split(":")[0] not in ("root", "0")
+    check = [sys.executable, *json.loads(steps["HEALTHCHECK"].partition("CMD")[2])[1:]]
+    with running_server(tmp_path) as server:
+        environment = os.environ | {"PORT": str(server.port)}
+        assert subprocess.run(check, env=environment).returncode == 0
+    assert subprocess.run(check, env=environment, capture_output=True).returncode == 1
