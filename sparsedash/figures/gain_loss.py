@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sparsedash.experiments.metrics import gain
 from sparsedash.experiments.results import Results
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Chart, Look, spread
@@ -30,14 +31,16 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     gains, losses = [mark["x"][0] for mark in marks], [mark["y"][0] for mark in marks]
     genie, bcrb = results.bound_db("genie", cursor), results.bound_db("bcrb", cursor)
     floor = [] if genie is None or bcrb is None else [genie - bcrb]
-    x_range = look.steady_range("gain", [0, *(1.1 * gain for gain in gains)], 1)
+    x_range = look.steady_range(
+        "gain", [0, *(1.1 * g for s in results.sweep.solvers if (g := gain(s, results.sweep.settings)))], 1
+    )
     y_range = look.steady_range("loss", [level + pad for level in losses + floor for pad in (-2, 2)], 5)
 
     # Labels go on the side with more room.
-    sides = ["left" if gain > 0.45 * x_range[1] else "right" for gain in gains]
+    sides = ["left" if x > 0.45 * x_range[1] else "right" for x in gains]
     labels = {
         "x": gains,
-        "y": spread(losses, 0.115 * (y_range[1] - y_range[0]), *y_range),
+        "y": spread(losses, 0.135 * (y_range[1] - y_range[0]), *y_range),
         "text": [f"   {mark['name']}   " for mark in marks],
         "mode": "text",
         "textposition": [f"middle {side}" for side in sides],
@@ -49,7 +52,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     layout = look.layout(
         (8, 12, 44, 52),
         xaxis=look.axis("Gain (ratio of log operation counts)", range=x_range),
-        yaxis=look.axis("Loss to BCRB (dB)", range=y_range),
+        yaxis=look.axis("Loss (dB)", range=y_range),
         shapes=[shade | {"y1": y, "fillcolor": look.colour("ink", 0.05), "line": {"width": 0}} for y in floor],
         hovermode="closest",
         meta={"ranges": {"gain": x_range, "loss": y_range}},

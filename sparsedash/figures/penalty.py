@@ -15,11 +15,12 @@ def penalty_chart(results: Results, look: Look) -> Chart:
     bars: list[dict[str, Any]] = []
     fixed, captions = {}, {}
     for place, solver in enumerate(solvers):
-        row = results.series[solver.key].get(cursor)
-        if row is None:
-            continue
+        row = results.series[solver.key].get(cursor, {})
         if (penalty := row.get("penalty_db")) is None:
-            captions[place] = (0.0, "no bound here" if "penalty_db" in row else "not run here")
+            captions[place] = (
+                0.0,
+                "no bound here" if "penalty_db" in row else "not run here" if row else "no trials yet",
+            )
             continue
         interval = [abs(row[end] - row["mse_db"]) for end in ("ci_high_db", "ci_low_db") if row[end] is not None]
         bars.append(

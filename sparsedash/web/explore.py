@@ -110,12 +110,12 @@ def layout(screen: Explore) -> Component:
         _card(
             "penalty",
             "Penalty",
-            "Each solver to its own bound. Hatched: the part that no estimator can remove.",
+            "Hatched: the part that no estimator can remove.",
         ),
         _card(
             "gain-loss",
             "Gain against loss",
-            "Gain is not a speed-up: the labels give measured CPU time per solve.",
+            "Loss is to the BCRB. Gain is no speed-up: labels give the time per solve.",
         ),
     ]
     lead = html.Div(

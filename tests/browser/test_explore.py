@@ -130,10 +130,10 @@ def test_a_costly_setting_waits_with_new_bounds_over_dimmed_curves(visit):
 def test_on_a_phone_every_slider_works_by_touch(visit):
     here = visit(QUICK + "&methods=gamp,bcrb", phone=True, color_scheme="dark").settle()
     assert here.thumb("snr").bounding_box()["y"] < 844 - 26
-    for name in SLIDERS:
+    for name, x in zip(SLIDERS, (70, 70, 200, 70, 200), strict=True):
         before = here.link[name]
         here.page.tap(f".chips button[value={name}]")
-        here.page.tap(f"#control-{name} .dash-slider-root", position={"x": 70, "y": 22})
+        here.page.tap(f"#control-{name} .dash-slider-root", position={"x": x, "y": 22})
         here.page.wait_for_timeout(100)
         assert here.settle().link[name] != before
     assert here.page.evaluate("document.documentElement.scrollWidth") == 390
