@@ -138,3 +138,25 @@ SUPPORT = Choice(
     "What SBL is told about where the nonzeros are. Partial: 80% of them, with 15% of the zeros mixed in.",
     {"exact": "Exact, as in the thesis", "partial": "Partial, with wrong entries", "none": "None (blind)"},
 )
+MATRIX = Choice(
+    "matrix",
+    "Matrix",
+    "gaussian",
+    "How A is made. Its columns always have norm 1.",
+    {
+        "gaussian": "Gaussian",
+        "sign": "Random ±1",
+        "fourier": "Partial Fourier",
+        "steering": "Steering vectors",
+        "conditioned": "Chosen condition number",
+    },
+)
+CONDITION = Number(
+    "condition",
+    "Condition number",
+    100.0,
+    "Largest singular value of A over its smallest. Only the conditioned matrix uses it.",
+    (1, 1e6),
+    log=True,
+    step=0.25,
+)

@@ -7,9 +7,11 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_supports, entries_needed
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, blocks
+from sparsedash.model.matrix import Array, Matrix, abs2, blocks
 from sparsedash.params import Values
 
+_DEPENDENT = 1e-14
+"""An eigenvalue of B_SS this far under the largest is zero, up to rounding."""
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()
 
 
@@ -29,6 +31,20 @@ def genie(matrix: Matrix, noise_var: float, L: int) -> float:
     return float((noise_var / (_eigenvalues(matrix, L).clip(0) + noise_var)).sum(axis=1).mean())
 
 
+def _has_parallel_columns(matrix: Matrix) -> bool:
+    power = matrix.gram.diagonal().real
+    return bool(np.triu(abs2(matrix.gram) >= (1 - _DEPENDENT) * np.outer(power, power), 1).any())
+
+
+def crb(matrix: Matrix, noise_var: float, L: int) -> float:
+    """E_S[σ² tr B_SS⁻¹], which one support with dependent columns makes infinite."""
+    values = _eigenvalues(matrix, L)
+    # A sample of supports can miss the few that hold both copies of a column.
+    if (values[:, 0] <= _DEPENDENT * values[:, -1]).any() or (L > 1 and _has_parallel_columns(matrix)):
+        return float("inf")
+    return float((noise_var / values).sum(axis=1).mean())
+
+
 def _seconds(point: Values) -> float:
     L = point["L"]
     return float(5e-4 + entries_needed(point["M"], L) * (1e-7 * L + 4e-10 * L * L))
@@ -42,4 +58,14 @@ GENIE = Bound(
     style=Style("ink"),
     compute=genie,
     seconds=_seconds,
+)
+CRB = Bound(
+    key="crb",
+    label="CRB",
+    summary="The Cramér-Rao bound for unbiased estimators that know the support.",
+    source="thesis Table 2.1",
+    style=Style("grey", dash="dashdot"),
+    compute=crb,
+    seconds=_seconds,
+    caveat="it holds for unbiased estimators only, and shrinking towards zero pays when the noise is strong",
 )

@@ -67,6 +67,22 @@ def mbcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
     return noise_var * float(np.vdot(*halves).real)
 
 
+def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
+    """E[σ²‖A·H(x)‖²]. With G = (B + cI)⁻¹B(B + cI)⁻¹ and J = c·K⁻¹, the square expands into L×L blocks:
+
+    tr G + 2·tr(J·(GP)_SS) + tr(J·(P²)_SS·J·G_SS),   where P² = I − R − c·G.
+    """
+    parts = _Resolvent(matrix, noise_var, b)
+    G = parts.columns @ parts.columns.conj().T
+    GP, P2 = G - G @ parts.R, np.eye(matrix.N) - parts.R - parts.c * G
+    total, draws = 0.0, 0
+    for S, inverse in parts.inverses(L, 0):
+        J = parts.c * inverse
+        total += np.vdot(J, 2 * blocks(GP, S) + blocks(P2, S) @ J @ blocks(G, S)).real
+        draws += len(S)
+    return noise_var * float(np.trace(G).real + total / draws)
+
+
 def _seconds(point: Values) -> float:
     N, M, L = point["N"], point["M"], point["L"]
     return float(1e-3 + 7e-10 * N * N * M + entries_needed(M, L) * (3e-7 * L + 1e-9 * L * L))
@@ -83,4 +99,16 @@ MBCRB = Bound(
     seconds=_seconds,
     declines=complex_only,
     caveat="it bounds the spread of the Gamma-Normal MAP estimate about its own mean, not every error",
+)
+MCRB = Bound(
+    key="mcrb",
+    label="MCRB",
+    summary="The misspecified Cramér-Rao bound for the Gamma-Normal prior, averaged over x.",
+    source="thesis Table 2.1",
+    style=Style("brown", dash="longdashdot"),
+    compute=mcrb,
+    reads=(B,),
+    seconds=lambda p: _seconds(p) + 3e-10 * p["N"] ** 3,
+    declines=complex_only,
+    caveat="it bounds the spread of the Gamma-Normal MAP estimate at each x, and other estimators can shrink more",
 )

@@ -32,7 +32,7 @@ def parameters() -> dict[str, Parameter]:
     listed = (
         *(params.N, params.M, params.L, params.SNR, params.B, params.SEED, params.TRIALS),
         Choices("methods", "Methods", DEFAULT_METHODS, "The solvers and bounds to show.", labels),
-        *(SWEEP, SCALE, params.FIELD, params.SUPPORT),
+        *(SWEEP, SCALE, params.FIELD, params.MATRIX, params.CONDITION, params.SUPPORT),
         *(parameter for method in known.values() for parameter in method.reads),
     )
     return {parameter.name: parameter for parameter in listed}

@@ -1,19 +1,28 @@
 """The matrix of a simulated point: unit-norm columns, drawn once per seed."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, gaussian, stream
+from sparsedash.model import families
+from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 
-MATRIX_SETTINGS = ("N", "M", "field", "seed")
+MATRIX_SETTINGS = ("N", "M", "field", "seed", "matrix", "condition")
 _SMALL = 40_000
 
 
-def _draw(N: int, M: int, field: str, seed: int) -> Matrix:
-    A = gaussian(stream(seed, Purpose.MATRIX), (M, N), field == "complex")
+def _draw(N: int, M: int, field: str, seed: int, family: str, condition: float) -> Matrix:
+    makers: dict[str, Callable[..., Array]] = {
+        "gaussian": families.independent_gaussian,
+        "sign": families.signs,
+        "fourier": families.partial_fourier,
+        "steering": families.steering_vectors,
+        "conditioned": partial(families.conditioned, condition=condition),
+    }
+    A = makers[family](stream(seed, Purpose.MATRIX), M, N, field == "complex")
     return Matrix(A / np.linalg.norm(A, axis=0))
 
 

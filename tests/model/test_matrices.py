@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from scipy import fft
+
+from sparsedash.params import MATRIX
+from tests.helpers import drawn_matrix
+
+FIELDS = ["real", "complex"]
+
+
+@pytest.mark.parametrize("family", MATRIX.options)
+@pytest.mark.parametrize("field", FIELDS)
+@pytest.mark.parametrize(("M", "N"), [(1, 9), (20, 50), (12, 12), (30, 8)])
+def test_every_family_has_unit_columns_and_full_rank(family, field, M, N):
+    A = drawn_matrix(matrix=family, field=field, M=M, N=N, L=1)
+    assert A.shape == (M, N) and np.iscomplexobj(A) == (field == "complex")
+    assert np.linalg.norm(A, axis=0) == pytest.approx(1)
+    assert M == N or np.linalg.matrix_rank(A) == min(M, N)
+
+
+@pytest.mark.parametrize("field", FIELDS)
+@pytest.mark.parametrize("condition", [1, 100, 1e6])
+@pytest.mark.parametrize(("M", "N"), [(2, 30), (50, 100), (10, 10), (30, 8)])
+def test_the_condition_number_is_the_one_asked_for(field, condition, M, N):
+    A = drawn_matrix(matrix="conditioned", condition=condition, field=field, M=M, N=N, L=1)
+    assert np.linalg.cond(A) == pytest.approx(condition, rel=1e-6)
+
+
+def test_fourier_rows_are_distinct_rows_of_the_transform():
+    A = drawn_matrix(matrix="fourier", M=10, N=32)
+    assert abs(fft.ifft(A)).max(axis=1) == pytest.approx(10**-0.5)
+    assert len(set(abs(fft.ifft(A)).argmax(axis=1))) == 10
+    square = drawn_matrix(matrix="fourier", field="real", M=16, N=16)
+    assert abs(fft.dct(square, type=4, norm="ortho")).max(axis=1) == pytest.approx(1)
+
+
+def test_neighbouring_steering_vectors_overlap_as_the_beam_pattern_says():
+    A = drawn_matrix(matrix="steering", M=16, N=64)
+    assert abs(np.vdot(A[:, 7], A[:, 8])) == pytest.approx(np.sin(np.pi / 4) / (16 * np.sin(np.pi / 64)))
+
+
+def test_signs_are_fair():
+    A = drawn_matrix(matrix="sign", M=64, N=200)
+    assert set(8 * A.ravel()) == {-1, 1} and abs(8 * A.mean()) < 0.03
