@@ -122,6 +122,9 @@ def solve(
         L=None if L is None else min(L, int(seen.sum())),
         support=None if support is None else np.tile(_support_mask(support, N)[seen], (len(Y), 1)),
     )
+    field = "complex" if problem.matrix.is_complex else "real"
+    if reason := method.declines({"N": problem.matrix.N, "M": M, "L": problem.L, "field": field} | settings):
+        raise ValueError(f"{method.key} does not apply to this problem: {reason}")
     solution = method.compute(problem, **settings)
 
     # A column of zeros says nothing about its entry.

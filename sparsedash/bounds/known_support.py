@@ -7,11 +7,9 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_supports, entries_needed
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, abs2, blocks
+from sparsedash.model.matrix import DEPENDENT, Array, Matrix, abs2, blocks
 from sparsedash.params import Values
 
-_DEPENDENT = 1e-14
-"""An eigenvalue of B_SS this far under the largest is zero, up to rounding."""
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()
 
 
@@ -33,14 +31,14 @@ def genie(matrix: Matrix, noise_var: float, L: int) -> float:
 
 def _has_parallel_columns(matrix: Matrix) -> bool:
     power = matrix.gram.diagonal().real
-    return bool(np.triu(abs2(matrix.gram) >= (1 - _DEPENDENT) * np.outer(power, power), 1).any())
+    return bool(np.triu(abs2(matrix.gram) >= (1 - DEPENDENT) * np.outer(power, power), 1).any())
 
 
 def crb(matrix: Matrix, noise_var: float, L: int) -> float:
     """E_S[σ² tr B_SS⁻¹], which one support with dependent columns makes infinite."""
     values = _eigenvalues(matrix, L)
     # A sample of supports can miss the few that hold both copies of a column.
-    if (values[:, 0] <= _DEPENDENT * values[:, -1]).any() or (L > 1 and _has_parallel_columns(matrix)):
+    if (values[:, 0] <= DEPENDENT * values[:, -1]).any() or (L > 1 and _has_parallel_columns(matrix)):
         return float("inf")
     return float((noise_var / values).sum(axis=1).mean())
 

@@ -1,7 +1,6 @@
 """State evolution: the MSE that GAMP reaches as an i.i.d. matrix grows large. A prediction, not a bound."""
 
 import numpy as np
-from scipy.optimize import brentq
 
 from sparsedash.bounds.base import Bound
 from sparsedash.method import Style
@@ -45,15 +44,20 @@ def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) 
     # The recursion falls to the target exactly when it moves down from every error on the way there.
     on_the_way = np.geomspace(10 ** (min(nmse_db, 0) / 10), 1, 48)
 
-    def worst_growth(L_over_M: float) -> float:
+    def reached(L_over_M: float) -> bool:
         rate = L_over_M * M_over_N
         following = scalar_mmse(L_over_M * (10 ** (-snr_db / 10) + on_the_way), rate, is_complex) / rate
-        return float(np.log(following / on_the_way).max())
+        return bool((following <= on_the_way).all())
 
-    densest = min(1.0, 1 / M_over_N)
-    if worst_growth(densest) <= 0:
-        return densest
-    return None if worst_growth(_SPARSEST) > 0 else float(brentq(worst_growth, _SPARSEST, densest, xtol=1e-5))
+    low, high = _SPARSEST, min(1.0, 1 / M_over_N)
+    if reached(high):
+        return high
+    if not reached(low):
+        return None
+    while high > 1.001 * low:
+        middle = (low * high) ** 0.5
+        low, high = (middle, high) if reached(middle) else (low, middle)
+    return low
 
 
 def value(matrix: Matrix, noise_var: float, L: int) -> float:

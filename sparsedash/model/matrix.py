@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+DEPENDENT = 1e-14
+"""An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
 
 
 def abs2(z: Array) -> Array:
@@ -64,6 +66,11 @@ class Matrix:
         U = np.linalg.eigh(self.A @ self._conjugate.T).eigenvectors
         D = U.conj().T @ self.A
         return energy(D)[:, 0], U, D
+
+    @cached_property
+    def rotated(self) -> "Matrix":
+        """The D of `spectrum`: the same measurements, in a basis where the rows are orthogonal."""
+        return Matrix(self.spectrum[2])
 
 
 def blocks(square: Array, supports: Array) -> Array:

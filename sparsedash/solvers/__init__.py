@@ -1,12 +1,21 @@
 """The solvers. To add one, write its file and list it here."""
 
 from sparsedash.method import by_key
-from sparsedash.solvers import gamp, sbl
+from sparsedash.solvers import exhaustive, gamp, gamp_gn, greedy, l1, sbl, vamp
 
 SOLVERS = by_key(
     (
         gamp.GAMP,
         sbl.SBL,
         sbl.SBL_B,
+        gamp_gn.GAMP_GN,
+        vamp.VAMP,
+        exhaustive.MMSE,
+        exhaustive.L0,
+        greedy.MP,
+        greedy.OMP,
+        l1.BP,
+        l1.BPDN,
+        l1.LASSO,
     )
 )

@@ -5,7 +5,7 @@ import numpy as np
 from sparsedash.method import Style
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver
-from sparsedash.solvers.message_passing import pass_messages
+from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -26,5 +26,5 @@ GAMP = Solver(
     reads=(TOL, MAX_ITER),
     told=("L",),
     operations=lambda p: p["N"] * p["M"],
-    seconds=lambda p: 5e-5 + 1e-6 * p["N"] + 1.5e-8 * p["N"] * p["M"],
+    seconds=lambda p: recursion_seconds(p, 1e-6),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparsedash.model.matrix import Array, energy
+from sparsedash.params import Values
 from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
 
 Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
@@ -25,6 +26,36 @@ class Messages(State):
     x_damped: Array
     moved: Array
     damping: Array
+
+
+def is_structured(point: Values) -> bool:
+    """Whether A is so far from i.i.d. that the recursion needs about ten times its usual steps."""
+    return point.get("matrix") == "steering" or (point.get("matrix") == "conditioned" and point["condition"] > 20)
+
+
+def recursion_seconds(point: Values, per_entry: float) -> float:
+    """Rough CPU time of a trial, given what the denoiser spends on one entry over a usual run."""
+    products = (1.5e-8 if point["field"] == "complex" else 9e-9) * point["N"] * point["M"]
+    return float((5e-5 + per_entry * point["N"] + products) * (10 if is_structured(point) else 1))
+
+
+def adapt_damping(damping: Array, step_grew: Array) -> Array:
+    revised = np.where(step_grew, 0.85 * damping, 1.02 * damping)
+    return np.maximum(np.minimum(revised, _BOLDEST), _MOST_CAUTIOUS)
+
+
+def steady(variance: Array, previous: Array, accuracy: Array) -> Array:
+    """Whether the variances have settled. The mean can pause while they are still falling."""
+    total = variance.sum(axis=1, keepdims=True)
+    return np.abs(total - previous.sum(axis=1, keepdims=True)) <= accuracy * total
+
+
+def reject_misfits(problem: Problem, solution: Solution) -> Solution:
+    """A run can also blow up without overflowing: its fit is then far worse than that of x = 0."""
+    with np.errstate(over="ignore"):
+        misfit = energy(problem.Y - problem.matrix.forward(solution.x))
+    solution.reject((misfit > 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0])
+    return solution
 
 
 def pass_messages(
@@ -50,13 +81,10 @@ def pass_messages(
         mean, variance = denoise(state.x_damped + t * matrix.adjoint(state.s), t, state.rows)
 
         moved = energy(mean - state.x_damped)
-        revised = np.where(moved > state.moved, 0.85 * damping, 1.02 * damping)
-        state.damping = np.maximum(np.minimum(revised, _BOLDEST), _MOST_CAUTIOUS)
-        # The mean can pause while the variances are still falling, so they must have settled too.
-        total = variance.sum(axis=1, keepdims=True)
-        steady = np.abs(total - state.variance.sum(axis=1, keepdims=True)) <= accuracy * damping * total
+        state.damping = adapt_damping(damping, moved > state.moved)
+        done = steady(variance, state.variance, accuracy * damping) & settled(moved, mean, variance, tol, accuracy)
         state.x, state.variance, state.moved = mean, variance, moved
-        return steady & settled(moved, mean, variance, tol, accuracy)
+        return done
 
     x = problem.blank()
     real = matrix.power.dtype
@@ -75,9 +103,4 @@ def pass_messages(
         moved=np.full((len(x), 1), np.inf, real),
         damping=np.full((len(x), 1), _BOLDEST, real),
     )
-    solution = iterate(problem, start, step, max_iter)
-    # A run can also blow up without overflowing: its fit is then far worse than that of x = 0.
-    with np.errstate(over="ignore"):
-        misfit = energy(problem.Y - matrix.forward(solution.x))
-    solution.reject((misfit > 2 * energy(problem.Y) + matrix.M * problem.noise_var)[:, 0])
-    return solution
+    return reject_misfits(problem, iterate(problem, start, step, max_iter))

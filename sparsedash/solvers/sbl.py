@@ -10,7 +10,8 @@ from sparsedash.method import Style
 from sparsedash.model.matrix import Array, abs2, energy
 from sparsedash.params import B, Choice, Number, Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
-from sparsedash.solvers.gaussian_posterior import project
+from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
+from sparsedash.solvers.message_passing import is_structured
 from sparsedash.solvers.sbl_start import approximate_variances, crowded
 
 A = Number("a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10))
@@ -132,8 +133,8 @@ def _seconds(point: Values, learn_b: bool = False) -> float:
         steps = 25.0 if (point["tol"] or 0) >= 1e-3 else 300
     else:
         steps = 2.3 if _starts_near(point) and not hard else 90
-    exact_step = 5e-6 + 4e-8 * N * M + 3.5e-10 * N * M * min(M, N)
-    return float((steps * exact_step + 5e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
+        steps = max(steps, 25) if is_structured(point) else steps
+    return float((steps * exact_step_seconds(N, M) + 5e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
 
 
 SBL = Solver(

@@ -1,0 +1,154 @@
+"""The ℓ1 family (1.7, 1.8, 1.10), by ADMM: pull towards the data, shrink the moduli, and carry the difference.
+
+In the basis of A's singular vectors the pull is a gain on each component of the residual. The three
+problems differ in that gain alone.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from sparsedash.method import Style
+from sparsedash.model.matrix import DEPENDENT, Array, abs2, energy
+from sparsedash.params import Values
+from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
+
+_ACCURACY = 0.01
+_OVERSHOOT = 1.5
+_RETUNED_STEPS = 300
+"""ADMM is sure to converge only once its threshold stops changing."""
+
+
+@dataclass
+class Split(State):
+    """`variance` holds σ², the scale against which a step counts as small."""
+
+    y: Array
+    """In the basis of A's left singular vectors."""
+    noise_var: Array
+    out_of_reach: Array
+    """The energy of y that no x can explain."""
+    carried: Array
+    threshold: Array
+    multiplier: Array
+
+
+Gain = Callable[[Split, Array], Array]
+"""(state, residual) -> the factor on each component of the residual."""
+
+
+def _strengths(problem: Problem) -> Array:
+    """Squared singular values, with those that are rounding error set to zero."""
+    s2 = problem.matrix.spectrum[0]
+    return np.where(s2 > DEPENDENT * s2.max(), s2, 0)
+
+
+def _minimise(problem: Problem, gain: Gain, tol: float | None, max_iter: int | None) -> Solution:
+    matrix, steps = problem.matrix.rotated, count(1)
+
+    def step(state: Split) -> Array:
+        fitted = state.x - state.carried
+        residual = state.y - matrix.forward(fitted)
+        fitted += matrix.adjoint(gain(state, residual) * residual)
+        target = state.carried + state.x + _OVERSHOOT * (fitted - state.x)
+        state.carried = target * (state.threshold / np.maximum(np.abs(target), state.threshold))
+        x = target - state.carried
+        apart, moved, state.x = energy(fitted - x), energy(x - state.x), x
+        # A low threshold makes every step short, however far there is to go.
+        progress = moved * np.maximum(1, state.noise_var * 4 / (state.threshold**2 * column_energy))
+        if (taken := next(steps)) < _RETUNED_STEPS and taken % 2 == 0:
+            # Shrinking too hard keeps the two estimates apart; too gently, and they creep along together.
+            change = np.where(apart > moved, 0.7, np.where(moved > 30 * apart, 1.4, 1))
+            state.threshold *= change
+            state.carried *= change
+        return settled(apart + progress, x, state.variance, tol, _ACCURACY)
+
+    x, column_energy = problem.blank(), problem.matrix.power.sum() / matrix.N
+    y = problem.Y @ problem.matrix.spectrum[1].conj() * (_strengths(problem) > 0)
+    start = Split(
+        x=x,
+        variance=np.broadcast_to(problem.noise_var / column_energy, x.shape),
+        y=y,
+        noise_var=problem.noise_var,
+        out_of_reach=energy(problem.Y) - energy(y),
+        carried=x.copy(),
+        threshold=np.sqrt((0.5 * energy(y) / matrix.N + problem.noise_var) / column_energy),
+        multiplier=np.zeros((len(x), 1)),
+    )
+    return replace(iterate(problem, start, step, max_iter or 3000), variance=None)
+
+
+def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    """The least ‖x‖₁ with Ax = y; where there is no such x, among the least-squares fits."""
+    s2 = _strengths(problem)
+    inverse = np.divide(1, s2, out=np.zeros_like(s2), where=s2 > 0)
+    return _minimise(problem, lambda state, residual: inverse, tol, max_iter)
+
+
+def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
+    s2 = _strengths(problem)
+
+    def gain(state: Split, residual: Array) -> Array:
+        allowed = np.maximum(problem.matrix.M * state.noise_var - state.out_of_reach, 1e-12 * state.noise_var)
+        power = abs2(residual) * (s2 > 0)
+        # Newton's method on 1/‖what is left‖, which is nearly linear in the constraint's multiplier.
+        for _ in range(2):
+            kept = 1 / (1 + state.multiplier * s2)
+            parts = power * kept * kept
+            left, slope = parts.sum(axis=1, keepdims=True), ((parts * kept) @ s2)[:, None]
+            # fmax also turns the 0/0 of an exact fit into a multiplier of zero.
+            state.multiplier = np.fmax(state.multiplier + left / slope * (np.sqrt(left / allowed) - 1), 0)
+        return state.multiplier / (1 + state.multiplier * s2)
+
+    return _minimise(problem, gain, tol, max_iter)
+
+
+def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
+    s2, log_N = _strengths(problem), np.log(max(problem.matrix.N, 2))
+
+    def gain(state: Split, residual: Array) -> Array:
+        return 1 / (s2 + np.sqrt(state.noise_var * log_N / 2) / state.threshold)
+
+    return _minimise(problem, gain, tol, max_iter)
+
+
+def _seconds(point: Values, steps: int) -> float:
+    step = 1e-6 + 2e-8 * point["N"] + 5e-10 * point["N"] * min(point["M"], point["N"])
+    return float(steps * step * (1 if point["field"] == "complex" else 0.4))
+
+
+BP = Solver(
+    key="bp",
+    label="BP",
+    summary="Basis pursuit: the least ℓ1 norm that fits y exactly, noise included.",
+    source="thesis 1.7",
+    style=Style("purple", marker="triangle-up"),
+    compute=basis_pursuit,
+    reads=(TOL, MAX_ITER),
+    operations=lambda p: p["N"] ** 3,
+    seconds=lambda p: _seconds(p, 70 if p["field"] == "complex" else 300),
+)
+BPDN = replace(
+    BP,
+    key="bpdn",
+    label="BPDN",
+    summary="Basis pursuit denoising: the least ℓ1 norm that leaves a squared residual of at most Mσ².",
+    source="thesis 1.8",
+    style=Style("purple", marker="triangle-right"),
+    compute=basis_pursuit_denoising,
+    seconds=lambda p: _seconds(p, 55),
+)
+LASSO = replace(
+    BP,
+    key="lasso",
+    label="LASSO",
+    summary="The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N).",
+    source="thesis 1.10",
+    style=Style("purple", marker="pentagon"),
+    compute=lasso,
+    seconds=lambda p: _seconds(p, 45),
+)

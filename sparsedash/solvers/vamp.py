@@ -1,0 +1,117 @@
+"""Vector AMP: it alternates the Bernoulli-Gaussian denoiser with an exact linear step, so A need not be i.i.d."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sparsedash.method import Style
+from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.params import Values
+from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
+from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
+from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
+
+_ACCURACY = 0.01
+_STEEPEST = 0.9
+"""The denoiser's mean slope must stay under 1, or its message would have a negative variance."""
+
+
+@dataclass
+class Messages(State):
+    y: Array
+    """In the basis of A's left singular vectors."""
+    noise_var: Array
+    prior_mean: Array
+    prior_var: Array
+    moved: Array
+    damping: Array
+
+
+def _pooled_linear_step(matrix: Matrix, state: Messages) -> tuple[Array, Array]:
+    """What y adds to the Gaussian prior in `state`, as r = x + noise of one variance t for all entries."""
+    s2, N = matrix.spectrum[0], matrix.N
+    weight = 1 / (state.prior_var * s2 + state.noise_var)
+    precision = (weight @ s2)[:, None] / N
+    unexplained = 1 - len(s2) / N + state.noise_var * weight.sum(axis=1, keepdims=True) / N
+    pull = matrix.rotated.adjoint(weight * (state.y - matrix.rotated.forward(state.prior_mean)))
+    return state.prior_mean + pull / precision, unexplained / precision
+
+
+def _entrywise_linear_step(matrix: Matrix, state: Messages) -> tuple[Array, Array]:
+    """The same with a variance for each entry, which takes a factorisation per trial."""
+    residual = state.y - matrix.rotated.forward(state.prior_mean)
+    S, Q = project(matrix.rotated, residual, state.noise_var, state.prior_var)
+    return state.prior_mean + Q / S, np.maximum(1 - state.prior_var * S, 1e-12) / S
+
+
+def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool) -> Solution:
+    assert problem.L is not None
+    matrix, rate = problem.matrix, problem.L / problem.matrix.N
+
+    def step(state: Messages) -> Array:
+        r, t = (_pooled_linear_step if pooled else _entrywise_linear_step)(matrix, state)
+        mean, variance = bernoulli_gaussian(r, t, rate)
+        slope = np.minimum((variance.mean(axis=1, keepdims=True) if pooled else variance) / t, _STEEPEST)
+        damping = state.damping
+        state.prior_mean += damping * ((mean - slope * r) / (1 - slope) - state.prior_mean)
+        state.prior_var += damping * (t * slope / (1 - slope) - state.prior_var)
+
+        moved = energy(mean - state.x) / damping**2
+        done = steady(variance, state.variance, _ACCURACY * damping) & settled(moved, mean, variance, tol, _ACCURACY)
+        state.damping = adapt_damping(damping, moved > state.moved)
+        state.x, state.variance, state.moved = mean, variance, moved
+        return done
+
+    x, ones = problem.blank(), np.ones((len(problem.Y), 1))
+    start = Messages(
+        x=x,
+        variance=np.full(x.shape, rate),
+        y=problem.Y @ matrix.spectrum[1].conj(),
+        noise_var=problem.noise_var,
+        prior_mean=x.copy(),
+        prior_var=rate * (ones if pooled else np.ones(x.shape)),
+        moved=np.inf * ones,
+        damping=(0.8 if pooled else 0.5) * ones,
+    )
+    return reject_misfits(problem, iterate(problem, start, step, max_iter))
+
+
+def _affords_retry(N: int, M: int) -> bool:
+    return N * min(M, N) ** 2 <= 10**7
+
+
+def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    """Columns that overlap their neighbours need a variance each, so trials that do not settle get a second run."""
+    retries = max_iter is None and _affords_retry(problem.matrix.N, problem.matrix.M)
+    solution = _alternate(problem, tol, max_iter or (80 if retries else 300), pooled=True)
+    if retries and (rows := solution.status != Status.CONVERGED).any():
+        unsettled = replace(problem, Y=problem.Y[rows], noise_var=problem.noise_var[rows])
+        second = _alternate(unsettled, tol, 150, pooled=False)
+        assert solution.variance is not None
+        solution.x[rows], solution.variance[rows], solution.status[rows] = second.x, second.variance, second.status
+        solution.iterations[rows] += second.iterations
+        solution.history += second.history
+    return solution
+
+
+def _seconds(point: Values) -> float:
+    N, M = point["N"], point["M"]
+    usual = 3e-5 + 8e-7 * N + 5e-9 * N * M
+    if point.get("matrix") == "steering" and point["snr"] > 15:
+        return float(6 * usual + 15 * exact_step_seconds(N, M) if _affords_retry(N, M) else 20 * usual)
+    return float(usual * (4 if is_structured(point) else 1))
+
+
+VAMP = Solver(
+    key="vamp",
+    label="VAMP",
+    summary="Vector message passing with the true prior, told L, for matrices on which GAMP fails.",
+    source="Rangan, Schniter and Fletcher, vector approximate message passing",
+    style=Style("teal", marker="triangle-left"),
+    compute=run,
+    reads=(TOL, MAX_ITER),
+    told=("L",),
+    operations=lambda p: p["N"] * p["M"],
+    seconds=_seconds,
+)

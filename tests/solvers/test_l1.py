@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from sklearn.linear_model import Lasso
+from spgl1 import spg_bpdn
+
+import sparsedash
+from sparsedash.experiments.cell import Cell
+from sparsedash.experiments.settings import resolve
+from sparsedash.model.matrix import energy
+from sparsedash.solvers import SOLVERS
+from tests.helpers import db, planted
+
+PENALTY = 0.05 * np.sqrt(np.log(40) / 2)
+
+
+def tight(A, y, key):
+    return sparsedash.solve(A, y, key, noise_var=0.05**2, tol=1e-10, max_iter=50_000).x
+
+
+@pytest.mark.parametrize("M", [20, 60])
+def test_lasso_matches_scikit_learn(M):
+    A, _, y = planted(M=M, noise=0.05)
+    peer = Lasso(alpha=PENALTY / M, fit_intercept=False, tol=1e-12, max_iter=100_000).fit(A, y)
+    assert tight(A, y, "lasso") == pytest.approx(peer.coef_, abs=1e-7)
+
+
+def test_complex_lasso_meets_its_optimality_conditions():
+    A, _, y = planted(noise=0.05, field=complex)
+    x = tight(A, y, "lasso")
+    pull, active = A.conj().T @ (y - A @ x), x != 0
+    assert pull[active] == pytest.approx(PENALTY * np.sign(x[active]), abs=1e-7)
+    assert abs(pull[~active]).max() <= PENALTY
+
+
+def test_bp_solves_the_linear_programme():
+    A, _, y = planted(noise=0.05)
+    parts = linprog(np.ones(80), A_eq=np.c_[A, -A], b_eq=y).x
+    assert tight(A, y, "bp") == pytest.approx(parts[:40] - parts[40:], abs=1e-6)
+
+
+@pytest.mark.parametrize("field", [float, complex])
+@pytest.mark.parametrize("M", [20, 50])
+def test_bpdn_matches_spgl1(field, M):
+    A, _, y = planted(M=M, noise=0.05, field=field)
+    peer = spg_bpdn(A, y, 0.05 * np.sqrt(M), opt_tol=1e-8, dec_tol=1e-8, iscomplex=field is complex)[0]
+    assert tight(A, y, "bpdn") == pytest.approx(peer, abs=1e-4)
+
+
+@pytest.mark.parametrize("key", ["bp", "bpdn"])
+def test_a_constraint_that_cannot_be_met_gives_least_squares(key):
+    A, _, y = planted(M=80, noise=0.5)
+    assert tight(A, y, key) == pytest.approx(np.linalg.lstsq(A, y)[0], abs=1e-5)
+
+
+@pytest.mark.parametrize("key", ["bp", "bpdn", "lasso"])
+@pytest.mark.parametrize(
+    "setting", [{"snr": -10}, {"snr": 40, "field": "real"}, {"snr": 40, "L": 20}, {"matrix": "conditioned"}], ids=str
+)
+def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
+    def mse(**stop):
+        truth, _, solution = Cell.at(SOLVERS[key], resolve({"N": 60, **setting, **stop})).solve(range(12))
+        return db(energy(solution.x - truth.x).mean())
+
+    assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from scipy.integrate import quad
+
+import sparsedash
+from sparsedash.experiments.cell import Cell
+from sparsedash.experiments.settings import resolve
+from sparsedash.model.matrix import energy
+from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
+from sparsedash.solvers import SOLVERS
+from tests.helpers import THESIS, as_complex, db, relative_error
+
+DENOISERS = THESIS["denoisers"]
+
+
+def mse_db(methods, **settings):
+    return [row["mse_db"] for row in sparsedash.sweep(methods=methods, workers=1, **settings).rows]
+
+
+def test_the_gamma_normal_denoiser_matches_the_reference():
+    expected = DENOISERS["gamma_normal"]
+    components = gamma_normal_components(expected["b"])
+    mean, variance = gaussian_mixture(as_complex(DENOISERS["r"]), np.array(DENOISERS["t"]), *components)
+    assert mean == pytest.approx(as_complex(expected["mean"]), rel=5e-3)
+    assert variance == pytest.approx(expected["variance"], rel=5e-3)
+
+
+@pytest.mark.parametrize("r", [0.05, 0.4, -2])
+def test_the_real_gamma_normal_denoiser_matches_quadrature_over_x(r):
+    def moment(order):
+        def weighted(x):
+            return x**order * (x * x / 2 + 1e-3) ** -1.5 * np.exp(-((r - x) ** 2) / 0.04)
+
+        return quad(weighted, -4, 4, points=[0, r])[0]
+
+    mean, variance = gaussian_mixture(np.array([r]), np.array(0.02), *gamma_normal_components(1e-3))
+    assert mean == pytest.approx(moment(1) / moment(0), rel=5e-3)
+    assert variance == pytest.approx(moment(2) / moment(0) - (moment(1) / moment(0)) ** 2, rel=5e-3)
+
+
+def test_gamp_gn_nears_the_genie_at_high_snr_and_pays_for_its_prior_at_low():
+    assert mse_db("gamp-gn", snr=[0, 30], trials=100) == pytest.approx([3.8, -32.5], abs=0.5)
+
+
+@pytest.mark.parametrize("field", ["real", "complex"])
+def test_vamp_follows_state_evolution_on_a_gaussian_matrix(field):
+    measured, predicted = mse_db("vamp,state-evolution", N=400, snr=10, trials=200, field=field)
+    assert measured == pytest.approx(predicted, abs=0.3)
+
+
+@pytest.mark.parametrize("matrix", [{"matrix": "steering"}, {"matrix": "conditioned", "condition": 1000}], ids=str)
+def test_vamp_is_near_the_genie_in_a_typical_trial_where_gamp_is_not(matrix):
+    def loss(key):
+        cell = Cell.at(SOLVERS[key], resolve({"snr": 40, **matrix}))
+        truth, problem, solution = cell.solve(range(20))
+        genie = truth.genie_estimate(problem.matrix, problem.Y, problem.noise_var[0, 0])
+        return db(np.quantile(energy(solution.x - truth.x) / energy(genie - truth.x), 0.75))
+
+    assert loss("vamp") < 1 and loss("gamp") > 10
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_vamp_solves_a_matrix_of_zeros_and_ones(seed):
+    rng = np.random.default_rng(seed)
+    A, x = rng.integers(0, 2, (50, 100)), np.zeros(100)
+    x[rng.choice(100, 5, replace=False)] = 1, -2, 1.5, 1, -1
+    estimate = sparsedash.solve(A, A @ x + 0.01 * rng.standard_normal(50), "vamp", noise_var=1e-4, L=5)
+    assert estimate.status == "converged" and relative_error(estimate.x, x) < 0.01
