@@ -22,7 +22,7 @@
 
   function draw(id, figure, pending) {
     const holder = sparsedash.byId(id);
-    if (!holder) return;
+    if (!holder?.clientWidth) return;
     const fresh = !holder.firstChild;
     const plot = holder.firstChild ?? create(holder);
     const sameAxes = plot.layout?.meta?.axes && plot.layout.meta.axes === figure.layout.meta?.axes;

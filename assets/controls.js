@@ -35,22 +35,33 @@
 
   function showSlider(control, name, values) {
     const value = isLog(name) ? Math.log10(values[name]) : Number(values[name]);
-    const top = values[CEILINGS[name]];
+    const top = values[CEILINGS[name]] ?? sparsedash.live.tops[name];
     // A logarithmic value is rounded for the link; the thumb stays on its step.
     const near = Math.abs(written[`slider-${name}`]?.value - value) < (isLog(name) ? 0.02 : 1e-9);
     const props = { value: near ? written[`slider-${name}`].value : value, ...(top && { max: Number(top) }) };
     if (Number.isFinite(value)) write(`slider-${name}`, { slider: name }, props);
-    if (top) {
-      byId(`top-${name}`).textContent = top;
+    if (top) byId(`top-${name}`).textContent = top;
+    if (name in CEILINGS) {
       byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
     }
-    control.classList.toggle("cursor", name === values.sweep);
+    control.classList.toggle("cursor", name === values.sweep && values.view === "curves");
     const thumb = control.querySelector("[role=slider]");
     thumb?.setAttribute("aria-label", control.querySelector("label").textContent);
     thumb?.setAttribute("aria-valuetext", `${values[name]}${name === "snr" ? " dB" : ""}`);
   }
 
-  function show(values) {
+  function holds(condition, values) {
+    const [name, wanted] = condition.split("=");
+    return wanted.split(",").includes(values[name]);
+  }
+
+  function show(state) {
+    const values = { ...state };
+    for (const [name, top] of Object.entries(sparsedash.live.tops)) if (values[name] > top) values[name] = String(top);
+    all("[data-when]").forEach((element) => (element.hidden = !holds(element.dataset.when, values)));
+    all("[data-pressed]").forEach((button) => button.setAttribute("aria-pressed", holds(button.dataset.pressed, values)));
+    if (byId("pin")) byId("pin").textContent = values.pin ? "Unpin" : "Pin";
+    if (byId("explore")) byId("explore").setAttribute("href", sparsedash.live.targets.explore ?? "./");
     for (const control of all("[data-setting]")) {
       const name = control.dataset.setting;
       if (!(name in values)) continue;
@@ -65,7 +76,8 @@
       preset.value = `N=${values.N}&M=${values.M}&L=${values.L}`;
       if (!preset.value) preset.value = "";
     }
-    if (!document.querySelector(".slider.chosen") && values.sweep) choose(values.sweep);
+    const first = document.querySelector(`.chips [value=${values.sweep}]`) ?? document.querySelector(".chips button");
+    if (first && !document.querySelector(".slider.chosen")) choose(first.value);
   }
 
   function choose(name) {
@@ -133,17 +145,28 @@
   };
 
   actions.chip = (chip) => choose(chip.value);
+  actions.set = (button) => apply(button.value);
+  actions.load = (button) => {
+    sparsedash.live.load(button.value);
+    scrollTo({ top: 0 });
+  };
+  actions.pin = () => sparsedash.live.move({ pin: state().pin ? "" : sparsedash.live.targets.pin }, "pin");
+  actions.draw = () => sparsedash.live.move({ draw: String(Number(state().draw) + 1) });
 
   sparsedash.controls = {
     show,
     apply,
+    change,
+    forgetRatios: () => (ratios = null),
     reset() {
       written = {};
       ratios = null;
+      Object.assign(sparsedash.live, { tops: {}, targets: {} });
     },
-    // A click on a curve moves the cursor there. On a phone, a tap only shows the values.
+    // A click on a cell opens it, and one on a curve moves the cursor there. On a phone that only shows values.
     pick(meta, point) {
-      if (meta?.cursor && byId(`control-${meta.cursor}`) && !sparsedash.page.look().compact) change(meta.cursor, String(point.x));
+      if (meta?.opens && point.customdata) return apply(point.customdata);
+      if (byId(`control-${meta?.cursor}`) && !sparsedash.page.look().compact) change(meta.cursor, String(point.x));
     },
   };
 })();

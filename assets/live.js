@@ -42,6 +42,7 @@
   }
 
   function refresh() {
+    if (!place) return;
     order += 1;
     movedAt = performance.now();
     document.querySelectorAll("[data-live]").forEach((element) => element.classList.add("stale"));
@@ -57,8 +58,8 @@
     Object.assign(live.state, changes);
     place.query = null;
     sparsedash.page.note([]);
-    refresh();
     sparsedash.controls.show(live.state);
+    refresh();
   }
 
   function setContent(id, children) {
@@ -85,6 +86,8 @@
       else if (reply.again) later(ask, POLL_MS);
       if (reply.notes.length) sparsedash.page.note(reply.notes);
       live.state = { ...reply.state };
+      Object.assign(live.tops, reply.tops);
+      Object.assign(live.targets, reply.targets);
       place.query = null;
       sparsedash.controls.show(live.state);
       sparsedash.page.setLink(reply.link);
@@ -106,7 +109,10 @@
       setContent(id, children);
       if (current()) byId(id)?.classList.remove("stale");
     }
-    if (current() && live.latest === reply) setStatus(reply);
+    if (current() && live.latest === reply) {
+      setStatus(reply);
+      document.dispatchEvent(new Event("sparsedash-drawn"));
+    }
   }
 
   actions.run = () => {
@@ -117,7 +123,6 @@
     run = false;
     refresh();
   };
-  actions.reset = () => live.load("");
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden && live.latest?.again) refresh();
   });
@@ -126,13 +131,15 @@
   const live = (sparsedash.live = {
     state: {},
     latest: null,
+    tops: {},
+    targets: {},
     move,
     refresh,
     // Replace the whole state with that of a link.
     load(query) {
       run = null;
       place.query = query;
-      sparsedash.controls.reset();
+      sparsedash.controls.forgetRatios();
       sparsedash.page.note([]);
       refresh();
     },
@@ -143,8 +150,9 @@
       live.state = { ...opened?.state };
       place = opened?.state ? { path: opened.path } : null;
       if (!place) return;
-      live.load(opened.query);
+      sparsedash.controls.reset();
       sparsedash.controls.show(live.state);
+      live.load(opened.query);
     },
   });
 })();

@@ -1,7 +1,7 @@
 // The page as a whole: its address, its theme and its notes.
 (() => {
   const { byId, setProps, actions } = sparsedash;
-  const prefix = document.body.dataset.prefix;
+  const prefix = new URL(document.baseURI).pathname;
   const phone = matchMedia("(max-width: 760px)");
   const night = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
@@ -33,6 +33,11 @@
     link = null;
     sparsedash.live.open(null);
     const path = location.pathname.slice(prefix.length).replace(/\/$/, "");
+    for (const item of document.querySelectorAll("#menu a")) {
+      item.ariaCurrent = item.pathname === prefix + path.split("/")[0] ? "page" : null;
+    }
+    byId("menu-button").ariaExpanded = "false";
+    sparsedash.page.note([]);
     setProps("route", { data: { path, query: location.search, sent: Date.now() } });
   }
 
@@ -53,20 +58,36 @@
     }
   };
   for (const query of [phone, night]) query.addEventListener("change", () => sparsedash.live.refresh());
+  actions.menu = (button) => (button.ariaExpanded = String(button.ariaExpanded !== "true"));
   addEventListener("popstate", navigate);
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest("a[data-route]");
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", target.href);
+    navigate();
+  });
+
+  // Dash renders a page a moment after its reply.
+  function whenRendered(opened) {
+    if (opened.state && !document.querySelector(`#page [data-opened="${opened.sent}"]`)) return setTimeout(whenRendered, 5, opened);
+    document.title = opened.title;
+    scrollTo({ top: 0 });
+    sparsedash.charts.discard();
+    sparsedash.live.open(opened);
+  }
 
   Object.assign(window.dash_clientside.sparsedash, {
     navigate: () => void setTimeout(navigate),
-    opened(opened) {
-      setTimeout(() => {
-        sparsedash.charts.discard();
-        sparsedash.live.open(opened);
-      });
-    },
+    opened: (opened) => void setTimeout(whenRendered, 0, opened),
   });
 
   sparsedash.page = {
-    look: () => ({ dark: isDark(), compact: phone.matches, height: document.querySelector(".chart")?.clientHeight ?? 440 }),
+    look() {
+      const charts = [...document.querySelectorAll(".chart")].filter((chart) => chart.clientWidth);
+      const sizes = charts.map((chart) => [chart.id.replace(/-chart$/, ""), [chart.clientWidth, chart.clientHeight]]);
+      return { dark: isDark(), compact: phone.matches, sizes: Object.fromEntries(sizes) };
+    },
     note(lines) {
       const paragraphs = lines.map((line) => Object.assign(document.createElement("p"), { textContent: line }));
       byId("note-list").replaceChildren(...paragraphs);

@@ -1,4 +1,4 @@
-"""Sparse recovery against its theoretical limits: `solve`, `bound` and `sweep`."""
+"""Sparse recovery against its theoretical limits: `solve`, `bound`, `sweep` and `figure`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from sparsedash.version import __version__
 
 if TYPE_CHECKING:
-    from sparsedash.api import bound, solve, sweep
+    from sparsedash.api import bound, figure, solve, sweep
 
-__all__ = ["__version__", "bound", "solve", "sweep"]
+__all__ = ["__version__", "bound", "figure", "solve", "sweep"]
 
 
 def __getattr__(name: str) -> Any:

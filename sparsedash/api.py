@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from sparsedash.bounds import BOUNDS
+from sparsedash.catalogue.index import find
 from sparsedash.compute.batch import run_demand
 from sparsedash.estimate import NOISE_VAR, checked_L, checked_matrix, solve
 from sparsedash.experiments.results import Results, Row
 from sparsedash.experiments.settings import parse_values
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import mse_chart
-from sparsedash.figures.theme import Look
+from sparsedash.figures.theme import Look, as_figure
+from sparsedash.files.export import Export, choose_panel
 from sparsedash.model.matrix import Matrix
 from sparsedash.params import Choice
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-__all__ = ["bound", "solve", "sweep"]
+__all__ = ["bound", "figure", "solve", "sweep"]
 
 
 def bound(key: str, A: ArrayLike, *, noise_var: float, L: int | None = None, **options: Any) -> float:
@@ -57,9 +59,7 @@ class SweepResult:
 
     def figure(self) -> "Figure":
         """The MSE chart, styled as on the page."""
-        from plotly.graph_objects import Figure
-
-        return Figure(mse_chart(self.results, Look(standalone=True))).update_layout(template="none")
+        return as_figure(mse_chart(self.results, Look(standalone=True)))
 
     def __repr__(self) -> str:
         return f"<sweep against {self.results.sweep.axis}: {len(self.rows)} rows>"
@@ -73,3 +73,23 @@ def sweep(*, workers: int | None = None, cache: bool = True, progress: bool = Fa
     """
     plan = Sweep.parse(settings)
     return SweepResult(Results(plan, run_demand(plan.demand, workers, cache, progress)))
+
+
+def figure(
+    id: str,
+    *,
+    chart: str | None = None,
+    workers: int | None = None,
+    cache: bool = True,
+    progress: bool = False,
+    **settings: Any,
+) -> Export:
+    """Compute a figure of the sources, such as "thesis-4.3", or any view of the page with "explore".
+
+    Keywords change its settings, and `chart` picks one of its panels. The result has `rows`, `figure()` and
+    `save(path)`.
+    """
+    exhibit = find(id)
+    view = exhibit.open(exhibit.resolve(settings))
+    name = choose_panel(view, chart)
+    return Export(exhibit, view, run_demand(view.demand, workers, cache, progress), name)

@@ -5,9 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NoReturn
 
-from sparsedash.params import Choice, Number, Parameter, spell
+from sparsedash.params import Choice, Number, Parameter, flag, spell
 from sparsedash.version import __version__
 
 Run = Callable[[argparse.Namespace], None]
@@ -19,16 +20,12 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(message)
 
 
-def _flag(name: str) -> str:
-    return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-
-
 def _add_settings(parser: Parser, parameters: Iterable[Parameter]) -> None:
     for parameter in parameters:
         name = parameter.name
         options = f" One of: {', '.join(parameter.options)}." if isinstance(parameter, Choice) else ""
         default = "" if parameter.default is None else f" Default: {spell(parameter.default)}."
-        flags = dict.fromkeys((_flag(name), f"--{name}"))
+        flags = dict.fromkeys((flag(name), f"--{name}"))
         parser.add_argument(*flags, dest=name, help=(parameter.help + options + default).replace("%", "%%"))
 
 
@@ -67,9 +64,80 @@ def _sweep(parser: Parser) -> Run:
     return run
 
 
+def _destination(text: str) -> Path:
+    """Checked before the work starts, so that none is lost to a typing slip."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(f"cannot write {text}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
+    return path
+
+
+def _figure(parser: Parser) -> Run:
+    from sparsedash.api import figure
+    from sparsedash.catalogue.explore import EXPLORE
+    from sparsedash.catalogue.index import EXHIBITS
+    from sparsedash.files.export import MEDIA_TYPES, check_format
+    from sparsedash.files.tables import FORMATS
+
+    parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")
+    parser.add_argument("--list", action="store_true", help="Print each id with its title.")
+    parser.add_argument(
+        "-o", "--output", help=f"A file ending in .{', .'.join(MEDIA_TYPES)}. Without it, numbers print."
+    )
+    parser.add_argument("--chart", help="Which chart, where a figure has several.")
+    parser.add_argument("--format", choices=FORMATS, default="table")
+    known = {name: p for exhibit in (*EXHIBITS.values(), EXPLORE) for name, p in exhibit.parameters().items()}
+    _add_settings(parser, known.values())
+
+    def run(arguments: argparse.Namespace) -> None:
+        if arguments.list:
+            width = max(map(len, EXHIBITS))
+            print(*(f"{key:{width}}  {exhibit.title}" for key, exhibit in EXHIBITS.items()), sep="\n")
+            return
+        if not arguments.id:
+            raise ValueError("name a figure, such as thesis-4.3, or give --list")
+        if arguments.output:
+            check_format(_destination(arguments.output).suffix)
+        given = {name: value for name in known if (value := getattr(arguments, name)) is not None}
+        result = figure(arguments.id, chart=arguments.chart, progress=True, **given)
+        if arguments.output:
+            result.save(arguments.output)
+        else:
+            sys.stdout.write(FORMATS[arguments.format](result.rows, result.settings))
+
+    return run
+
+
+def _report(parser: Parser) -> Run:
+    parser.add_argument("-o", "--output", default="report.html", help="Default: report.html.")
+    parser.add_argument("--trials", help="At most this many trials per point, for a quick draft.")
+
+    def run(arguments: argparse.Namespace) -> None:
+        from sparsedash.compute.batch import run_demand
+        from sparsedash.files.report import Report
+
+        path, report = _destination(arguments.output), Report(arguments.trials)
+        path.write_text(report.html(run_demand(report.demand, progress=True)), encoding="utf-8")
+
+    return run
+
+
+def _warm(parser: Parser) -> Run:
+    def run(arguments: argparse.Namespace) -> None:
+        from sparsedash.catalogue.index import everything
+        from sparsedash.compute.batch import run_demand
+
+        print(f"The cache holds all {len(run_demand(everything(), progress=True)):,} results that one tap can reach.")
+
+    return run
+
+
 COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "serve": ("Serve the dashboard.", _serve),
     "sweep": ("Print the MSE of solvers, and bounds, over a range of one setting.", _sweep),
+    "figure": ("Compute a figure of the sources, and save it or print its numbers.", _figure),
+    "report": ("Write every figure into one HTML file that opens offline.", _report),
+    "warm": ("Fill the cache for every figure and question.", _warm),
 }
 
 
@@ -100,9 +168,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough; Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ValueError, RuntimeError) as error:
+    except (ValueError, OSError, RuntimeError) as error:
         print(f"sparsedash: {error}", file=sys.stderr)
-        return 2 if isinstance(error, ValueError) else 1
+        return 1 if isinstance(error, RuntimeError) else 2
     except KeyboardInterrupt:
         return 130
     return 0

@@ -25,6 +25,8 @@ class Method:
     summary: str = ""
     source: str = ""
     style: Style = Style()
+    listed: bool = True
+    """Whether the page offers it. The rest are reached through links."""
     reads: tuple[Parameter, ...] = ()
     """Settings beyond those of the model. Only these reach the method and its cache key."""
     seconds: Callable[[Values], float] = lambda point: 1e-3

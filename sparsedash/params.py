@@ -24,6 +24,10 @@ def spell(value: Any) -> str:
     return str(value)
 
 
+def flag(name: str) -> str:
+    return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+
+
 def split(raw: Any) -> list[Any]:
     """The items of a list, given as a sequence or as comma-separated text."""
     if isinstance(raw, str):

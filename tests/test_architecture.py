@@ -13,6 +13,8 @@ LAYERS = [
     {"solvers", "bounds"},
     {"experiments"},
     {"compute", "figures", "estimate"},
+    {"views"},
+    {"catalogue"},
     {"files"},
     {"api"},
     {"web"},

@@ -33,9 +33,14 @@ class Entry:
             self.early[block.start] = samples
         while more := self.early.pop(self.done, None):
             # New arrays each time, so that a snapshot being drawn never changes.
-            self.samples = {name: np.append(self.samples.get(name, ()), more[name]) for name in more}
+            self.samples = {name: np.concatenate([self.samples.get(name, new[:0]), new]) for name, new in more.items()}
             self.done = count(self.samples)
         self.claimed = max(self.claimed, self.done)
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return 4000 + sum(column.nbytes for column in self.samples.values())
 
     def release(self) -> None:
         """A running block was lost, so hand it out again."""
@@ -55,7 +60,7 @@ class Lease:
     def next_entry(self) -> Entry | None:
         """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
         open_entries = (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
-        return min(open_entries, key=lambda entry: -1 if entry.cell.is_bound else entry.claimed, default=None)
+        return min(open_entries, key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
 
     def seconds_to_first_curves(self) -> float:
         return sum(e.cell.seconds * len(e.cell.block_from(0)) for e in self.wants if not e.claimed)
@@ -94,7 +99,7 @@ class Snapshot:
             },
             seconds_done=sum(entry.cell.seconds * done for entry, done in have.items()),
             seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
-            trials_done=min((done for entry, done in have.items() if not entry.cell.is_bound), default=0),
-            has_bounds=all(done for entry, done in have.items() if entry.cell.is_bound),
+            trials_done=min((done for entry, done in have.items() if not entry.cell.is_single), default=0),
+            has_bounds=all(done for entry, done in have.items() if entry.cell.is_single),
             errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
         )

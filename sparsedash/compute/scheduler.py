@@ -19,7 +19,7 @@ _URGENT_UP_TO = 1.0
 """First curves jump the queue only if they are cheap; otherwise they would starve everyone else."""
 _MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
-_TRIALS_IN_MEMORY = 500_000
+_BYTES_IN_MEMORY = 32 * 2**20
 log = logging.getLogger(__name__)
 
 
@@ -149,12 +149,12 @@ class Scheduler:
             return None
         task = _Running(lease, [], 0.0)
         while task.estimate < (_URGENT_TASK_SECONDS if urgent else _TASK_SECONDS) and (entry := lease.next_entry()):
-            if task.blocks and entry.cell.is_bound != task.blocks[0][0].cell.is_bound:
+            if task.blocks and entry.cell.is_single != task.blocks[0][0].cell.is_single:
                 break
             block = entry.claim()
             task.blocks.append((entry, block))
             # Each block also pays for Python's overhead on every iteration.
-            task.estimate += entry.cell.seconds * len(block) + (0 if entry.cell.is_bound else 0.002)
+            task.estimate += entry.cell.seconds * len(block) + (0 if entry.cell.is_single else 0.002)
         lease.served += task.estimate
         return task
 
@@ -189,10 +189,10 @@ class Scheduler:
             entry = self._unsaved.pop()
             self._store.save(entry.cell.key, entry.samples)
         with self._changed:
-            held = sum(entry.done + 100 for entry in self._entries.values())
-            if held <= _TRIALS_IN_MEMORY:
+            held = sum(entry.size for entry in self._entries.values())
+            if held <= _BYTES_IN_MEMORY:
                 return
             wanted = {entry for lease in self._leases.values() for entry in lease.wants}
             for key, entry in list(self._entries.items()):
-                if held > 0.8 * _TRIALS_IN_MEMORY and entry not in wanted:
-                    held -= self._entries.pop(key).done + 100
+                if held > 0.8 * _BYTES_IN_MEMORY and entry not in wanted:
+                    held -= self._entries.pop(key).size

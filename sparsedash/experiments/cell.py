@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from sparsedash.params import Values
 from sparsedash.solvers.base import Problem, Solution, Solver, Status
 
 Samples = dict[str, Array]
-"""Named columns with one entry per trial. A bound has a single entry, in the column "value"."""
+"""Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
 _BLOCK_SECONDS = 0.05
 
@@ -32,19 +33,20 @@ class Cell:
     """Only the settings that the result depends on: b is absent from GAMP's, so moving b leaves it cached."""
 
     @classmethod
-    def at(cls, method: Method, settings: Values) -> "Cell":
+    def at(cls, method: Method, settings: Values) -> Self:
         names = [*MATRIX_SETTINGS, "L", "snr", *(parameter.name for parameter in method.reads)]
         if isinstance(method, Solver) and "support" in method.told:
             names.append("support")
         return cls(method, {name: settings[name] for name in names})
 
     @cached_property
-    def is_bound(self) -> bool:
+    def is_single(self) -> bool:
+        """Whether it is computed once, as a bound is, and not trial by trial."""
         return isinstance(self.method, Bound)
 
     @cached_property
     def key(self) -> str:
-        code = fingerprint(__name__, home_of(self.method.compute))
+        code = fingerprint(type(self).__module__, home_of(self.method.compute))
         return f"{self.method.key} {code} {self.point}"
 
     @cached_property
@@ -57,7 +59,7 @@ class Cell:
 
         The edges depend on the cell alone. Results are thus the same, to the bit, however work is shared out.
         """
-        if self.is_bound:
+        if self.is_single:
             return range(1)
         largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
         early = [edge for edge in (4, 10, 25) if start < edge < largest]
@@ -81,9 +83,16 @@ class Cell:
         )
         return truth, problem, self.method.compute(problem, **self.options())
 
+    @staticmethod
+    def outcome(solution: Solution) -> Samples:
+        return {
+            "failed": (solution.status == Status.DIVERGED).astype(float),
+            "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
+        }
+
     def run(self, trials: range) -> Samples:
         matrix, noise_var = matrix_at(self.point), noise_variance(self.point)
-        if self.is_bound:
+        if self.is_single:
             return {"value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])}
         draw_truth(self.point, trials)  # Drawn, and remembered, before the clock starts.
         started = time.process_time()
@@ -93,11 +102,21 @@ class Cell:
             "error": energy(solution.x - truth.x)[:, 0],
             "excess": energy(solution.x - truth.genie_estimate(matrix, problem.Y, noise_var))[:, 0],
             "energy": energy(truth.x)[:, 0],
-            "failed": (solution.status == Status.DIVERGED).astype(float),
-            "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
+            **self.outcome(solution),
             "seconds": np.full(len(trials), seconds / len(trials)),
         }
 
 
 Demand = dict[Cell, int]
 """The cells that a view needs, each with its number of trials, in the order in which to start them."""
+
+
+def merged(*demands: Demand) -> Demand:
+    """Each cell once, with the most trials asked of it."""
+    cells: dict[str, Cell] = {}
+    total: Demand = {}
+    for demand in demands:
+        for cell, trials in demand.items():
+            first = cells.setdefault(cell.key, cell)
+            total[first] = max(total.get(first, 0), trials)
+    return total

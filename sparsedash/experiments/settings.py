@@ -18,6 +18,7 @@ SCALE = Choice(
     "Applied to solvers and bounds alike, so gaps in dB do not change.",
     {"total": "Total", "entry": "Per entry (÷ N)", "normalised": "Normalised (÷ L)"},
 )
+THESIS_SIZES = ((10, 5, 1), (50, 25, 2), (100, 50, 5), (200, 100, 10), (500, 250, 25), (1000, 500, 50))
 DEFAULT_METHODS = ("gamp", "sbl", "sbl-b", "bcrb", "mbcrb", "genie")
 
 
@@ -62,7 +63,10 @@ def parse_values(raw: Values, known: dict[str, Parameter]) -> dict[str, Any]:
 
 def resolve(raw: Values) -> dict[str, Any]:
     """Complete, valid settings for one point, or a ValueError that names the cause."""
-    settings = with_defaults(parse_values(raw, parameters()))
+    return check_sizes(with_defaults(parse_values(raw, parameters())))
+
+
+def check_sizes(settings: dict[str, Any]) -> dict[str, Any]:
     for size in ("N", "M"):
         if settings["L"] > settings[size]:
             raise ValueError(f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}")

@@ -1,11 +1,12 @@
 """A sweep: its points, and the cells that they need. The page, the CLI and Python all build this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiments.cell import Cell, Demand
+from sparsedash.experiments.cell import Cell, Demand, merged
 from sparsedash.experiments.settings import SWEEPABLE, methods, resolve, scaled
 from sparsedash.method import Method
 from sparsedash.params import Values, split
@@ -37,11 +38,11 @@ class Sweep:
     points: tuple[Values, ...]
 
     @classmethod
-    def through(cls, settings: Values) -> "Sweep":
-        """The usual grid of `settings["sweep"]`, and the cursor. Against N, M/N and L/N stay as they are."""
+    def through(cls, settings: Values, values: Sequence[float] = ()) -> "Sweep":
+        """`values` of the swept setting, or its usual grid, and the cursor. Against N, M/N and L/N are kept."""
         axis = settings["sweep"]
         points = []
-        for value in sorted({*usual_values(axis, settings), settings[axis]}):
+        for value in sorted({*(values or usual_values(axis, settings)), settings[axis]}):
             sizes = {size: scaled(settings[size], value, settings["N"]) for size in "ML" if axis == "N"}
             points.append({**settings, **sizes, axis: value})
         return cls(settings, tuple(points))
@@ -93,5 +94,5 @@ class Sweep:
 
     @cached_property
     def demand(self) -> Demand:
-        distinct = {cell.key: cell for cell in self.cells.values()}
-        return {cell: 1 if cell.is_bound else self.settings["trials"] for cell in distinct.values()}
+        trials = {cell: self.points[number]["trials"] for (_, number), cell in self.cells.items()}
+        return merged({cell: 1 if cell.is_single else count for cell, count in trials.items()})

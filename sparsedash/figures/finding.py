@@ -48,15 +48,17 @@ def finding(results: Results) -> str | None:
     return f"At {where}, {', '.join(levels[:3])}." if levels else None
 
 
-def evidence(results: Results) -> str:
+def evidence(results: Results, *others: Results) -> str:
     """The trials, the seed and the runs that went wrong."""
     settings = results.sweep.settings
-    rows = [row for row in results.rows if "trials" in row]
+    rows = [row for each in (results, *others) for row in each.rows if "trials" in row]
     model = f"{settings['field'].capitalize()} data, SNR = L/(Mσ²)."
     if not rows:
         return f"Seed {settings['seed']}. {model}"
     fewest, failed = min(row["trials"] for row in rows), sum(row["failed"] for row in rows)
-    trials = ("" if fewest == settings["trials"] else f"{fewest:,} of ") + plural(settings["trials"], "trial")
+    asked = [point["trials"] for point in results.sweep.points]
+    so_far = "" if fewest == max(asked) else f"{fewest:,} {'of' if min(asked) == max(asked) else 'to'} "
+    trials = so_far + plural(max(asked), "trial")
     runs = f"{failed:,} of {sum(row['trials'] for row in rows):,} runs failed"
     if failed:
         runs += " (hollow markers; scored as an estimate of zero)"

@@ -1,11 +1,15 @@
 """Gain against loss at the cursor, with the measured time that the gain does not tell."""
 
+import math
 from typing import Any
 
 from sparsedash.experiments.metrics import gain
 from sparsedash.experiments.results import Results
+from sparsedash.figures.parts import labels, stroke
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Chart, Look, spread
+
+_GAIN_TITLE = "Gain (ratio of log operation counts)"
 
 
 def gain_loss_chart(results: Results, look: Look) -> Chart:
@@ -23,7 +27,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
                 "marker": {
                     "color": look.hue(solver),
                     "symbol": solver.style.marker,
-                    "size": 1.5 * look.marker_size(solver),
+                    "size": 1.5 * look.marker_size(solver.style),
                 },
             }
             | {"hovertemplate": f"{name} per solve<br>gain %{{x:.2f}}, loss %{{y:.1f}} dB<extra></extra>"}
@@ -37,24 +41,48 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     y_range = look.steady_range("loss", [level + pad for level in losses + floor for pad in (-2, 2)], 5)
 
     # Labels go on the side with more room.
-    sides = ["left" if x > 0.45 * x_range[1] else "right" for x in gains]
-    labels = {
-        "x": gains,
-        "y": spread(losses, 0.135 * (y_range[1] - y_range[0]), *y_range),
-        "text": [f"   {mark['name']}   " for mark in marks],
-        "mode": "text",
-        "textposition": [f"middle {side}" for side in sides],
-        "textfont": {"color": [mark["marker"]["color"] for mark in marks], "weight": 500},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+    sides = ["middle left" if x > 0.45 * x_range[1] else "middle right" for x in gains]
+    heights = spread(losses, 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 52, 60), *y_range)
+    names, colours = [f"   {mark['name']}   " for mark in marks], [mark["marker"]["color"] for mark in marks]
     shade = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": y_range[0], "layer": "below"}
     layout = look.layout(
         (8, 12, 44, 52),
-        xaxis=look.axis("Gain (ratio of log operation counts)", range=x_range),
+        xaxis=look.axis(_GAIN_TITLE, range=x_range),
         yaxis=look.axis("Loss (dB)", range=y_range),
         shapes=[shade | {"y1": y, "fillcolor": look.colour("ink", 0.05), "line": {"width": 0}} for y in floor],
         hovermode="closest",
         meta={"ranges": {"gain": x_range, "loss": y_range}},
     )
-    return {"data": [*reversed(marks), labels], "layout": layout}
+    return {"data": [*reversed(marks), labels(gains, heights, names, colours, sides)], "layout": layout}
+
+
+def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
+    """Each solver's path through the sizes of a sweep against N."""
+    traces: list[dict[str, Any]] = []
+    every = []
+    for solver in results.sweep.solvers:
+        rows = {
+            n: row for n, row in results.series[solver.key].items() if None not in map(row.get, ("gain", "loss_db"))
+        }
+        gains, losses = ([round(row[name], 3) for row in rows.values()] for name in ("gain", "loss_db"))
+        notes = [f"N = {row['N']}<br>{duration(results.seconds(solver.key, n) or 0)}" for n, row in rows.items()]
+        hover = {
+            "customdata": notes,
+            "hovertemplate": "%{customdata}<br>gain %{x:.2f}, loss %{y:.1f} dB<extra></extra>",
+        }
+        name = {"name": solver.label_at(results.sweep.settings), "meta": solver.key}
+        traces += [stroke(solver.style, look, markers=True) | {"x": gains, "y": losses} | name | hover]
+        traces += [labels(gains, losses, notes, look.hue(solver), "bottom right")]
+        every += losses
+    gains = [gain(solver, point) or 1 for solver in results.sweep.solvers for point in results.sweep.points]
+    y_range = look.steady_range("loss", [loss + pad for loss in every for pad in (-6, 2)], 10)
+    x_range = [math.log10(min(gains) / 1.3), math.log10(max(gains) * (3 if look.compact else 1.6))]
+    layout = look.layout(
+        (8, 12, 44, 52),
+        legend=[trace["name"] for trace in traces if "name" in trace],
+        xaxis=look.axis(_GAIN_TITLE, type="log", range=x_range, tickvals=[0.2, 0.5, 1, 2, 5, 10, 20, 50]),
+        yaxis=look.axis("Loss to the BCRB (dB)", range=y_range),
+        hovermode="closest",
+        meta={"ranges": {"loss": y_range}},
+    )
+    return {"data": traces, "layout": layout}

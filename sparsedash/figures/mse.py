@@ -1,24 +1,31 @@
 """The MSE chart: solvers with their bands, and bounds, against the swept setting."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sparsedash.experiments.metrics import decibels
 from sparsedash.experiments.results import Results, Row
+from sparsedash.figures.parts import Part, area, cursor_line, labels, stroke
 from sparsedash.figures.text import db, plural
 from sparsedash.figures.theme import Chart, Look, spread
 from sparsedash.method import Method
 from sparsedash.solvers.base import Solver
 
-AXIS_TITLES = {
-    "snr": "SNR (dB)",
-    "N": "Length N",
-    "M": "Measurements M",
-    "L": "Nonzeros L",
-    "b": "Prior rate b",
-}
+AXIS_TITLES = {"snr": "SNR (dB)", "N": "Length N", "M": "Measurements M", "L": "Nonzeros L", "b": "Prior rate b"}
 SCALE_TITLES = {"total": "Total MSE (dB)", "entry": "MSE per entry (dB)", "normalised": "Normalised MSE (dB)"}
 _LOGARITHMIC = ("b", "N")
+_PINNED_OPACITY = 0.35
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Curves of another sweep on the same axes: named with a `tag` and, without a `hue`, as ghosts."""
+
+    results: Results
+    tag: str
+    hue: str | None = None
 
 
 def drawable(results: Results, method: Method) -> dict[int, Row]:
@@ -31,8 +38,8 @@ def label(results: Results, method: Method) -> str:
     return method.label_at(results.sweep.settings) if isinstance(method, Solver) else method.label
 
 
-def _column(rows: dict[int, Row], name: str) -> list[Any]:
-    return [None if row.get(name) is None else round(row[name], 3) for row in rows.values()]
+def _column(rows: list[Row], name: str) -> list[Any]:
+    return [None if row.get(name) is None else round(row[name], 3) for row in rows]
 
 
 def _detail(row: Row) -> str:
@@ -43,128 +50,96 @@ def _detail(row: Row) -> str:
     return f" ({interval}{plural(row['trials'], 'trial')}{failed})"
 
 
-def _area(x: list[float], upper: list[float], lower: list[float], colour: str, group: str) -> dict[str, Any]:
-    return {
-        "x": x + x[::-1],
-        "y": upper + lower[::-1],
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": colour,
-        "hoverinfo": "skip",
-        "showlegend": False,
-        "legendgroup": group,
-    }
-
-
-def _curve(method: Method, name: str, x: list[float], rows: dict[int, Row], look: Look) -> dict[str, Any]:
+def _series(results: Results, method: Method, look: Look, overlay: Overlay | None = None) -> tuple[Part, Part] | None:
+    """A method's curve and its band."""
+    points, axis = results.sweep.points, results.sweep.axis
+    placed = sorted(((points[n][axis], row) for n, row in drawable(results, method).items()), key=lambda p: p[0])
+    x, rows = [value for value, _ in placed], [row for _, row in placed]
+    if all(row["mse_db"] is None for row in rows):
+        return None
     is_solver = isinstance(method, Solver)
-    width = look.line_width if is_solver else 1.25 if method.style.dash == "solid" else 0.8 * look.line_width
-    symbols = [method.style.marker + ("-open" if row.get("failed") else "") for row in rows.values()]
-    return {
-        "x": x,
-        "y": _column(rows, "mse_db"),
-        "name": name,
-        "meta": method.key,
-        "legendgroup": method.key,
-        "mode": "lines+markers" if is_solver or len(x) == 1 else "lines",
-        "line": {"color": look.hue(method), "width": width, "dash": method.style.dash},
-        "marker": {"symbol": symbols if is_solver else "line-ew-open", "size": look.marker_size(method)},
-        "customdata": ["" if look.compact else _detail(row) for row in rows.values()],
-        "hovertemplate": f"{method.label}  <b>%{{y:.1f}} dB</b>%{{customdata}}<extra></extra>",
+    style = replace(method.style, hue=overlay.hue) if overlay and overlay.hue else method.style
+    key, tag = (f"{method.key} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.key, "")
+    curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver or len(x) == 1)
+    hollow = [style.marker + ("-open" if row.get("failed") else "") for row in rows]
+    curve["marker"]["symbol"] = hollow if is_solver else "line-ew-open"
+    curve |= {
+        **{"x": x, "y": _column(rows, "mse_db"), "name": label(results, method) + tag},
+        **{"meta": key, "legendgroup": key, "customdata": ["" if look.compact else _detail(row) for row in rows]},
+        "hovertemplate": f"{method.label}{tag}  <b>%{{y:.1f}} dB</b>%{{customdata}}<extra></extra>",
     }
+    banded = [(value, row) for value, row in placed if row.get("ci_low_db") is not None]
+    ends = (_column([row for _, row in banded], end) for end in ("ci_high_db", "ci_low_db"))
+    return curve, area([value for value, _ in banded], next(ends), next(ends), look.colour(style.hue, 0.15), key)
 
 
-def _x_axis(axis: str, values: list[float], look: Look) -> tuple[dict[str, Any], float]:
-    """The axis, and the value at its right edge."""
+def x_axis(axis: str, values: list[float], look: Look) -> tuple[Part, float]:
+    """The axis of a swept setting, and the value at its right edge."""
     logarithmic = axis in _LOGARITHMIC
     low, high = (math.log10(end) if logarithmic else end for end in (min(values), max(values)))
     pad = 0.02 * (high - low) or 1
-    ticks: dict[str, Any] = {"ticks": "", "unifiedhovertitle": {"text": f"{AXIS_TITLES[axis]}: %{{x}}"}}
+    ticks: Part = {"unifiedhovertitle": {"text": f"{AXIS_TITLES[axis]}: %{{x}}"}}
     if axis == "b":
-        ticks |= {
-            "type": "log",
-            "dtick": 1,
-            "exponentformat": "power",
-            "minexponent": 1,
-            "hoverformat": ".2~e",
-        }
+        ticks |= {"type": "log", "dtick": 1, "tickformat": ".0e", "hoverformat": ".2~e"}
     if axis == "N":
         ticks |= {"type": "log", "tickvals": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000]}
     edge = 10 ** (high + pad) if logarithmic else high + pad
     return look.axis(AXIS_TITLES[axis], range=[low - pad, high + pad], **ticks), edge
 
 
-def _end_labels(curves: list[dict[str, Any]], edge: float, y_range: list[float], look: Look) -> dict[str, Any]:
+def _end_labels(curves: list[Part], edge: float, y_range: list[float], look: Look) -> Part:
     ends = [next(y for y in reversed(curve["y"]) if y is not None) for curve in curves]
     gap = 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 60, 100)
-    return {
-        "x": [edge] * len(curves),
-        "y": spread(ends, gap, *y_range),
-        "text": [" " + curve["name"] for curve in curves],
-        "mode": "text",
-        "textposition": "middle right",
-        "textfont": {"color": [curve["line"]["color"] for curve in curves], "weight": 500},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
+    names, colours = [" " + curve["name"] for curve in curves], [curve["line"]["color"] for curve in curves]
+    return labels([edge] * len(curves), spread(ends, gap, *y_range), names, colours)
 
 
-def mse_chart(results: Results, look: Look) -> Chart:
+def _unreachable(curves: list[Part], bottom: float, look: Look) -> tuple[list[Part], list[Part]]:
+    """The shading under the genie, and its caption."""
+    for curve in curves:
+        if curve["meta"] == "genie" and len(curve["x"]) > 1:
+            text = "Shaded: out of reach" + ("" if look.compact else ", even for a genie who knows the support")
+            corner = {"x": 0.025, "y": 0.01, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+            shade = area(curve["x"], curve["y"], [bottom] * len(curve["x"]), look.colour("ink", 0.05), "genie")
+            return [shade], [corner | {"text": text, "showarrow": False, "font": {"size": look.font_size - 1}}]
+    return [], []
+
+
+def mse_chart(results: Results, look: Look, overlays: Sequence[Overlay] = (), cursor: bool = True) -> Chart:
     sweep = results.sweep
-    values = [point[sweep.axis] for point in sweep.points]
-    curves, bands, levels = [], [], []
-    for method in sweep.methods:
-        rows = dict(sorted(drawable(results, method).items(), key=lambda item: values[item[0]]))
-        if all(row["mse_db"] is None for row in rows.values()):
-            continue
-        curves.append(_curve(method, label(results, method), [values[n] for n in rows], rows, look))
-        curves[-1]["legendrank"] = len(curves)
-        levels += [y for y in curves[-1]["y"] if y is not None]
-        if banded := {n: row for n, row in rows.items() if row.get("ci_low_db") is not None}:
-            ends = _column(banded, "ci_high_db"), _column(banded, "ci_low_db")
-            bands.append(_area([values[n] for n in banded], *ends, look.hue(method, 0.15), method.key))
+    drawn = [series for method in sweep.methods if (series := _series(results, method, look))]
+    own = {curve["meta"]: curve["y"] for curve, _ in drawn}
+    ghosts: list[Part] = []
+    for overlay in overlays:
+        for method in overlay.results.sweep.methods:
+            if (series := _series(overlay.results, method, look, overlay)) and overlay.hue:
+                drawn.append(series)
+            elif series and series[0]["y"] != own.get(method.key):
+                ghosts.append(series[0] | {"opacity": _PINNED_OPACITY, "showlegend": look.standalone})
+    curves: list[Part] = [curve | {"legendrank": rank} for rank, (curve, _) in enumerate(drawn)]
 
+    values = [point[sweep.axis] for point in sweep.points]
+    levels = [y for curve in curves + ghosts for y in curve["y"] if y is not None]
     if sweep.solvers and sweep.axis == "snr" and min(values) <= -10:
         # Room for solvers that have not reported yet, so that the axis does not jump when they do.
         levels.append(decibels(6 * sweep.settings["L"], sweep.settings))
     name = f"mse {sweep.axis} {sweep.settings['scale']}"
-    y_range = look.steady_range(
-        name, [level + pad for level in levels for pad in (-1, 1)], 10 if len(values) > 1 else 5
-    )
-    x_axis, edge = _x_axis(sweep.axis, values, look)
+    y_range = look.steady_range(name, [level + pad for level in levels for pad in (-1, 1)], 5)
+    horizontal, edge = x_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost["x"]], look)
+    shade, captions = _unreachable(curves, y_range[0], look)
 
-    floors = [curve for curve in curves if curve["meta"] == "genie" and len(values) > 1]
-    shade = [_area(c["x"], c["y"], [y_range[0]] * len(c["x"]), look.colour("ink", 0.05), "genie") for c in floors]
-    notes = [
-        {"x": 0.02, "y": 0.02, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        | {
-            "text": "Shaded: out of reach" + ("" if look.compact else ", even for a genie who knows the support"),
-            "showarrow": False,
-            "font": {"size": look.font_size - 1},
-        }
-        for _ in floors
-    ]
-    cursor = {
-        **{"type": "line", "x0": sweep.settings[sweep.axis], "x1": sweep.settings[sweep.axis]},
-        **{
-            "yref": "paper",
-            "y0": 0,
-            "y1": 1,
-            "line": {"color": look.colour("muted"), "width": 1, "dash": "dot"},
-        },
-    }
     legend = look.compact or look.standalone
-    labels = [] if legend or not curves else [_end_labels(curves, edge, y_range, look)]
-    longest = max(len(label(results, method)) for method in sweep.methods)
+    names = [label(results, method) for method in sweep.methods] + [curve["name"] for curve in curves]
     layout = look.layout(
-        (8, 8 if legend else round(14 + 0.54 * look.font_size * longest), 44, 48 if look.compact else 58),
-        xaxis=x_axis,
+        (8, 12 if legend else round(14 + 0.54 * look.font_size * max(map(len, names))), 44, 52 if look.compact else 60),
+        legend=[curve["name"] for curve in curves + ghosts * look.standalone] if legend else [],
+        xaxis=horizontal,
         yaxis=look.axis(SCALE_TITLES[sweep.settings["scale"]], range=y_range),
-        shapes=[] if look.standalone else [cursor],
-        annotations=notes,
+        shapes=[cursor_line(sweep.settings[sweep.axis], look)] if cursor and not look.standalone else [],
+        annotations=captions,
         hovermode="x unified",
-        legend=len(curves) if legend else 0,
-        meta={"axes": name, "ranges": {name: y_range}, "cursor": sweep.axis},
+        meta={"axes": name, "ranges": {name: y_range}, "cursor": sweep.axis if cursor else None},
     )
-    return {"data": [*shade, *bands, *reversed(curves), *labels], "layout": layout}
+    ends = [] if legend or not curves else [_end_labels(curves, edge, y_range, look)]
+    bands = [band for _, band in drawn if band["x"]]
+    return {"data": [*shade, *ghosts, *bands, *reversed(curves), *ends], "layout": layout}

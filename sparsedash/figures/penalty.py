@@ -1,71 +1,93 @@
-"""The penalty bars: how far each solver is from its own bound at the cursor."""
-
-from typing import Any
+"""Penalty bars: how far each solver is from its own bound, and how much of that no estimator can remove."""
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.experiments.results import Results
+from sparsedash.figures.mse import AXIS_TITLES
+from sparsedash.figures.parts import Part, hatching, labels
 from sparsedash.figures.text import db
 from sparsedash.figures.theme import Chart, Look
+from sparsedash.solvers.base import Solver
+
+_UNREMOVABLE = "No estimator can remove this part"
+
+
+def _name(solver: Solver) -> str:
+    return f"{solver.label} to {BOUNDS[solver.bound].label}"
+
+
+def _bars(results: Results, solver: Solver, places: dict[int, float], along: str, look: Look) -> tuple[Part, Part]:
+    """A solver's bars for these point numbers, lying `along` x or y, and the hatched bars that overlay them."""
+    rows = {n: row for n in places if (row := results.series[solver.key].get(n, {})).get("penalty_db") is not None}
+    reach = {
+        side: [abs((row[end] or row["mse_db"]) - row["mse_db"]) for row in rows.values()]
+        for side, end in (("array", "ci_high_db"), ("arrayminus", "ci_low_db"))
+    }
+    fixed = [(results.bound_db("genie", n) or 0) - (results.bound_db(solver.bound, n) or 0) for n in rows]
+    common = {"type": "bar", "orientation": "h" if along == "x" else "v"}
+    placed = common | {"y" if along == "x" else "x": [places[n] for n in rows]}
+    whole = placed | {
+        along: [round(row["penalty_db"], 3) for row in rows.values()],
+        **{"name": _name(solver), "meta": solver.key, "marker": {"color": look.hue(solver)}},
+        f"error_{along}": reach | {"color": look.colour("ink"), "thickness": 1, "width": 3},
+        "hovertemplate": f"{_name(solver)}  <b>%{{{along}:.1f}} dB</b><extra></extra>",
+    }
+    hatched = placed | {
+        along: [round(max(gap, 0), 3) for gap in fixed],
+        **{"name": _UNREMOVABLE, "marker": hatching(look), "showlegend": False},
+        "hovertemplate": f"{_UNREMOVABLE}  <b>%{{{along}:.1f}} dB</b><extra></extra>",
+    }
+    return whole, hatched
 
 
 def penalty_chart(results: Results, look: Look) -> Chart:
-    cursor, solvers = results.cursor, results.sweep.solvers
-    names = [f"{solver.label} to {BOUNDS[solver.bound].label}" for solver in solvers]
-    bar = {"type": "bar", "orientation": "h", "width": 0.56}
-    bars: list[dict[str, Any]] = []
-    fixed, captions = {}, {}
+    """One bar for each solver, at the cursor."""
+    solvers, ends, captions = results.sweep.solvers, [], []
+    traces: list[Part] = []
     for place, solver in enumerate(solvers):
-        row = results.series[solver.key].get(cursor, {})
-        if (penalty := row.get("penalty_db")) is None:
-            captions[place] = (
-                0.0,
-                "no bound here" if "penalty_db" in row else "not run here" if row else "no trials yet",
-            )
-            continue
-        interval = [abs(row[end] - row["mse_db"]) for end in ("ci_high_db", "ci_low_db") if row[end] is not None]
-        bars.append(
-            bar
-            | {"x": [round(penalty, 3)], "y": [place], "name": names[place], "meta": solver.key}
-            | {"marker": {"color": look.hue(solver)}, "showlegend": False}
-            | {"error_x": {"array": interval[:1], "arrayminus": interval[1:], "color": look.colour("ink")}}
-            | {"hovertemplate": f"{names[place]}  <b>%{{x:.1f}} dB</b><extra></extra>"}
-        )
-        bars[-1]["error_x"] |= {"thickness": 1, "width": 3, "visible": bool(interval)}
-        captions[place] = (max(penalty + sum(interval[:1]), 0), f"{db(penalty)} dB")
-        genie, own = results.bound_db("genie", cursor), results.bound_db(solver.bound, cursor)
-        if genie is not None and own is not None and genie > own:
-            fixed[place] = round(genie - own, 3)
-
-    pattern = {"shape": "/", "size": 6, "solidity": 0.22, "fgcolor": look.colour("muted", 0.7)}
-    unremovable = bar | {
-        "x": list(fixed.values()),
-        "y": list(fixed),
-        "name": "No estimator can remove this part",
-        "width": 0.58,
-        "marker": {"color": look.colour("grid"), "pattern": pattern | {"bgcolor": look.colour("grid")}},
-        "hovertemplate": "Bound to genie, which no estimator can remove  <b>%{x:.1f} dB</b><extra></extra>",
-        "showlegend": look.standalone,
-    }
-    text: dict[str, Any] = {
-        "x": [x for x, _ in captions.values()],
-        "y": list(captions),
-        "text": ["  " + caption for _, caption in captions.values()],
-        "mode": "text",
-        "textposition": "middle right",
-        "textfont": {"color": look.colour("ink"), "weight": 500},
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
-    x_range = look.steady_range("penalty", [0, 9, *text["x"], *(trace["x"][0] for trace in bars)], 10)
-    left = round(12 + 0.6 * look.font_size * max(map(len, names), default=0))
+        whole, hatched = _bars(results, solver, {results.cursor: place}, "x", look)
+        if whole["x"]:
+            key = {"showlegend": not traces}
+            traces += [whole | {"width": 0.56, "showlegend": False}, hatched | {"width": 0.58} | key]
+            ends.append(max(whole["x"][0] + whole["error_x"]["array"][0], 0))
+            captions.append(f"  {db(whole['x'][0])} dB")
+        else:
+            row = results.series[solver.key].get(results.cursor, {})
+            ends.append(0)
+            captions.append("  " + ("no bound here" if "trials" in row else "not run here" if row else "no trials yet"))
+    names, places = [_name(solver) for solver in solvers], list(range(len(solvers)))
+    x_range = look.steady_range("penalty", [0, 9, *ends, *(trace["x"][0] for trace in traces)], 10)
+    rows = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink")}}
     layout = look.layout(
-        (4, 62, 44, left),
+        (4, 62, 44, round(12 + 0.58 * look.font_size * max(map(len, names), default=0))),
+        legend=[_UNREMOVABLE] * look.standalone,
         barmode="overlay",
         xaxis=look.axis("MSE above the bound (dB)", range=x_range),
-        yaxis=look.axis("", tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.4, -0.6])
-        | {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink")}},
-        legend=int(look.standalone),
+        yaxis=look.axis("", tickvals=places, ticktext=names, range=[len(names) - 0.4, -0.6]) | rows,
         meta={"ranges": {"penalty": x_range}},
     )
-    return {"data": [*bars, unremovable, text], "layout": layout}
+    return {"data": [*traces, labels(ends, places, captions, look.colour("ink"))], "layout": layout}
+
+
+def penalty_groups_chart(results: Results, look: Look) -> Chart:
+    """A group of bars for each point of the sweep."""
+    sweep = results.sweep
+    traces: list[Part] = []
+    width = 0.8 / max(len(sweep.solvers), 1)
+    for rank, solver in enumerate(sweep.solvers):
+        places = {number: number - 0.4 + (rank + 0.5) * width for number in range(len(sweep.points))}
+        whole, hatched = _bars(results, solver, places, "y", look)
+        hatched["marker"]["line"] = {"color": look.hue(solver), "width": 1}
+        last = {"showlegend": solver is sweep.solvers[-1]}
+        traces += [whole | {"width": 0.9 * width}, hatched | {"width": 0.9 * width} | last]
+    values = [f"{point[sweep.axis]:g}".replace("-", "−") for point in sweep.points]
+    y_range = look.steady_range("penalty", [0, 9, *(y + 1 for trace in traces for y in trace["y"])], 5)
+    ticks = {"tickvals": list(range(len(values))), "ticktext": values, "range": [-0.5, len(values) - 0.5]}
+    layout = look.layout(
+        (8, 12, 44, 52),
+        legend=[*map(_name, sweep.solvers), _UNREMOVABLE],
+        barmode="overlay",
+        xaxis=look.axis(AXIS_TITLES[sweep.axis], showgrid=False, **ticks),
+        yaxis=look.axis("MSE above the solver's own bound (dB)", range=y_range),
+        meta={"ranges": {"penalty": y_range}},
+    )
+    return {"data": traces, "layout": layout}

@@ -1,10 +1,16 @@
 """Numbers as a reader sees them."""
 
+import math
+
 from sparsedash.params import Values, spell
 
 
+def signed(value: float, decimals: int) -> str:
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+
+
 def db(value: float) -> str:
-    return f"{round(value, 1) + 0.0:.1f}".replace("-", "−")
+    return signed(value, 1)
 
 
 def duration(seconds: float) -> str:
@@ -21,3 +27,12 @@ def position(point: Values, axis: str) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def count(number: float) -> str:
+    """An operation count, which may be too large for a float."""
+    if number < 1e9:
+        return f"{round(number):,}"
+    power = math.floor(math.log10(number) + 1e-9)
+    digits = f"{10 ** (math.log10(number) - power):.1f} × ".removeprefix("1.0 × ")
+    return digits + "10" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))

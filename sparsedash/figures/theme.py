@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sparsedash.method import Method
+from sparsedash.method import Method, Style
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 Chart = dict[str, Any]
 """A Plotly figure. Building dicts is 50 times cheaper than building `go.Figure`; the tests validate them."""
@@ -16,6 +19,14 @@ _COLOURS = {  # light, dark
     "vermilion": ("#C95400", "#FF8A4C"),
     "brown": ("#7A3300", "#D9B38C"),
     "green": ("#00825E", "#2FD1A2"),
+    "sky": ("#2A8FC7", "#A5D8F5"),
+    "teal": ("#00707A", "#4FD0DB"),
+    "purple": ("#6B4BB5", "#B69CF5"),
+    "pink": ("#B8447F", "#F08FC0"),
+    "olive": ("#717000", "#C9C75A"),
+    "ramp-0": ("#E09A3C", "#FFE0B0"),
+    "ramp-1": ("#C95400", "#FF9D57"),
+    "ramp-2": ("#6E1E00", "#D9583B"),
     "grey": ("#595959", "#A9B0BA"),
     "ink": ("#1A1F27", "#E8EBF0"),
     "muted": ("#5B6472", "#9AA4B2"),
@@ -33,7 +44,9 @@ class Look:
     """A phone: a legend in place of labels at the line ends."""
     standalone: bool = False
     """Outside the page: a legend, an opaque ground and no cursor."""
+    width: float = 700
     height: float = 440
+    """The size of the chart, in pixels."""
     held: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """The axis ranges now on screen."""
 
@@ -45,9 +58,9 @@ class Look:
     def line_width(self) -> float:
         return 2 if self.compact else 2.5
 
-    def marker_size(self, method: Method) -> float:
+    def marker_size(self, style: Style) -> float:
         """Pointed markers are larger, so that they show from behind a round one."""
-        return (2.8 if method.style.marker in ("circle", "square") else 3.5) * self.line_width
+        return (2.8 if style.marker in ("circle", "square") else 3.5) * self.line_width
 
     def colour(self, name: str, opacity: float = 1) -> str:
         code = _COLOURS[name][self.dark]
@@ -78,11 +91,12 @@ class Look:
             **more,
         }
 
-    def layout(self, margin: tuple[int, int, int, int], legend: int = 0, **more: Any) -> dict[str, Any]:
-        """`margin` runs clockwise from the top. A `legend` of that many entries goes under the chart."""
+    def layout(self, margin: tuple[int, int, int, int], legend: Sequence[str] = (), **more: Any) -> dict[str, Any]:
+        """`margin` runs clockwise from the top. A legend with these entries goes under the chart."""
         top, right, bottom, left = margin
-        columns = 2 if self.compact else 3
-        below = 19 * math.ceil(legend / columns) + 8 * bool(legend)
+        entry = round(0.47 * self.font_size * max(map(len, legend), default=0))
+        columns = max(1, int((self.width - 8) // (entry + 40)))
+        below = 19 * math.ceil(len(legend) / columns) + 8 * bool(legend)
         ground = self.colour("ground", 1 if self.standalone else 0)
         return {
             "font": {"family": FONT, "size": self.font_size, "color": self.colour("muted")},
@@ -91,15 +105,8 @@ class Look:
             "margin": {"t": top, "r": right, "b": bottom + below, "l": left, "autoexpand": False},
             "showlegend": bool(legend),
             "legend": {
-                **{
-                    "orientation": "h",
-                    "xref": "container",
-                    "x": 0,
-                    "yref": "container",
-                    "y": 0,
-                    "yanchor": "bottom",
-                },
-                **{"entrywidth": 125 if self.compact else 170, "traceorder": "normal", "maxheight": 400},
+                **{"orientation": "h", "xref": "container", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
+                **{"entrywidth": max(entry - 5, 1), "traceorder": "normal", "maxheight": 400},
                 "font": {"color": self.colour("ink"), "size": self.font_size - 1},
                 "itemclick": False,
                 "itemdoubleclick": False,
@@ -113,6 +120,12 @@ class Look:
             },
             **more,
         }
+
+
+def as_figure(chart: Chart) -> "Figure":
+    from plotly.graph_objects import Figure
+
+    return Figure(chart).update_layout(template="none")
 
 
 def spread(positions: Sequence[float], gap: float, low: float, high: float) -> list[float]:

@@ -20,12 +20,19 @@ def columns(rows: Rows) -> list[str]:
 def _shown(name: str, value: Any) -> str:
     if value is None:
         return ""
-    return f"{value:.2f}" if isinstance(value, float) and name not in ("b", "snr_db") else spell(value)
+    if isinstance(value, float) and name not in ("b", "snr_db"):
+        return f"{value:.2f}" if name.endswith("_db") or name == "gain" else f"{value:.4g}"
+    return spell(value)
+
+
+def as_cells(rows: Rows) -> list[list[str]]:
+    """A header and the rows, rounded for reading."""
+    names = columns(rows)
+    return [names, *([_shown(name, row.get(name)) for name in names] for row in rows)]
 
 
 def as_table(rows: Rows, settings: Values) -> str:
-    names = columns(rows)
-    lines = [names, *([_shown(name, row.get(name)) for name in names] for row in rows)]
+    names, lines = columns(rows), as_cells(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     align = [str.ljust if name in ("method", "note") else str.rjust for name in names]
     padded = ((pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines)

@@ -1,7 +1,7 @@
 """The solvers. To add one, write its file and list it here."""
 
 from sparsedash.method import by_key
-from sparsedash.solvers import exhaustive, gamp, gamp_gn, greedy, l1, sbl, vamp
+from sparsedash.solvers import as_printed, exhaustive, gamp, gamp_gn, greedy, l1, sbl, vamp
 
 SOLVERS = by_key(
     (
@@ -17,5 +17,6 @@ SOLVERS = by_key(
         l1.BP,
         l1.BPDN,
         l1.LASSO,
+        *as_printed.VARIANTS,
     )
 )

@@ -75,10 +75,13 @@ def run(
     tol: float | None,
     max_iter: int | None,
     learn_b: bool = False,
+    start_from_b: bool = False,
+    b_shape: float | None = None,
 ) -> Solution:
     """Alternate Φ = (B/σ² + diag α)⁻¹, μ = ΦAᴴy/σ² with an update of α (4.15–4.20, 4.31–4.36).
 
-    The thesis prints σ² where 1/σ² is meant. Real data takes the same updates.
+    The thesis prints σ² where 1/σ² is meant. Real data takes the same updates. `start_from_b` and
+    `b_shape` give the printed forms of the start and of 4.32, for the listed update.
     """
     x = problem.blank()
     assumed = np.zeros(x.shape, bool) if problem.support is None else problem.support
@@ -93,6 +96,8 @@ def run(
         accuracy=np.full((len(x), 1), _SETTLED_EM if update == "em" else _SETTLED_COLD),
         careful=np.ones((len(x), 1), bool),
     )
+    if start_from_b:
+        state.g = state.b / (a + 1)
     if _starts_near({"update": update, "M": problem.matrix.M, "a": a}):
         state.g, near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
         state.accuracy[near], state.careful[near] = _SETTLED_NEAR, False
@@ -119,7 +124,7 @@ def run(
             g = np.where(state.careful, g, _fast_update(state, a, S, Q))
         state.g = g
         if learn_b:
-            state.b = np.where(state.learns_b, (C + a) / (D + 1 / g), state.b)
+            state.b = np.where(state.learns_b, (b_shape or C + a) / (D + 1 / g), state.b)
         return done
 
     return iterate(problem, state, step, max_iter or 5000)

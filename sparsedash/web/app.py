@@ -2,24 +2,19 @@
 
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output
 from flask import Response, abort, request
 
 from sparsedash.compute.pool import Pool, usable_cores
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import open_store
-from sparsedash.web import explore, live
-from sparsedash.web.links import spelled
-from sparsedash.web.screen import Screen
+from sparsedash.web import live, router
+from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.service import Service
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
 
 _MOST_BODY_BYTES = 64 * 1024
-
-
-def _open_screen(path: str, query: str) -> Screen:
-    return explore.open_explore(query)
 
 
 def create_app(scheduler: Scheduler | None = None) -> Dash:
@@ -34,13 +29,14 @@ def create_app(scheduler: Scheduler | None = None) -> Dash:
         meta_tags=[{"name": "description", "content": DESCRIPTION}],
     )
     prefix = app.config.requests_pathname_prefix
-    app.index_string = INDEX.replace("PLOTLY", prefix + PLOTLY_PATH).replace("PREFIX", prefix)
-    app.layout = shell(prefix)
+    app.index_string = INDEX.replace("PLOTLY", PLOTLY_PATH).replace("PREFIX", prefix)
+    app.layout = shell()
     _connect(app, scheduler)
 
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = _MOST_BODY_BYTES
     serve_static(server)
+    serve_downloads(server, scheduler)
 
     service = server.extensions["sparsedash"] = Service(scheduler)
 
@@ -60,27 +56,14 @@ def create_app(scheduler: Scheduler | None = None) -> Dash:
 
 def _connect(app: Dash, scheduler: Scheduler) -> None:
     @app.callback(
-        Output("page", "children"),
-        Output("opened", "data"),
-        Input("route", "data"),
-        prevent_initial_call=True,
+        Output("page", "children"), Output("opened", "data"), Input("route", "data"), prevent_initial_call=True
     )
     def open_page(route: Any) -> tuple[Any, Any]:
-        try:
-            place = live.Place.model_validate(route)
-        except ValueError:
-            return html.P("This address is too long or malformed.", className="message"), None
-        if place.path:
-            return html.P(
-                ["There is no such page. ", html.A("Go to Explore.", href=app.get_relative_path("/"))],
-                className="message",
-            ), None
-        screen = explore.open_explore(place.query)
-        return explore.layout(screen), place.model_dump() | {"state": spelled(screen.settings)}
+        return router.open_page(route)
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
     def answer(body: Any) -> dict[str, Any]:
-        return live.answer(body, _open_screen, scheduler)
+        return live.answer(body, scheduler)
 
     def in_browser(name: str, source: Input, on_load: bool = False) -> None:
         app.clientside_callback(ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load)

@@ -1,12 +1,13 @@
 """Widgets, built from parameter records. `assets/controls.js` finds them by their `data-setting`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from sparsedash.experiments.settings import methods
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
 
 CEILINGS = {"M": "N", "L": "M"}
@@ -15,6 +16,11 @@ CEILINGS = {"M": "N", "L": "M"}
 
 def data(**attributes: object) -> dict[str, Any]:
     return {f"data-{name}": str(value) for name, value in attributes.items()}
+
+
+def when(condition: str) -> dict[str, Any]:
+    """Shows an element only while a setting has one of some values: "view=curves,draw"."""
+    return data(when=condition) if condition else {}
 
 
 def aria(**attributes: str) -> dict[str, Any]:
@@ -66,8 +72,21 @@ def slider(parameter: Number, settings: Values) -> Component:
         ],
         id=f"control-{name}",
         className="slider",
-        **data(setting=name, log=int(parameter.log), low=low, high=(parameter.page_limits or parameter.limits)[1]),
+        **data(
+            setting=name,
+            log=int(parameter.log),
+            low=low,
+            step=parameter.step,
+            high=(parameter.page_limits or parameter.limits)[1],
+        ),
     )
+
+
+def slider_group(parameters: Sequence[Number], settings: Values) -> Component:
+    """On a phone, chips choose the one slider that shows."""
+    chips = [button(p.name if len(p.name) == 1 else p.label, "chip", value=p.name) for p in parameters]
+    sliders = [slider(parameter, settings) for parameter in parameters]
+    return html.Div([html.Div(chips, className="chips"), *sliders], className="sliders")
 
 
 def select(name: str, label: str, options: Mapping[str, str], help: str = "") -> Component:
@@ -85,7 +104,8 @@ def field(parameter: Parameter, settings: Values) -> Component:
     """The plain control of any parameter."""
     name = parameter.name
     if isinstance(parameter, Choices):
-        boxes = dcc.Checklist(dict(parameter.options), list(settings[name]), id=f"checks-{name}")
+        offered = {key: label for key, label in parameter.options.items() if methods()[key].listed}
+        boxes = dcc.Checklist(offered, list(settings[name]), id=f"checks-{name}")
         return html.Fieldset([html.Legend(parameter.label), boxes], id=f"control-{name}", **data(setting=name))
     if isinstance(parameter, Choice):
         return select(name, parameter.label, parameter.options, parameter.help)

@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from sparsedash.experiments.settings import with_defaults
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
 
 VERSION = "1"
@@ -36,7 +37,8 @@ def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
     )
 
 
-def read_link(query: str, known: dict[str, Parameter]) -> tuple[dict[str, Any], list[str]]:
+def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
+    known = exhibit.parameters()
     given: dict[str, Any] = {}
     faults: dict[str, str] = {}
     notes = []
@@ -53,9 +55,9 @@ def read_link(query: str, known: dict[str, Parameter]) -> tuple[dict[str, Any], 
             if fault:
                 faults[name] = fault
 
-    settings = {name: parameter.default for name, parameter in known.items()} | with_defaults(given)
+    settings = exhibit.complete(given)
     for size, ceiling in (("M", "N"), ("L", "M")):
-        if settings[size] > settings[ceiling]:
+        if size in settings and settings[size] > settings[ceiling]:
             if size in given:
                 faults[size] = f"{size} must not exceed {ceiling}"
             settings[size] = settings[ceiling]
@@ -68,6 +70,6 @@ def spelled(settings: Values) -> dict[str, str]:
     return {name: "" if value is None else spell(value) for name, value in settings.items()}
 
 
-def write_link(settings: Values, known: dict[str, Parameter]) -> str:
-    kept = {name: settings[name] for name, p in known.items() if name in _ALWAYS or settings[name] != p.default}
-    return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",")
+def write_link(settings: Values, exhibit: Exhibit) -> str:
+    kept = {name: settings[name] for name in _ALWAYS if exhibit is EXPLORE} | exhibit.changes(settings)
+    return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",:") if kept else ""

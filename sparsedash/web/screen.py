@@ -1,36 +1,30 @@
-"""What the live loop needs to know of a page."""
+"""An exhibit opened from an address: its view, its canonical link, and what was corrected on the way."""
 
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass
+from functools import lru_cache
 
-from sparsedash.compute.ledger import Snapshot
-from sparsedash.experiments.cell import Demand
-from sparsedash.figures.theme import Chart, Look
-from sparsedash.params import Values
-
-
-@dataclass
-class Drawing:
-    """By element id. What is left out stays on screen, dimmed, until the work is done."""
-
-    charts: dict[str, Chart] = field(default_factory=dict)
-    content: dict[str, Any] = field(default_factory=dict)
-    pending: list[str] = field(default_factory=list)
-    """Methods whose old curves stay, dimmed, in a chart that is otherwise new."""
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.catalogue.explore import EXPLORE
+from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.views.base import View
+from sparsedash.web.links import read_link, write_link
 
 
-class Screen(Protocol):
-    @property
-    def settings(self) -> Values: ...
+@dataclass(frozen=True)
+class Screen:
+    exhibit: Exhibit
+    view: View
+    link: str
+    notes: list[str]
 
-    @property
-    def link(self) -> str: ...
 
-    @property
-    def notes(self) -> list[str]:
-        """What was corrected in the link."""
+def exhibit_at(path: str) -> Exhibit | None:
+    if path == "method":
+        return EXHIBITS["thesis-3.1"]
+    return EXHIBITS.get(path.removeprefix("figures/")) if path.startswith("figures/") else None if path else EXPLORE
 
-    @property
-    def demand(self) -> Demand: ...
 
-    def draw(self, snapshot: Snapshot, look: Look, running: bool) -> Drawing: ...
+@lru_cache(maxsize=64)
+def open_screen(exhibit: Exhibit, query: str) -> Screen:
+    settings, notes = read_link(query, exhibit)
+    return Screen(exhibit, exhibit.open(settings), write_link(settings, exhibit), notes)

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.web.explore import open_explore
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Service:
         """Compute the default view. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
-            self.scheduler.request("start-up", open_explore("").demand, seconds=math.inf)
+            self.scheduler.request("start-up", EXPLORE.open(EXPLORE.complete({})).demand, seconds=math.inf)
 
     def stop(self) -> None:
         self.scheduler.close()

@@ -1,22 +1,25 @@
-"""What surrounds every page, and the pieces that all live pages use."""
+"""What surrounds every page."""
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
 from sparsedash.web.controls import aria, button, data
+from sparsedash.web.panels import route
 
 DESCRIPTION = "Move a slider and see how close SBL and GAMP come to their Cramér-Rao-type bounds."
+PAGES = {"": "Explore", "figures": "Figures", "method": "Method"}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>
+<base href="PREFIX">
 {%metas%}
 <title>{%title%}</title>
-<link rel="icon" href="PREFIXassets/icon.svg">
-<link rel="preload" href="PREFIXassets/fonts/inter-latin.woff2" as="font" type="font/woff2" crossorigin>
+<link rel="icon" href="assets/icon.svg">
+<link rel="preload" href="assets/fonts/inter-latin.woff2" as="font" type="font/woff2" crossorigin>
 {%css%}
 <script id="plotly-script" defer src="PLOTLY"></script>
 </head>
-<body data-prefix="PREFIX">
+<body>
 <noscript>sparsedash draws its charts with JavaScript, which is turned off in this browser.</noscript>
 {%app_entry%}
 {%config%}
@@ -24,41 +27,38 @@ INDEX = """<!DOCTYPE html>
 {%renderer%}
 </body>
 </html>"""
+_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "csv": "CSV", "tex": "LaTeX table"}
 
 
-def chart(element_id: str, description: str) -> Component:
-    """`assets/charts.js` draws into it."""
-    return html.Div(id=element_id, className="chart", role="group", **aria(label=description), **data(live=""))
+def _export_dialog() -> Component:
+    links = [html.A(name, className="button", download="", **data(format=suffix)) for suffix, name in _FORMATS.items()]
+    parts = [
+        html.Div([html.H2(id="export-title"), button("Close", "close", className="quiet")], className="bar"),
+        html.Div(links, className="formats"),
+        html.P(
+            "Each file carries the settings, the seed and the version, and holds the trials done so far.",
+            className="caption",
+        ),
+        html.H3("To make it again"),
+        html.Pre(id="export-recipe", tabIndex=0),
+        html.H3("The numbers"),
+        html.Div(id="export-table", className="table", tabIndex=0),
+    ]
+    return html.Dialog(parts, id="export", **aria(labelledby="export-title"))
 
 
-def status_bar() -> Component:
-    return html.Div(
-        [
-            html.Span(id="status-text", role="status"),
-            button("Run", "run", id="run", className="primary"),
-            button("Stop", "stop", id="stop"),
-            html.Div(id="progress"),
-        ],
-        id="status",
-        **data(state="running"),
-    )
-
-
-def shell(prefix: str) -> Component:
+def shell() -> Component:
     header = html.Header(
         [
-            html.A(
-                [html.Img(src=f"{prefix}assets/icon.svg", alt=""), "sparsedash"],
-                href=prefix,
-                className="brand",
-            ),
-            html.Span("After Alhowaish (2019), MS thesis, Arizona State University", className="credit"),
+            route([html.Img(src="assets/icon.svg", alt=""), "sparsedash"], "", className="brand"),
+            html.Nav([route(name, path) for path, name in PAGES.items()], id="menu", **aria(label="Pages")),
             button("Copy link", "copy", id="copy-link"),
             button("", "theme", id="theme", title="Light or dark", **aria(label="Switch between light and dark")),
+            button("Menu", "menu", id="menu-button", **aria(controls="menu", expanded="false")),
         ]
     )
     notes = html.Div(
         [html.Div(id="note-list"), button("Dismiss", "dismiss", className="quiet")], id="notes", role="alert"
     )
     stores = [dcc.Store(id=name) for name in ("route", "opened", "request", "reply")]
-    return html.Div([header, notes, html.Main(id="page"), *stores])
+    return html.Div([header, notes, html.Main(id="page"), _export_dialog(), *stores])

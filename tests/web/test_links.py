@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparsedash.experiments.settings import parameters, resolve
+from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.web.links import read_link, write_link
 
-KNOWN = parameters()
+KNOWN = EXPLORE.parameters()
 
 
 def test_format_1_links_keep_their_meaning():
-    settings, notes = read_link("?N=200&M=80&L=7&snr=12.5&b=1e-3&seed=4&v=1", KNOWN)
+    settings, notes = read_link("?N=200&M=80&L=7&snr=12.5&b=1e-3&seed=4&v=1", EXPLORE)
     assert notes == []
     assert (
         settings.items()
@@ -39,7 +39,7 @@ def test_format_1_links_keep_their_meaning():
     ],
 )
 def test_a_bad_value_is_corrected_with_a_note(query, name, value):
-    settings, (note,) = read_link(query, KNOWN)
+    settings, (note,) = read_link(query, EXPLORE)
     assert settings[name] == value and note.startswith(name)
 
 
@@ -48,6 +48,6 @@ values = st.one_of(st.text(max_size=8), st.floats(), st.integers(-5, 1200), st.s
 
 @given(st.dictionaries(st.sampled_from(list(KNOWN)), values))
 def test_any_link_gives_a_valid_state_that_survives_a_round_trip(raw):
-    settings, _ = read_link(urlencode(raw), KNOWN)
-    assert resolve(settings) == settings
-    assert read_link(write_link(settings, KNOWN), KNOWN) == (settings, [])
+    settings, _ = read_link(urlencode(raw), EXPLORE)
+    assert EXPLORE.resolve(settings) == settings
+    assert read_link(write_link(settings, EXPLORE), EXPLORE) == (settings, [])

@@ -1,0 +1,70 @@
+"""The record of a figure or a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sparsedash.experiments.settings import check_sizes, parse_values, with_defaults
+from sparsedash.params import Parameter, Values, spell
+from sparsedash.views.base import View
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    id: str
+    label: str
+    """Its number in the source, such as "Figure 4.3"."""
+    title: str
+    kind: type[View]
+    caption: str = ""
+    """Why it looks as it does, at its own settings."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Passed to `kind`."""
+    stated: Values = field(default_factory=dict)
+    assumed: Values = field(default_factory=dict)
+    """Settings that the source gives, and those it leaves to us."""
+    assumptions: tuple[str, ...] = ()
+    """What else we assume, in words."""
+    controls: tuple[str, ...] = ()
+    """The settings that its page offers. Left empty, all that its kind has."""
+    explore: Values | None = None
+    """How Open in Explore differs from the figure's own settings. None if Explore has no counterpart."""
+
+    def parameters(self) -> dict[str, Parameter]:
+        return self.kind.parameters()
+
+    def base(self, given: Values) -> Values:
+        return {**self.assumed, **self.stated}
+
+    def complete(self, given: Values) -> dict[str, Any]:
+        """Every setting, from some parsed ones. Given N alone, M and L keep their ratios to it."""
+        known = self.parameters()
+        chosen = {name: value for name, value in self.base(given).items() if not ("N" in given and name in ("M", "L"))}
+        chosen |= given
+        filled = with_defaults(chosen) if "N" in known else chosen
+        return {name: filled.get(name, parameter.default) for name, parameter in known.items()}
+
+    def resolve(self, raw: Values) -> dict[str, Any]:
+        """As `complete`, from flags or keywords; a bad one raises ValueError."""
+        settings = self.complete(parse_values(raw, self.parameters()))
+        return check_sizes(settings) if "L" in settings else settings
+
+    def changes(self, settings: Values) -> dict[str, Any]:
+        """The settings that differ from its own. The three sizes go together."""
+        own = self.complete({})
+        names = {name for name in own if settings[name] != own[name]}
+        names |= {"N", "M", "L"} if names & {"N", "M", "L"} else set()
+        return {name: settings[name] for name in own if name in names}
+
+    def provenance(self) -> dict[str, list[str]]:
+        """Its own settings, under who chose them."""
+
+        def listed(settings: Values) -> list[str]:
+            return [f"{name} = {spell(value)}" for name, value in settings.items() if name != "methods"]
+
+        varied = {name: value for name, value in self.assumed.items() if name != "snr" or "values" not in self.options}
+        groups = {"Stated in the source": listed(self.stated), "Assumed here": [*listed(varied), *self.assumptions]}
+        return {heading: items for heading, items in groups.items() if items}
+
+    def open(self, settings: Values) -> View:
+        return self.kind(settings, **self.options)

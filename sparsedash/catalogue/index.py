@@ -1,0 +1,27 @@
+"""All exhibits, by section and by id."""
+
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.catalogue.thesis import SOURCE, THESIS
+from sparsedash.experiments.cell import Demand, merged
+from sparsedash.params import quote
+
+SOURCES = (SOURCE,)
+SECTIONS = THESIS
+EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in section}
+
+
+def find(exhibit_id: str) -> Exhibit:
+    if exhibit_id == EXPLORE.id:
+        return EXPLORE
+    if exhibit_id not in EXHIBITS:
+        raise ValueError(f"there is no figure {quote(exhibit_id)}; `sparsedash figure --list` shows the ids")
+    return EXHIBITS[exhibit_id]
+
+
+def everything() -> Demand:
+    """What a visitor can reach in one tap: each figure, each question and each view of Explore."""
+    starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in ("curves", "draw", "phase")]
+    views = [EXPLORE.open(EXPLORE.complete(given)) for given in starts]
+    views += [exhibit.open(exhibit.complete({})) for exhibit in EXHIBITS.values()]
+    return merged(*(view.demand for view in views))

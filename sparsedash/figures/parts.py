@@ -1,0 +1,58 @@
+"""Pieces that several charts are made of."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sparsedash.figures.theme import Look
+from sparsedash.method import Style
+
+Part = dict[str, Any]
+SILENT = {"hoverinfo": "skip", "showlegend": False}
+
+
+def area(x: list[float], upper: list[float], lower: list[float], colour: str, group: str = "") -> Part:
+    outline = {"x": x + x[::-1], "y": upper + lower[::-1]}
+    return outline | {"mode": "none", "fill": "toself", "fillcolor": colour, "legendgroup": group} | SILENT
+
+
+def stroke(style: Style, look: Look, weight: float = 1, markers: bool = False) -> Part:
+    colour = look.colour(style.hue)
+    return {
+        "mode": "lines+markers" if markers else "lines",
+        "line": {"color": colour, "width": weight * look.line_width, "dash": style.dash},
+        "marker": {"color": colour, "symbol": style.marker, "size": look.marker_size(style)},
+    }
+
+
+def labels(x: Sequence[float], y: Sequence[float], text: list[str], colour: Any, side: Any = "middle right") -> Part:
+    """Text at data positions. One trace draws much faster than as many annotations."""
+    font = {"color": colour, "weight": 500}
+    placed = {"x": list(x), "y": list(y), "text": text, "textposition": side, "textfont": font}
+    return placed | {"mode": "text", "cliponaxis": False} | SILENT
+
+
+def stems(x: Iterable[float], heights: Iterable[float], colour: str, base: float = 0) -> Part:
+    pairs = list(zip(x, heights, strict=True))
+    return {
+        "x": [value for place, _ in pairs for value in (place, place, None)],
+        "y": [value for _, height in pairs for value in (base, base + height, None)],
+        "mode": "lines",
+        "line": {"color": colour, "width": 1.5},
+    } | SILENT
+
+
+def cursor_line(x: float, look: Look) -> Part:
+    line = {"color": look.colour("muted"), "width": 1, "dash": "dot"}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def hatching(look: Look) -> Part:
+    """The marker of the part of a bar that no estimator can remove."""
+    ground = look.colour("grid")
+    pattern = {"shape": "/", "size": 6, "solidity": 0.22, "fgcolor": look.colour("muted", 0.7), "bgcolor": ground}
+    return {"color": ground, "pattern": pattern}
+
+
+def rounded(values: Iterable[float]) -> list[float | None]:
+    """Five significant digits. NaN and infinity become gaps, since JSON has neither."""
+    return [float(f"{value:.5g}") if abs(value) < float("inf") else None for value in values]

@@ -1,0 +1,94 @@
+"""Charts of single signals: y = Ax as a picture, and spikes."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sparsedash.figures.parts import SILENT, Part, labels, rounded, stems
+from sparsedash.figures.theme import Chart, Look
+from sparsedash.method import Method
+from sparsedash.model.matrix import Array
+
+_MOST_CELLS = 128
+"""Along each side of the picture of A. A larger matrix shows every second, third… row and column."""
+
+
+def _tiles(values: Array, x: tuple[float, float], y: tuple[float, float], hue: str, look: Look) -> Part:
+    """Magnitudes as shades of one colour, filling the box with these edges."""
+    rows, columns = values.shape
+    dx, dy = (x[1] - x[0]) / columns, (y[1] - y[0]) / rows
+    return {
+        **{"type": "heatmap", "z": np.abs(values / (np.abs(values).max() or 1)).round(2).tolist()},
+        **{"x0": x[0] + dx / 2, "dx": dx, "y0": y[0] + dy / 2, "dy": dy, "zmin": 0, "zmax": 1},
+        **{"colorscale": [[0, look.colour("grid")], [1, look.colour(hue)]], "showscale": False, "hoverinfo": "skip"},
+    }
+
+
+def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
+    """x lies along the top of A, so that each nonzero sits over the column that it picks."""
+    M, N = A.shape
+    stride = math.ceil(max(M, N) / _MOST_CELLS)
+    picked = [
+        {"type": "rect", "x0": k / N, "x1": (k + 1) / N, "y0": -0.16, "y1": 1}
+        | {"fillcolor": look.colour("vermilion", 0.22), "line": {"width": 0}}
+        for k in np.flatnonzero(x).tolist()
+    ]
+    sampled = "" if stride == 1 else f", 1 in {stride} rows and columns shown"
+    names = ["y", "=", "x", f"A ({M} × {N}{sampled})"]
+    data = [
+        _tiles(y[:, None], (-0.14, -0.09), (0, 1), "blue", look),
+        _tiles(A[::stride, ::stride], (0, 1), (0, 1), "grey", look),
+        _tiles(x[None], (0, 1), (-0.16, -0.06), "vermilion", look),
+        labels([-0.115, -0.045, -0.03, 0.5], [1.09, 0.5, -0.11, 1.09], names, look.colour("ink"), "middle center"),
+    ]
+    hidden = {"visible": False, "fixedrange": True}
+    axes: Part = {"xaxis": hidden | {"range": [-0.15, 1.005]}, "yaxis": hidden | {"range": [1.18, -0.18]}}
+    return {"data": data, "layout": look.layout((4, 4, 4, 4), shapes=picked, **axes)}
+
+
+def recovery_chart(truth: Array, estimates: Sequence[tuple[Method, str, Array, Array]], look: Look) -> Chart:
+    """True spikes, and each solver's mean with its 95% interval: (method, name, mean, deviation)."""
+    support, N = np.flatnonzero(truth), len(truth)
+    ink, small = look.colour("ink"), N > 150 or look.compact
+    hover = "entry %{x:.0f}  <b>%{y:.3f}</b><extra></extra>"
+    true = {"x": support.tolist(), "y": rounded(truth[support]), "name": "True x", "meta": "truth", "mode": "markers"}
+    ring = {"symbol": "circle-open", "size": 10 if small else 15, "color": ink, "line": {"width": 1.5}}
+    data = [stems(support.tolist(), truth[support].tolist(), ink), true | {"marker": ring, "hovertemplate": hover}]
+    for rank, (method, name, mean, deviation) in enumerate(estimates):
+        # Side by side, so that neither hides the other.
+        x = (np.arange(N) + 0.4 * (rank - (len(estimates) - 1) / 2)).round(2).tolist()
+        bars = {"array": rounded(1.96 * deviation), "color": look.hue(method, 0.45), "thickness": 1.2, "width": 0}
+        marker = {"color": look.hue(method), "symbol": method.style.marker, "size": 3.5 if small else 6}
+        data.append(
+            {"x": x, "y": rounded(mean), "name": name, "meta": method.key, "mode": "markers", "marker": marker}
+            | {"error_y": bars, "hovertemplate": f"{method.label}, {hover}"}
+        )
+    reach = [abs(y) + 0.2 for trace in data for y in trace["y"] if y is not None]
+    y_range = look.steady_range("spikes", [-max(reach), max(reach)], 0.5)
+    layout = look.layout(
+        (8, 12, 44, 52),
+        legend=[trace["name"] for trace in data if "name" in trace],
+        xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
+        yaxis=look.axis("Value (real part)", range=y_range),
+        hovermode="closest",
+        meta={"ranges": {"spikes": y_range}},
+    )
+    return {"data": data, "layout": layout}
+
+
+def stacked_spikes_chart(signals: dict[str, Array], look: Look) -> Chart:
+    """One row of spikes for each named signal, all to the same scale."""
+    reach, data = 2.2 * max(np.abs(x).max() for x in signals.values()), []
+    for row, (name, x) in enumerate(signals.items()):
+        support, colour = np.flatnonzero(x).tolist(), look.colour("blue" if row == len(signals) - 1 else "grey")
+        tips = {"x": support, "y": rounded(x[support] / reach - row), "name": name, "mode": "markers"}
+        data += [stems(support, (x[support] / reach).tolist(), colour, -row)]
+        data += [tips | {"marker": {"color": colour, "size": 5}} | SILENT]
+    rows = {"tickvals": [-row for row in range(len(signals))], "ticktext": list(signals)}
+    layout = look.layout(
+        (8, 12, 44, 72),
+        xaxis=look.axis("Entry of x", showgrid=False, range=[-1, len(x)]),
+        yaxis=look.axis("", range=[0.5 - len(signals), 0.5], **rows),
+    )
+    return {"data": data, "layout": layout}

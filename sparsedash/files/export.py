@@ -1,0 +1,131 @@
+"""One panel of a view as a file. The settings, the seed and the version travel in every format."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.results import Row
+from sparsedash.experiments.settings import parameters
+from sparsedash.figures.theme import Look, as_figure
+from sparsedash.files.tables import as_cells, as_csv, as_json
+from sparsedash.params import Values, flag, quote, spell
+from sparsedash.version import __version__
+from sparsedash.views.base import Canvas, Drawing, Panel, View
+from sparsedash.views.pinned import PinnedCurves
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "png": "image/png",
+    "csv": "text/csv",
+    "tex": "application/x-tex",
+    "json": "application/json",
+    "txt": "text/plain",
+}
+PAPER = Look(standalone=True, width=640, height=420)
+
+
+def check_format(suffix: str) -> str:
+    if (suffix := suffix.lower().removeprefix(".")) not in MEDIA_TYPES:
+        raise ValueError(f"the file must end in one of .{', .'.join(MEDIA_TYPES)}, not {quote('.' + suffix)}")
+    return suffix
+
+
+def choose_panel(view: View, name: str | None) -> str:
+    names = (*view.charts, *view.tables)
+    if name is not None and name not in names:
+        raise ValueError(f"chart must be one of {', '.join(names)}, not {quote(name)}")
+    return name or names[0]
+
+
+def _flags(settings: Values) -> str:
+    return "".join(f" {flag(name)} {shlex.quote(spell(value))}" for name, value in settings.items())
+
+
+def _keywords(settings: Values) -> list[str]:
+    return [f"{name}={list(value) if isinstance(value, tuple) else value!r}" for name, value in settings.items()]
+
+
+@dataclass(frozen=True, repr=False)
+class Export:
+    exhibit: Exhibit
+    view: View
+    samples: Mapping[str, Samples]
+    name: str
+    """Of the panel."""
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return self.view.draw(self.samples, Canvas(PAPER))
+
+    @property
+    def panel(self) -> Panel:
+        if self.name not in self.drawing.panels:
+            raise ValueError("this chart has not been computed yet")
+        return self.drawing.panels[self.name]
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.panel.table()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: value for name, value in self.view.settings.items() if value is not None}
+
+    @property
+    def title(self) -> str:
+        return f"{self.exhibit.label}: {self.panel.title if self.exhibit.id == 'explore' else self.exhibit.title}"
+
+    def figure(self) -> "Figure":
+        """As a Plotly figure."""
+        if self.panel.chart is None:
+            raise ValueError(f"{self.exhibit.label} is a table; its numbers are in `rows`")
+        return as_figure(self.panel.chart)
+
+    def recipe(self) -> str:
+        """The command and the Python that make this panel again."""
+        changes = self.exhibit.changes(self.view.settings)
+        changes |= {"seed": self.settings["seed"]} if "seed" in self.settings else {}
+        changes |= {} if self.name == choose_panel(self.view, None) else {"chart": self.name}
+        commands = [f"sparsedash figure {self.exhibit.id}{_flags(changes)} -o figure.pdf"]
+        calls = [f"sparsedash.figure({', '.join([repr(self.exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
+        if isinstance(self.view, PinnedCurves):
+            plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": self.settings["sweep"]}
+            commands.append(f"sparsedash sweep{_flags(plain)} --format csv")
+            calls.append(f"rows = sparsedash.sweep({', '.join(_keywords(plain))}).rows")
+        return "\n".join(
+            [f"# Shell (sparsedash {__version__})", *commands, "", "# Python", "import sparsedash", *calls, ""]
+        )
+
+    def to_bytes(self, suffix: str) -> bytes:
+        suffix = check_format(suffix)
+        stamp = {"version": __version__, "settings": " ".join(f"{n}={spell(v)}" for n, v in self.settings.items())}
+        about = f"sparsedash {stamp['version']}; {stamp['settings']}. {self.drawing.evidence}"
+        if suffix == "txt":
+            return self.recipe().encode()
+        if suffix == "json":
+            return as_json(self.rows, self.settings).encode()
+        if suffix == "csv":
+            return as_csv([row | stamp for row in self.rows], self.settings).encode()
+        if suffix == "tex":
+            from sparsedash.files.latex import as_latex
+
+            return as_latex(self.rows, self.title, [about]).encode()
+        from sparsedash.files.drawing import render
+
+        return render(self.panel.chart or as_cells(self.rows), suffix, (PAPER.width, PAPER.height), (self.title, about))
+
+    def save(self, path: str | Path) -> None:
+        """The format follows the ending: .svg, .pdf, .png, .csv, .tex, .json, or .txt for the recipe."""
+        Path(path).write_bytes(self.to_bytes(Path(path).suffix))
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"

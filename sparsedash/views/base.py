@@ -1,0 +1,67 @@
+"""What every view is, whether the page, the command line or a report shows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+
+from sparsedash.experiments.cell import Demand, Samples
+from sparsedash.experiments.results import Row
+from sparsedash.experiments.settings import parameters
+from sparsedash.figures.lines import chart_rows
+from sparsedash.figures.theme import Chart, Look
+from sparsedash.params import Parameter, Values
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A chart with the numbers behind it or, with no chart, a table."""
+
+    title: str
+    chart: Chart | None
+    rows: list[Row] | None = None
+
+    def table(self) -> list[Row]:
+        return chart_rows(self.chart) if self.rows is None and self.chart else self.rows or []
+
+
+@dataclass
+class Drawing:
+    """While work is running, what is left out stays on screen as it was, dimmed."""
+
+    panels: dict[str, Panel] = field(default_factory=dict)
+    finding: str | None = None
+    evidence: str = ""
+    remarks: list[str] = field(default_factory=list)
+    pending: list[str] = field(default_factory=list)
+    """Methods whose old curves stay, dimmed, in a chart that is otherwise new."""
+    tops: dict[str, int] = field(default_factory=dict)
+    """Upper ends of sliders that only the results can tell."""
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The look of each panel: they share a theme, and differ in size."""
+
+    look: Look = field(default_factory=Look)
+    sizes: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    def __getitem__(self, panel: str) -> Look:
+        width, height = self.sizes.get(panel, (self.look.width, self.look.height))
+        return replace(self.look, width=width, height=height)
+
+
+class View:
+    charts: ClassVar[tuple[str, ...]] = ()
+    tables: ClassVar[tuple[str, ...]] = ()
+    """The names of its panels, the main one first."""
+
+    def __init__(self, settings: Values, **options: Any) -> None:
+        self.settings = settings
+        self.demand: Demand = {}
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return parameters()
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        raise NotImplementedError

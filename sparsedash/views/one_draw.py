@@ -1,0 +1,99 @@
+"""One problem in full: the picture of y = Ax, and the solvers' estimates step by step."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.history import HistoryCell
+from sparsedash.experiments.metrics import decibels
+from sparsedash.experiments.results import Row
+from sparsedash.figures.lines import Line, lines_chart
+from sparsedash.figures.mse import SCALE_TITLES
+from sparsedash.figures.spikes import picture_chart, recovery_chart
+from sparsedash.figures.text import db, plural
+from sparsedash.figures.theme import Look
+from sparsedash.model.matrices import matrix_at
+from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.params import Number, Parameter, Values
+from sparsedash.solvers import SOLVERS
+from sparsedash.views.base import Canvas, Drawing, Panel, View
+
+_MOST_STEPS = 60
+DRAW = Number("draw", "Draw", 1, "Which trial to show.", (1, 100_000), whole=True)
+STEP = Number("step", "Iteration", _MOST_STEPS, "The iteration to show.", (1, _MOST_STEPS), whole=True)
+_AS_LISTED: dict[str, Values] = {"sbl": {"update": "em", "tol": 1e-2}, "gamp": {"tol": None}}
+
+
+class Picture(View):
+    charts: ClassVar[tuple[str, ...]] = ("picture",)
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        self.truth = draw_truth(settings, range(settings["draw"] - 1, settings["draw"]))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return super().parameters() | {DRAW.name: DRAW}
+
+    def picture(self, look: Look) -> Panel:
+        matrix, x = matrix_at(self.settings), self.truth.x[0]
+        y = self.truth.measure(matrix, noise_variance(self.settings))[0]
+        rows = [
+            {"vector": name, "entry": entry, "real": float(value.real), "imaginary": float(value.imag)}
+            for name, vector in (("x", x), ("y", y))
+            for entry, value in enumerate(vector)
+        ]
+        return Panel("y = Ax + w, by magnitude", picture_chart(matrix.A, x, y, look), rows)
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        N, M, L, draw, seed = (self.settings[name] for name in ("N", "M", "L", "draw", "seed"))
+        words = f"The {M} measurements in y mix just {L} of the {N} columns of A; the task is to find out which."
+        return Drawing({"picture": self.picture(canvas["picture"])}, words, f"Draw {draw} of seed {seed}.")
+
+
+class OneDraw(Picture):
+    charts = ("spikes", "picture", "steps")
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        cells = [
+            HistoryCell.at(SOLVERS[key], {**settings, **listed, "max_iter": _MOST_STEPS})
+            for key, listed in _AS_LISTED.items()
+        ]
+        self.demand = {HistoryCell(cell.method, {**cell.point, "draw": settings["draw"]}): 1 for cell in cells}
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        drawing = super().draw(samples, canvas)
+        if any(cell.key not in samples for cell in self.demand):
+            return Drawing(drawing.panels)
+        runs = {SOLVERS[cell.method.key]: {k: v[0] for k, v in samples[cell.key].items()} for cell in self.demand}
+        last = max(len(run["error"]) for run in runs.values())
+        step, truth = min(self.settings["step"], last), self.truth.x[0].real
+        estimates, lines, clauses, remarks = [], [], [], []
+        rows: list[Row] = [{"entry": entry, "true": float(value)} for entry, value in enumerate(truth)]
+        for solver, run in runs.items():
+            at = min(step, len(run["error"])) - 1
+            estimates.append((solver, solver.label_at(self.settings), run["mean"][at], run["deviation"][at]))
+            for row, mean, deviation in zip(rows, run["mean"][at].tolist(), run["deviation"][at].tolist(), strict=True):
+                row |= {solver.key: mean, f"{solver.key}_deviation": deviation}
+            errors = [decibels(error, self.settings) for error in run["error"]]
+            lines.append(Line(solver.label, range(1, len(errors) + 1), errors, solver.style))
+            stopped = f" (it stopped after {len(errors)})" if step > len(errors) else ""
+            clauses.append(f"{solver.label}'s is {db(errors[at])} dB{stopped}" if np.isfinite(errors[at]) else "")
+            if run["failed"] or run["unsettled"]:
+                remarks.append(f"{solver.label} {'diverged' if run['failed'] else 'had not settled'} on this draw.")
+
+        look = canvas["steps"]
+        axes = look.axis("Iteration"), look.axis(SCALE_TITLES[self.settings["scale"]].replace("MSE", "error"))
+        drawing.panels = {
+            "spikes": Panel("True and recovered x", recovery_chart(truth, estimates, canvas["spikes"]), rows),
+            **drawing.panels,
+            "steps": Panel("Squared error by iteration", lines_chart(lines, look, *axes, cursor=("step", step))),
+        }
+        errors_said = " and ".join(filter(None, clauses)).replace("'s is", "'s squared error is", 1)
+        drawing.finding = f"After {plural(step, 'iteration')} on this draw, {errors_said}."
+        drawing.evidence += " Bars are each solver's own 95% intervals. SBL runs as listed: EM steps, to ε = 0.01."
+        drawing.remarks, drawing.tops = remarks, {"step": max(last, 2)}
+        return drawing

@@ -1,0 +1,90 @@
+"""The phase diagram of one solver."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.state_evolution import threshold
+from sparsedash.experiments.cell import Cell, Samples, merged
+from sparsedash.experiments.results import Row
+from sparsedash.experiments.settings import scaled
+from sparsedash.figures.phase import phase_chart
+from sparsedash.figures.text import db, plural, position
+from sparsedash.params import Choice, Number, Values
+from sparsedash.solvers import SOLVERS
+from sparsedash.views.base import Canvas, Drawing, Panel, View
+
+GRID = 16
+CELL_TRIALS = Number("cell_trials", "Trials per cell", 10, "Draws in each cell.", (1, 1000), whole=True)
+SUCCESS = Number("success", "Success below (dB)", -10.0, "Most error, against ‖x‖², that counts as success.", (-60, -1))
+
+
+def solver_choice() -> Choice:
+    return Choice(
+        "solver", "Solver", "gamp", "Whose phase diagram.", {key: s.label for key, s in SOLVERS.items() if s.listed}
+    )
+
+
+@lru_cache(maxsize=64)
+def _thresholds(snr: float, is_complex: bool, success: float) -> list[tuple[float, float]]:
+    ratios = [column / GRID for column in range(1, GRID + 1)]
+    return [(ratio, top) for ratio in ratios if (top := threshold(ratio, snr, is_complex, success)) is not None]
+
+
+class Phase(View):
+    charts = ("phase",)
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        self.solver = SOLVERS[settings["solver"]]
+        heights = [max(2, scaled(settings["N"], column, GRID)) for column in range(1, GRID + 1)]
+        self.grid = [[{**settings, "M": M, "L": scaled(M, row, GRID)} for M in heights] for row in range(1, GRID + 1)]
+        # Column by column, since each column shares one matrix.
+        points = [point for column in zip(*self.grid, strict=True) for point in column]
+        self.cells = {(p["M"], p["L"]): Cell.at(self.solver, p) for p in points if not self.solver.declines(p)}
+        self.demand = merged(dict.fromkeys(self.cells.values(), int(settings["cell_trials"])))
+
+    def _row(self, point: Values, samples: Mapping[str, Samples]) -> Row:
+        row = {"method": self.solver.key, **{size: point[size] for size in "NML"}, "success_rate": None}
+        if (cell := self.cells.get((point["M"], point["L"]))) is None:
+            return row | {"note": self.solver.declines(point)}
+        if (found := samples.get(cell.key)) is None:
+            return row
+        success = found["error"] <= 10 ** (point["success"] / 10) * found["energy"]
+        return row | {
+            "success_rate": float(success.mean()),
+            "trials": len(success),
+            "failed": int(found["failed"].sum()),
+        }
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        settings = self.settings
+        grid = [[self._row(point, samples) for point in line] for line in self.grid]
+        rows = [row for line in grid for row in line]
+        no_theory = BOUNDS["state-evolution"].declines(settings)
+        theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
+        here = settings["M"] / settings["N"], settings["L"] / settings["M"]
+        chart = phase_chart(grid, theory, here, self.solver.style.hue, canvas["phase"])
+
+        column = [line[min(max(round(here[0] * GRID), 1), GRID) - 1] for line in grid]
+        name, rates = self.solver.label_at(settings), [row["success_rate"] for row in column]
+        failing = next((place for place, rate in enumerate(rates) if rate is None or rate < 0.5), GRID)
+        reach = f"succeeds at least half the time up to L = {column[failing - 1]['L']}" if failing else "mostly fails"
+        predicted = dict(theory).get(round(column[0]["M"] / settings["N"] * GRID) / GRID)
+        prediction = f"; state evolution puts GAMP's limit at {predicted * column[0]['M']:.0f}" if predicted else ""
+        words = (
+            f"At {position(settings, 'snr')} with M = {column[0]['M']}, {name}{',' * (',' in name)}"
+            f" {reach}{prediction}."
+        )
+        if rates[0] is None:
+            words = f"Where does {self.solver.label} recover x at {position(settings, 'snr')}?"
+
+        ran = [row for row in rows if "trials" in row]
+        evidence = (
+            f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². "
+            f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell, seed {settings['seed']}; "
+            f"{sum(row['failed'] for row in ran):,} runs diverged. Click a cell to open its curves."
+        )
+        remarks = [f"No threshold is drawn: {no_theory}."] if no_theory else []
+        remarks += [f"Blank cells are not run: {row['note']}." for row in rows if "note" in row][:1]
+        return Drawing({"phase": Panel("Share of trials that succeed", chart, rows)}, words, evidence, remarks)

@@ -1,0 +1,67 @@
+"""The curves of Explore, with the ghosts of an earlier setting to compare with."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sparsedash.experiments.cell import Samples, merged
+from sparsedash.experiments.results import Results
+from sparsedash.experiments.settings import parameters, resolve
+from sparsedash.experiments.sweep import Sweep
+from sparsedash.figures.mse import Overlay
+from sparsedash.params import Number, Parameter, Values, quote, spell
+from sparsedash.views.base import Canvas, Drawing
+from sparsedash.views.sweeps import CurvesWithCursor, differences
+
+Answer = Callable[[Results, Results], str]
+"""Words a finding from the results and the pinned results."""
+_FOLLOW_THE_PAGE = ("sweep", "scale")
+
+
+def pin_text(settings: Values) -> str:
+    """Settings in a form that fits inside one value of a link: `N:100;M:30;L:5;support:none`."""
+    kept = (n for n, p in parameters().items() if n in ("N", "M", "L") or settings[n] != p.default)
+    return ";".join(f"{name}:{spell(settings[name])}" for name in kept if name not in _FOLLOW_THE_PAGE)
+
+
+def _pinned_settings(text: str) -> dict[str, Any]:
+    return resolve({name: value for name, _, value in (item.partition(":") for item in text.split(";"))})
+
+
+@dataclass(frozen=True, eq=False)
+class Pin(Parameter):
+    def parse(self, raw: Any) -> Any:
+        try:
+            settings = _pinned_settings(str(raw))
+        except ValueError as error:
+            raise ValueError(f"pin {quote(raw)} is not valid: {error}") from None
+        for name, parameter in parameters().items():
+            limits = parameter.page_limits if isinstance(parameter, Number) else None
+            if limits and settings[name] is not None and not limits[0] <= settings[name] <= limits[1]:
+                raise ValueError(f"pin has {name} = {spell(settings[name])}, which is outside the page's range")
+        return pin_text(settings)
+
+
+PIN = Pin("pin", "Pinned", None, "Settings whose curves are drawn as ghosts, such as 'M:30;support:none'.")
+
+
+class PinnedCurves(CurvesWithCursor):
+    def __init__(self, settings: Values, answer: Answer | None = None) -> None:
+        super().__init__(settings)
+        self.answer, self.pinned = answer, None
+        if settings["pin"]:
+            self.pinned = Sweep.through(_pinned_settings(settings["pin"]) | {n: settings[n] for n in _FOLLOW_THE_PAGE})
+            self.demand = merged(self.demand, self.pinned.demand)
+
+    def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:
+        return [Overlay(Results(self.pinned, samples), "pinned")] if self.pinned else []
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        drawing = super().draw(samples, canvas, running)
+        if self.pinned:
+            ghost = {name: value for name, value in self.pinned.settings.items() if value != self.settings[name]}
+            named = differences({name: value for name, value in ghost.items() if name != self.sweep.axis})
+            drawing.evidence += f" Ghosts: {named}." if named else " Pinned: move a slider to compare."
+        if self.answer and all(cell.key in samples for cell in self.demand):
+            drawing.finding = self.answer(Results(self.sweep, samples), Results(self.pinned or self.sweep, samples))
+        return drawing

@@ -1,0 +1,82 @@
+"""Views of sweeps: curves, penalties, and gain against loss."""
+
+from collections.abc import Mapping, Sequence
+
+from sparsedash.experiments.cell import Samples, merged
+from sparsedash.experiments.results import Results
+from sparsedash.experiments.sweep import Sweep
+from sparsedash.figures.finding import evidence, finding, remarks
+from sparsedash.figures.gain_loss import gain_loss_chart
+from sparsedash.figures.mse import Overlay, drawable, mse_chart
+from sparsedash.figures.penalty import penalty_chart, penalty_groups_chart
+from sparsedash.figures.text import position
+from sparsedash.params import Values, spell
+from sparsedash.views.base import Canvas, Drawing, Panel, View
+
+
+class SweepView(View):
+    """A sweep over `values`, or the usual grid. `variants` are further sweeps, each with some settings changed."""
+
+    def __init__(self, settings: Values, values: Sequence[float] = (), variants: Sequence[Values] = ()) -> None:
+        super().__init__(settings)
+        self.sweep = Sweep.through(settings, values)
+        self.variants = [(change, Sweep.through({**settings, **change}, values)) for change in variants]
+        self.demand = merged(self.sweep.demand, *(sweep.demand for _, sweep in self.variants))
+
+    def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:
+        return [
+            Overlay(Results(sweep, samples), differences(change), f"ramp-{rank}")
+            for rank, (change, sweep) in enumerate(self.variants)
+        ]
+
+    def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
+        """Those beside the MSE chart, which need every method at the cursor."""
+        return {}
+
+    def words(self, results: Results) -> str:
+        return finding(results) or "Nothing is computed at this setting yet."
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        results, methods = Results(self.sweep, samples), self.sweep.methods
+        drawing = Drawing(pending=[method.key for method in methods if not drawable(results, method)])
+        overlays = self.overlays(samples)
+        if "mse" in self.charts and (len(drawing.pending) < len(methods) or not running):
+            chart = mse_chart(results, canvas["mse"], overlays, cursor="penalty" in self.charts)
+            tagged = [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
+            drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
+        if not running or all(results.cursor in results.series[method.key] for method in methods):
+            drawing.panels |= self.panels(results, canvas)
+            drawing.finding, drawing.remarks = self.words(results), remarks(results)
+            drawing.evidence = evidence(results, *(overlay.results for overlay in overlays if overlay.hue))
+        return drawing
+
+
+def differences(change: Values) -> str:
+    return ", ".join(
+        f"{name} = {spell(value) if value is not None else 'auto'}"
+        for name, value in change.items()
+        if name != "methods"
+    )
+
+
+class Curves(SweepView):
+    charts = ("mse",)
+
+
+class PenaltyGroups(SweepView):
+    charts = ("penalties",)
+
+    def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
+        return {"penalties": Panel("Penalty", penalty_groups_chart(results, canvas["penalties"]), results.rows)}
+
+
+class CurvesWithCursor(SweepView):
+    charts = ("mse", "penalty", "gain-loss")
+
+    def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
+        where = position(self.settings, self.sweep.axis)
+        rows = [row for solver in self.sweep.solvers if (row := results.series[solver.key].get(results.cursor))]
+        return {
+            "penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows),
+            "gain-loss": Panel(f"Gain against loss at {where}", gain_loss_chart(results, canvas["gain-loss"]), rows),
+        }

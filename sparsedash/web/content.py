@@ -1,0 +1,46 @@
+"""Turns a view's drawing into what the browser puts on the page, by element id."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.files.tables import Rows, as_cells
+from sparsedash.views.base import Drawing
+from sparsedash.views.pinned import pin_text
+from sparsedash.web.links import write_link
+from sparsedash.web.screen import Screen
+
+
+def table(rows: Rows) -> Component:
+    names, *lines = as_cells(rows)
+    head = html.Thead(html.Tr([html.Th(name, scope="col") for name in names]))
+    return html.Table([head, html.Tbody([html.Tr([html.Td(cell) for cell in line]) for line in lines])])
+
+
+def explore_link(screen: Screen) -> str:
+    known = EXPLORE.parameters()
+    given = {name: value for name, value in screen.view.settings.items() if name in known}
+    return write_link(EXPLORE.complete(given | dict(screen.exhibit.explore or {})), EXPLORE)
+
+
+def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
+    settings = screen.view.settings
+    content: dict[str, Any] = {f"{name}-title": panel.title for name, panel in drawing.panels.items()}
+    content |= {f"{name}-table": table(panel.table()) for name, panel in drawing.panels.items() if not panel.chart}
+    if drawing.finding is not None:
+        remarks = [html.P(remark) for remark in drawing.remarks]
+        content |= {"finding": drawing.finding, "evidence": drawing.evidence, "remarks": remarks}
+    if screen.exhibit is EXPLORE:
+        content["question"] = QUESTIONS[settings["claim"]].question if settings["claim"] else EXPLORE.title
+        targets = {"pin": pin_text(settings)}
+    else:
+        targets = {} if screen.exhibit.explore is None else {"explore": explore_link(screen)}
+    return {
+        "charts": {f"{name}-chart": panel.chart for name, panel in drawing.panels.items() if panel.chart},
+        "content": content,
+        "pending": drawing.pending,
+        "tops": drawing.tops,
+        "targets": targets,
+    }

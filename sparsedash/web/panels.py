@@ -1,0 +1,54 @@
+"""The pieces that live pages are made of. The scripts in `assets/` fill them in."""
+
+from collections.abc import Sequence
+
+from dash import html
+from dash.development.base_component import Component
+
+from sparsedash.web.controls import aria, button, data
+
+LIVE = data(live="")
+"""Marks what dims while it is out of date."""
+
+
+def route(children: object, address: str, **more: object) -> Component:
+    """A link within the site, followed without reloading. `address` is relative to the site's root."""
+    return html.A(children, href=address or "./", **data(route=""), **more)  # type: ignore[arg-type]
+
+
+def chart(name: str) -> Component:
+    return html.Div(id=f"{name}-chart", className="chart", role="group", **aria(labelledby=f"{name}-title"), **LIVE)
+
+
+def title(name: str) -> Component:
+    return html.H2("\N{NO-BREAK SPACE}", id=f"{name}-title", **LIVE)
+
+
+def export_button(name: str) -> Component:
+    return button("Export", "export", value=name, className="quiet export", **aria(describedby=f"{name}-title"))
+
+
+def card(
+    name: str, *below: Component, is_table: bool = False, tools: Sequence[Component] = (), **more: object
+) -> Component:
+    body = html.Div(id=f"{name}-table", className="table", tabIndex=0, **LIVE) if is_table else chart(name)
+    bar = html.Div([title(name), *tools, export_button(name)], className="bar")
+    return html.Section([bar, body, *below], className="card", **more)  # type: ignore[arg-type]
+
+
+def evidence() -> list[Component]:
+    return [html.P(id="evidence", className="caption", **LIVE), html.Div(id="remarks", className="remarks", **LIVE)]
+
+
+def finding() -> Component:
+    return html.P(id="finding", className="finding", **LIVE)
+
+
+def status_bar() -> Component:
+    parts = [
+        html.Span(id="status-text", role="status"),
+        button("Run", "run", id="run", className="primary"),
+        button("Stop", "stop", id="stop"),
+        html.Div(id="progress"),
+    ]
+    return html.Div(parts, id="status", **data(state="running"))

@@ -1,0 +1,45 @@
+"""From an address to a page."""
+
+from typing import Any
+
+from dash import html
+
+from sparsedash.catalogue.explore import EXPLORE
+from sparsedash.web.controls import data
+from sparsedash.web.links import spelled
+from sparsedash.web.live import Place
+from sparsedash.web.pages import explore, figures, method
+from sparsedash.web.panels import route
+from sparsedash.web.screen import exhibit_at, open_screen
+from sparsedash.web.shell import PAGES
+
+
+def title_of(path: str) -> str | None:
+    """None if there is no such page."""
+    if path in PAGES:
+        return f"{PAGES[path]} · sparsedash" if path else "sparsedash"
+    exhibit = exhibit_at(path)
+    return f"{exhibit.label}: {exhibit.title} · sparsedash" if exhibit else None
+
+
+def _message(text: str) -> tuple[Any, dict[str, Any]]:
+    return html.Div([html.H1(text), route("Go to Explore", "")], className="document"), {"title": "sparsedash"}
+
+
+def open_page(body: Any) -> tuple[Any, dict[str, Any]]:
+    """The page's layout, and what the browser needs to bring it to life."""
+    try:
+        place = Place.model_validate(body)
+    except ValueError:
+        return _message("This address is too long or malformed.")
+    opened = {**place.model_dump(), "title": title_of(place.path)}
+    if place.path == "figures":
+        return figures.index(), opened
+    if (exhibit := exhibit_at(place.path)) is None:
+        return _message("There is no such page.")
+    screen = open_screen(exhibit, place.query)
+    page = explore if exhibit is EXPLORE else method if place.path == "method" else figures
+    # A key of its own makes React build each page afresh, and not reuse the last one's elements.
+    return html.Div(page.layout(screen), key=str(place.sent), **data(opened=place.sent)), opened | {
+        "state": spelled(screen.view.settings)
+    }
