@@ -45,6 +45,11 @@
       byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
     }
     control.classList.toggle("cursor", name === values.sweep && values.view === "curves");
+    describe(control, values);
+  }
+
+  function describe(control, values) {
+    const name = control.dataset.setting;
     const thumb = control.querySelector("[role=slider]");
     thumb?.setAttribute("aria-label", control.querySelector("label").textContent);
     thumb?.setAttribute("aria-valuetext", `${values[name]}${name === "snr" ? " dB" : ""}`);
@@ -126,7 +131,7 @@
   });
   // Thumbs load after the page does, and Dash gives them no name.
   new MutationObserver(() => {
-    if (document.querySelector("[role=slider]:not([aria-label])")) show(state());
+    all("[role=slider]:not([aria-label])").forEach((thumb) => describe(thumb.closest(".slider"), state()));
   }).observe(document.body, { childList: true, subtree: true });
 
   window.dash_clientside.sparsedash.slid = () => {

@@ -145,6 +145,7 @@
     },
     open(opened) {
       clearTimeout(timer);
+      setStatus({ status: "running", message: "" });
       shown = {};
       drawn = order + 1;
       live.state = { ...opened?.state };

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.experiments.settings import resolve
 from sparsedash.model.matrices import matrix_at
 
@@ -35,3 +36,7 @@ def planted(M=20, N=40, seed=0, noise=0.01, field=float):
 
 def relative_error(estimate, truth):
     return np.linalg.norm(estimate - truth) / np.linalg.norm(truth)
+
+
+def small_budget(key):
+    return {"trials": 2} if "trials" in EXHIBITS[key].controls else {}

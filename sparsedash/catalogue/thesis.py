@@ -216,8 +216,8 @@ THESIS = {
             "4.6",
             "The MBCRB for several b, at high SNR",
             _HIGH,
-            "Once σ² falls under b, the prior stops removing the zero entries, and SBL levels off. The bound limits"
-            " spread, not bias, and keeps falling.",
+            "A larger b lets SBL fit more of the noise, and at b = 0.1 its answer is no longer sparse, so it levels"
+            " off. The bound limits spread, not bias, and keeps falling.",
         ),
         *(
             _at_size(f"4.{number}", *size, trials)

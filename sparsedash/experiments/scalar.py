@@ -56,12 +56,12 @@ def gamma_normal_map(y: Array, noise_var: float, b: float) -> Array:
 def four_bounds(noise_var: float, b: float, seed: int) -> dict[str, float]:
     """Table 2.1 for y = x + w with x ~ CN(0, 1), when the wrong prior is the Gamma-Normal one.
 
-    Beside the bounds come three simulated estimators, over 400 draws of x with 25 of the noise for each.
+    Beside the bounds come three simulated estimators, with 10 draws of the noise at each of 4000 quantiles of |x|.
     """
     power = -np.log1p(-(np.arange(4000) + 0.5) / 4000)
     h = 1 / (1 + noise_var * 2 * b / (power + b) ** 2)
-    x = gaussian(stream(seed, Purpose.SIGNAL), (400, 1), True)
-    y = x + np.sqrt(noise_var) * gaussian(stream(seed, Purpose.NOISE), (400, 25), True)
+    x = np.sqrt(power[:, None])  # Its phase makes no difference.
+    y = x + np.sqrt(noise_var) * gaussian(stream(seed, Purpose.NOISE), (4000, 10), True)
     return {
         "crb": noise_var,
         "bcrb": 1 / (1 / noise_var + 1),

@@ -70,9 +70,10 @@ def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
             "customdata": notes,
             "hovertemplate": "%{customdata}<br>gain %{x:.2f}, loss %{y:.1f} dB<extra></extra>",
         }
+        indented = ["   " + note.replace("<br>", "<br>   ") for note in notes]
         name = {"name": solver.label_at(results.sweep.settings), "meta": solver.key}
         traces += [stroke(solver.style, look, markers=True) | {"x": gains, "y": losses} | name | hover]
-        traces += [labels(gains, losses, notes, look.hue(solver), "bottom right")]
+        traces += [labels(gains, losses, indented, look.hue(solver), "bottom right")]
         every += losses
     gains = [gain(solver, point) or 1 for solver in results.sweep.solvers for point in results.sweep.points]
     y_range = look.steady_range("loss", [loss + pad for loss in every for pad in (-6, 2)], 10)

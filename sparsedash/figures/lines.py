@@ -32,7 +32,7 @@ def lines_chart(
 ) -> Chart:
     """A `cursor` is a setting and its value; dragging in the chart then moves that setting."""
     layout = look.layout(
-        (8, 14, 44, 60),
+        (8, 14, 44, 76 if "exponentformat" in y_axis else 56),
         legend=[line.name for line in lines],
         xaxis=x_axis,
         yaxis=y_axis,

@@ -166,7 +166,7 @@ def _axis(axes: Axes, side: str, spec: Part) -> None:
 def _draw_chart(figure: Figure, chart: Chart, bare: bool) -> None:
     axes, layout, entries = figure.subplots(), chart["layout"], []
     for trace in chart["data"]:
-        if bare and trace.get("mode") == "text" and layout["xaxis"].get("visible", True):
+        if bare and trace.get("mode") == "text":
             continue
         handle = {"bar": _bar, "heatmap": _heatmap}.get(trace.get("type"), _scatter)(axes, trace)
         _errors(axes, trace)

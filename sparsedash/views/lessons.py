@@ -184,7 +184,7 @@ class FourBounds(Lesson):
                 "The MAP estimate spreads less than the MBCRB here: it snaps to zero, which the bound's linearisation"
                 " about the true x does not see."
             ]
-        evidence = f"y = x + w with x ~ CN(0, 1); the wrong prior is the Gamma-Normal one. 10,000 trials, seed {seed}."
+        evidence = f"y = x + w with x ~ CN(0, 1); the wrong prior is the Gamma-Normal one. 40,000 trials, seed {seed}."
         return Drawing(
             {"bounds": Panel("Four bounds on one unknown", chart), "values": Panel(f"At {where}", None, rows)},
             words,

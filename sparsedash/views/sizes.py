@@ -49,7 +49,7 @@ class BySize(View):
             and (seconds := results.seconds(solver.key, results.cursor)) is not None
         ]
         words = f"At N = 1000, {'; '.join(clauses)}." if clauses else "The sizes fill in from the smallest."
-        timing = " Times are CPU time per solve, on the machine that computed this."
+        timing = " Times are CPU time per solve in small batches, on the machine that computed this."
         return Drawing(self.panels(results, canvas), words, evidence(results) + timing, remarks(results))
 
 

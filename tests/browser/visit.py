@@ -21,6 +21,17 @@ class Visit:
         )
         return self
 
+    def follow(self, address):
+        """As a link within the site does, without loading the scripts again."""
+        self.page.evaluate(
+            """(address) => {
+              history.pushState(null, '', address);
+              dispatchEvent(new PopStateEvent('popstate'));
+            }""",
+            address,
+        )
+        return self
+
     @property
     def link(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))

@@ -35,8 +35,8 @@ def test_penalty_bars_mark_the_part_up_to_the_genie():
     rows = {row["method"]: row["mse_db"] for row in result.rows}
     chart = penalty_chart(result.results, Look())
     assert traces(chart)["sbl"]["x"] == pytest.approx([rows["sbl"] - rows["mbcrb"]], abs=1e-3)
-    hatched = next(trace for trace in chart["data"] if "pattern" in trace.get("marker", {}))
-    assert hatched["x"][:2] == pytest.approx([rows["genie"] - rows[b] for b in ("bcrb", "mbcrb")], abs=1e-3)
+    hatched = [trace["x"][0] for trace in chart["data"] if "pattern" in trace.get("marker", {})]
+    assert hatched[:2] == pytest.approx([rows["genie"] - rows[b] for b in ("bcrb", "mbcrb")], abs=1e-3)
 
 
 def test_the_finding_is_worded_from_the_numbers():
