@@ -22,6 +22,8 @@ class Method:
     label: str
     compute: Callable[..., Any]
     """Its arguments depend on the kind of method; each parameter in `reads` follows as a keyword."""
+    model: str = "sparse"
+    """The signal model that it belongs to."""
     summary: str = ""
     source: str = ""
     style: Style = Style()

@@ -164,3 +164,35 @@ CONDITION = Number(
     log=True,
     step=0.25,
 )
+
+NU = Number(
+    "nu",
+    "Tail ν",
+    2.05,
+    "Smaller gives heavier tails. The power of x is finite only above 2.",
+    (2.001, 1000),
+    (2.01, 8),
+    step=0.01,
+)
+TAU = Number("tau", "Shape τ", 2.0, "2 is Student-t, and smaller is more peaked.", (0.1, 10), (0.6, 4), step=0.1)
+T = Number("T", "Snapshots T", 1, "Measurement vectors that share their variances.", (1, 10_000), (1, 100), whole=True)
+POWER = Number("power", "Signal power", 1e-3, "E[x²] of each entry.", (1e-9, 1e6))
+TARGET = Choice(
+    "target", "Estimate", "x", "What the error is measured on.", {"x": "x", "gamma": "Variances γ", "noise": "Noise ξ"}
+)
+NOISE = Choice(
+    "noise",
+    "Noise ξ",
+    "known",
+    "What is known of the noise variance.",
+    {"known": "Known", "unknown": "Fixed but unknown", "random": "Random"},
+)
+VARIANCES = Choice(
+    "variances",
+    "Variances γ",
+    "random",
+    "Redrawn each trial, or fixed at the quantiles of their prior.",
+    {"random": "Redrawn", "fixed": "Fixed"},
+)
+C = Number("c", "Noise prior shape c", 3.0, "Shape of the inverse-gamma prior on a random ξ.", (1.01, 1000))
+NOISE_VAR = Number("noise_var", "Fixed ξ", None, "A noise variance, in place of the SNR.", (1e-12, 1e6))

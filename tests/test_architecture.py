@@ -12,7 +12,7 @@ LAYERS = [
     {"model"},
     {"solvers", "bounds"},
     {"experiments"},
-    {"compute", "figures", "estimate"},
+    {"compute", "figures", "estimate", "limits"},
     {"views"},
     {"catalogue"},
     {"files"},

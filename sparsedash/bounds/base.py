@@ -9,6 +9,8 @@ from sparsedash.method import Method
 class Bound(Method):
     """`compute` takes a Matrix, the noise variance and L. It returns a total MSE, linear, or inf."""
 
+    target: str = "x"
+    holds_for: str = "any estimator"
     needs_L: bool = True
     caveat: str = ""
     """Why a solver can lie under it. Empty for a bound that holds for every estimator."""

@@ -95,7 +95,7 @@ class Look:
         """`margin` runs clockwise from the top. A legend with these entries goes under the chart."""
         top, right, bottom, left = margin
         entry = round(16 + 0.42 * self.font_size * max(map(len, legend), default=0))
-        columns = max(1, int((self.width - 8) // (entry + 40)))
+        columns = max(1, int(self.width // (entry + 35)))
         below = 19 * math.ceil(len(legend) / columns) + 8 * bool(legend)
         ground = self.colour("ground", 1 if self.standalone else 0)
         return {
