@@ -3,43 +3,20 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
-
-from sparsedash.bounds import BOUNDS
 from sparsedash.catalogue.index import find
 from sparsedash.compute.batch import run_demand
-from sparsedash.estimate import NOISE_VAR, checked_L, checked_matrix, solve
+from sparsedash.estimate import solve
 from sparsedash.experiments.results import Results, Row
-from sparsedash.experiments.settings import parse_values
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import mse_chart
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.export import Export, choose_panel
-from sparsedash.model.matrix import Matrix
-from sparsedash.params import Choice
+from sparsedash.limits import bound
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 __all__ = ["bound", "figure", "solve", "sweep"]
-
-
-def bound(key: str, A: ArrayLike, *, noise_var: float, L: int | None = None, **options: Any) -> float:
-    """A bound on the total MSE of x, linear, for this A and L unit-variance Gaussian nonzeros."""
-    method = BOUNDS[Choice("bound", "", None, "", dict.fromkeys(BOUNDS, "")).parse(key)]
-    known = {p.name: p for record in BOUNDS.values() for p in record.reads}
-    given = parse_values(options, known)
-    matrix = Matrix(checked_matrix(A))
-    if (noise := NOISE_VAR.parse(noise_var)) == 0:
-        raise ValueError("noise_var must be positive")
-    if L is None and method.needs_L:
-        raise ValueError(f"{method.key} needs L, the number of nonzeros")
-    L = None if L is None else checked_L(L, matrix.N)
-    field = "complex" if matrix.is_complex else "real"
-    if reason := method.declines({"N": matrix.N, "M": matrix.M, "L": L, "field": field}):
-        raise ValueError(f"{method.key} does not apply to this A: {reason}")
-    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
-    return float(method.compute(matrix, noise, L, **settings))
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,6 @@
 """Solving a problem that the user brings: checks, units and the result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,21 @@ from numpy.typing import ArrayLike
 from sparsedash import params
 from sparsedash.experiments.settings import parse_values
 from sparsedash.model.matrix import Array, Matrix, energy
-from sparsedash.params import Choice, Number
+from sparsedash.params import Choice, Number, Parameter, Values
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.base import Problem
+from sparsedash.solvers.base import Prior, Problem
 
 NOISE_VAR = Number("noise_var", "Noise variance", None, "E|w|² of each measurement.", (0, 1e300))
+PRIOR_OPTIONS: dict[str, Parameter] = {
+    p.name: p
+    for p in (
+        Number("nu", "Tail ν", None, "Degrees of freedom of the prior on x.", (1e-6, 1e6)),
+        Number("lam", "Inverse scale λ", None, "Of the prior on x; at τ = 2, the mean of 1/γ.", (1e-100, 1e100)),
+        Number("c", "Shape c", None, "Of the inverse-gamma prior on the noise variance.", (1e-12, 1e12)),
+        Number("d", "Scale d", None, "Of the inverse-gamma prior on the noise variance.", (1e-100, 1e100)),
+    )
+}
+"""Wider than a sweep's limits, since a prior given by its scale need not have a finite mean."""
 _QUIETEST = 1e-12
 """The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
 
@@ -56,6 +66,12 @@ def checked_L(raw: Any, N: int) -> int:
     return L
 
 
+def checked_noise_prior(given: Values) -> tuple[float, float] | None:
+    if ("c" in given) != ("d" in given):
+        raise ValueError("c and d must be given together")
+    return (given["c"], given["d"]) if "c" in given else None
+
+
 def _measurements(raw: ArrayLike, M: int) -> Array:
     """One problem per row."""
     y = numeric("y", raw)
@@ -90,16 +106,21 @@ def solve(
 
     `options` are the solver's own settings, such as `b`, `update`, `tol` and `max_iter`. With `rescale`, the
     solver works in units where columns have norm 1 and nonzeros are near 1, so the answer does not depend
-    on the units of y or of any column. Bad input raises ValueError.
+    on the units of y or of any column. "em-sbl", "vb-sbl" and "ard" learn the noise variance if it is left out;
+    "vb-sbl" needs `nu` and `lam`, in the units of x. Bad input raises ValueError.
     """
     method = SOLVERS[Choice("solver", "", None, "", dict.fromkeys(SOLVERS, "")).parse(solver)]
-    settings = {p.name: p.default for p in method.reads} | parse_values(options, {p.name: p for p in method.reads})
+    tails = {name: PRIOR_OPTIONS[name] for name in ("nu", "lam") if "prior" in method.told}
+    given = parse_values(options, {p.name: p for p in method.reads} | tails)
+    if tails.keys() - given.keys():
+        raise ValueError(f"{method.key} needs nu and lam, the parameters of the prior")
+    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
     A = checked_matrix(A)
     M, N = A.shape
     Y = _measurements(y, M)
-    if noise_var is None:
+    if noise_var is None and method.model == "sparse":
         raise ValueError("noise_var is needed")
-    noise = NOISE_VAR.parse(noise_var)
+    noise = 0.0 if noise_var is None else NOISE_VAR.parse(noise_var)
     L = None if L is None else checked_L(L, N)
     if L is None and "L" in method.told:
         raise ValueError(f"{method.key} needs L, the number of nonzeros")
@@ -122,8 +143,14 @@ def solve(
         L=None if L is None else min(L, int(seen.sum())),
         support=None if support is None else np.tile(_support_mask(support, N)[seen], (len(Y), 1)),
     )
+    if tails:
+        problem = replace(problem, prior=Prior(given["nu"], given["lam"] * (y_unit / column_unit) ** 2))
+    if noise_var is None:
+        problem = problem.without_noise_var()
     field = "complex" if problem.matrix.is_complex else "real"
-    if reason := method.declines({"N": problem.matrix.N, "M": M, "L": problem.L, "field": field} | settings):
+    point = {"N": problem.matrix.N, "M": M, "L": problem.L, "field": field} | settings
+    # The compressible solvers decline only what their model cannot simulate, never a user's data.
+    if method.model == "sparse" and (reason := method.declines(point)):
         raise ValueError(f"{method.key} does not apply to this problem: {reason}")
     solution = method.compute(problem, **settings)
 
@@ -132,11 +159,14 @@ def solve(
     x[seen] = (solution.x * y_unit / column_unit).T
     if solution.variance is not None:
         variance[seen] = (solution.variance * (y_unit / column_unit) ** 2).T
+    noises = np.full(len(Y), noise)
+    if noise_var is None and solution.noise_var is not None:
+        noises = (solution.noise_var * y_unit**2)[:, 0]
     which = 0 if len(Y) == 1 else slice(None)
     return Estimate(
         x=x[:, which],
         variance=None if solution.variance is None else variance[:, which],
-        noise_var=np.full(len(Y), noise)[which],
+        noise_var=noises[which],
         iterations=solution.iterations[which],
         status=solution.status[which],
         solver=method.key,

@@ -58,6 +58,11 @@ class Matrix:
         return self._conjugate.T @ self.A
 
     @cached_property
+    def gram_eigenvalues(self) -> Array:
+        """The s² of `spectrum` alone, which cost far less than with their vectors."""
+        return np.linalg.eigvalsh(self.gram if self.M > self.N else self.A @ self._conjugate.T)
+
+    @cached_property
     def spectrum(self) -> tuple[Array, Array, Array]:
         """(s², U, D) with A = U·D: U has orthonormal columns and D orthogonal rows of squared norm s²."""
         if self.M > self.N:

@@ -13,6 +13,8 @@ class Purpose(IntEnum):
     NOISE = 2
     HINT = 3
     BOUND = 4
+    VARIANCES = 5
+    NOISE_LEVEL = 6
 
 
 def stream(seed: int, purpose: Purpose, trial: int = 0) -> np.random.Generator:

@@ -1,7 +1,7 @@
 """The solvers. To add one, write its file and list it here."""
 
 from sparsedash.method import by_key
-from sparsedash.solvers import as_printed, exhaustive, gamp, gamp_gn, greedy, l1, sbl, vamp
+from sparsedash.solvers import as_printed, exhaustive, gamp, gamp_gn, greedy, l1, sbl, sbl_compressible, vamp
 
 SOLVERS = by_key(
     (
@@ -18,5 +18,8 @@ SOLVERS = by_key(
         l1.BPDN,
         l1.LASSO,
         *as_printed.VARIANTS,
+        sbl_compressible.EM_SBL,
+        sbl_compressible.VB_SBL,
+        sbl_compressible.ARD,
     )
 )

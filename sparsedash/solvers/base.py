@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.model.matrix import Array, Matrix, abs2, energy
 from sparsedash.params import Number, Values
 
 TOL = Number(
@@ -28,10 +28,21 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
+class Prior:
+    """Each variance of x is InvGamma(ν/2, ν/(2λ)). `lam` is one number, or one for each trial and entry."""
+
+    nu: float
+    lam: float | Array
+    noise: tuple[float, float] | None = None
+    """(c, d) of an InvGamma prior on the noise variance."""
+
+
+@dataclass(frozen=True)
 class Problem:
     """A batch of problems that share A: Y is (trials, M) and noise_var is (trials, 1).
 
-    `L` and `support` (a mask shaped like x) are side information, set only for solvers that declare them.
+    The compressible model's solvers also take a Y of (trials, T, M): snapshots that share their variances.
+    `L`, `support` (a mask shaped like x) and `prior` are side information, set only for solvers that declare them.
     """
 
     matrix: Matrix
@@ -40,15 +51,27 @@ class Problem:
     L: int | None = None
     support: Array | None = None
     keep_history: bool = False
+    prior: Prior | None = None
+    noise_known: bool = True
+    """If not, `noise_var` is only where learning it starts."""
+
+    def mean_power(self) -> Array:
+        """Of one measurement, as (trials, 1)."""
+        return abs2(self.Y).reshape(len(self.Y), -1).mean(axis=1, keepdims=True)
+
+    def without_noise_var(self) -> Self:
+        """The same data, with the noise variance replaced by a guess from y alone."""
+        power = self.mean_power()
+        return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
 
     def blank(self) -> Array:
         """An estimate of zero for every trial."""
-        return np.zeros((len(self.Y), self.matrix.N), self.Y.dtype)
+        return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)
 
 
 @dataclass
 class Solution:
-    """One row per trial. A diverged row holds zeros, never NaN."""
+    """One row per trial. A diverged row holds zeros, never NaN. With snapshots, x is (trials, T, N)."""
 
     x: Array
     variance: Array | None
@@ -56,6 +79,10 @@ class Solution:
     status: Array
     history: list[tuple[Array, Array]] = field(default_factory=list)
     """(x, variance) after each step, for the trials that were still running."""
+    gamma: Array | None = None
+    """The learned prior variances, (trials, N), from solvers that report them."""
+    noise_var: Array | None = None
+    """The noise variance that those solvers ended with, (trials, 1)."""
 
     @classmethod
     def direct(cls, x: Array, variance: Array | None = None) -> Self:
@@ -66,7 +93,9 @@ class Solution:
 
     def reject(self, diverged: Array) -> None:
         self.status[diverged] = Status.DIVERGED
-        self.x[diverged] = 0
+        for estimate in (self.x, self.gamma, self.noise_var):
+            if estimate is not None:
+                estimate[diverged] = 0
         if self.variance is not None:
             self.variance[diverged] = np.inf
 
@@ -76,13 +105,15 @@ class Solver(Method):
     """`compute` takes a Problem and returns a Solution."""
 
     told: tuple[str, ...] = ()
-    """The side information it is given, of "L" and "support". Labels declare it."""
+    """The side information it is given, of "L", "support" and "prior". Labels declare it."""
     bound: str = "bcrb"
     """The bound that its penalty is measured from."""
     operations: Callable[[Values], float] | None = None
     """Its operation count in the sense of Table 4.1, from which the gain follows."""
 
     def label_at(self, point: Values) -> str:
+        if "prior" in self.told:
+            return f"{self.label}, told the prior"
         if "support" not in self.told:
             return self.label
         hint = {"exact": "told the support", "partial": "told a partial support", "none": "blind"}
@@ -96,6 +127,10 @@ class State:
     x: Array
     variance: Array
 
+    def learned(self) -> dict[str, Array]:
+        """Further fields of the Solution, by name."""
+        return {}
+
     def keep(self, rows: Array) -> Self:
         return replace(self, **{name: array[rows] for name, array in vars(self).items()})
 
@@ -108,10 +143,12 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
     count = len(state.x)
     solution = Solution(
         np.zeros_like(state.x),
-        variance := np.zeros(state.x.shape),
+        variance := np.zeros(state.variance.shape),
         np.zeros(count, int),
         np.full(count, Status.CONVERGED, object),
     )
+    learned = {name: np.zeros_like(array) for name, array in state.learned().items()}
+    vars(solution).update(learned)
     running = np.arange(count)
     # Overflow is how divergence shows itself; it becomes a status below.
     with np.errstate(all="ignore"):
@@ -127,6 +164,8 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
                 finished = running[leaving]
                 solution.x[finished] = state.x[leaving]
                 variance[finished] = state.variance[leaving]
+                for name, array in state.learned().items():
+                    learned[name][finished] = array[leaving]
                 solution.iterations[finished] = iteration
                 if len(finished) == len(running):
                     break

@@ -25,6 +25,7 @@ _RETUNED_STEPS = 300
 class Split(State):
     """`variance` holds σ², the scale against which a step counts as small."""
 
+    rows: Array
     y: Array
     """In the basis of A's left singular vectors."""
     noise_var: Array
@@ -33,6 +34,8 @@ class Split(State):
     carried: Array
     threshold: Array
     multiplier: Array
+    weights: Array
+    """Each entry's share of the penalty, about 1."""
 
 
 Gain = Callable[[Split, Array], Array]
@@ -45,7 +48,9 @@ def _strengths(problem: Problem) -> Array:
     return np.where(s2 > DEPENDENT * s2.max(), s2, 0)
 
 
-def _minimise(problem: Problem, gain: Gain, tol: float | None, max_iter: int | None) -> Solution:
+def _minimise(
+    problem: Problem, gain: Gain, tol: float | None, max_iter: int | None, weights: Array | None = None
+) -> Solution:
     matrix, steps = problem.matrix.rotated, count(1)
 
     def step(state: Split) -> Array:
@@ -53,7 +58,8 @@ def _minimise(problem: Problem, gain: Gain, tol: float | None, max_iter: int | N
         residual = state.y - matrix.forward(fitted)
         fitted += matrix.adjoint(gain(state, residual) * residual)
         target = state.carried + state.x + _OVERSHOOT * (fitted - state.x)
-        state.carried = target * (state.threshold / np.maximum(np.abs(target), state.threshold))
+        threshold = state.threshold * state.weights
+        state.carried = target * (threshold / np.maximum(np.abs(target), threshold))
         x = target - state.carried
         apart, moved, state.x = energy(fitted - x), energy(x - state.x), x
         # A low threshold makes every step short, however far there is to go.
@@ -70,12 +76,14 @@ def _minimise(problem: Problem, gain: Gain, tol: float | None, max_iter: int | N
     start = Split(
         x=x,
         variance=np.broadcast_to(problem.noise_var / column_energy, x.shape),
+        rows=np.arange(len(x)),
         y=y,
         noise_var=problem.noise_var,
         out_of_reach=energy(problem.Y) - energy(y),
         carried=x.copy(),
         threshold=np.sqrt((0.5 * energy(y) / matrix.N + problem.noise_var) / column_energy),
         multiplier=np.zeros((len(x), 1)),
+        weights=np.ones((len(x), 1)) if weights is None else weights,
     )
     return replace(iterate(problem, start, step, max_iter or 3000), variance=None)
 
@@ -114,6 +122,16 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
         return 1 / (s2 + np.sqrt(state.noise_var * log_N / 2) / state.threshold)
 
     return _minimise(problem, gain, tol, max_iter)
+
+
+def weighted_lasso(problem: Problem, penalties: Array) -> Solution:
+    """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ shaped like x."""
+    s2, usual = _strengths(problem), np.median(penalties, axis=1, keepdims=True)
+
+    def gain(state: Split, residual: Array) -> Array:
+        return 1 / (s2 + usual[state.rows] / state.threshold)
+
+    return _minimise(problem, gain, None, None, penalties / usual)
 
 
 def _seconds(point: Values, steps: int) -> float:
