@@ -148,7 +148,7 @@ def _record(
     summary: str,
     *needs: Need,
     unbiased: bool = False,
-    seconds: Callable[[Values], float] = lambda point: 1e-4,
+    seconds: Callable[[Values], float] = lambda point: 5e-5 + 1.5e-6 * point["N"] * has_fixed_variances(point),
 ) -> Bound:
     family, target = key.rsplit("-", 1)
     label, style = _FAMILIES[family]
@@ -178,17 +178,17 @@ def _record(
 def _hybrid_seconds(point: Values) -> float:
     N, M = point["N"], point["M"]
     draws = 1 if has_fixed_variances(point) else math.ceil(_ORACLE_ENTRIES / N)
-    return float(3e-4 + draws * (2e-5 + 8e-9 * N * M + 5e-11 * N * M * min(M, N)))
+    return float(3e-4 + draws * (5e-5 + 8e-9 * N * M + 1.2e-10 * N * M * min(M, N)))
 
 
 def _ridge_seconds(point: Values) -> float:
     N, M = point["N"], point["M"]
-    return float(1e-4 + 3e-8 * min(M, N) ** 2 + 9e-11 * N * M * min(M, N))
+    return float(1e-4 + 3e-8 * min(M, N) ** 2 + 1.2e-10 * N * M * min(M, N))
 
 
 def _marginal_seconds(point: Values) -> float:
     size = max(point["N"], point["M"])
-    return float(3e-4 + 8e-8 * size**2 + 5e-11 * (point["N"] ** 3 + 2 * size**2 * point["M"]))
+    return float(3e-4 + 8e-8 * size**2 + 8e-11 * (point["N"] ** 3 + 2 * size**2 * point["M"]))
 
 
 NINE = (

@@ -20,9 +20,13 @@ from sparsedash.solvers.l1 import weighted_lasso
 from sparsedash.solvers.sbl import UPDATE
 
 _EM_STEPS, _EM_STEPS_LEARNING_NOISE, _ARD_ROUNDS = 200, 300, 10
+_ARD_NOISE_STEPS = 3.0
 _TOLERANCE = 1e-4
-_GROWTH = 0.3
-"""A stride covers this share of the EM steps behind it, since EM slows in proportion to them."""
+_GROWTH, _GROWTH_WITH_PRIOR, _GROWTH_LEARNING_NOISE = 0.3, 0.45, 0.08
+"""A stride covers this share of the EM steps behind it, since EM slows in proportion to them.
+
+A prior makes the end point matter more than the path. γ and a learned ξ swing against each other in long strides.
+"""
 _NOISE_FLOOR = 1e-11
 """The least learned noise, relative to its start. Data without noise would drive it on until C is singular."""
 
@@ -36,6 +40,9 @@ class Evidence(State):
     noise_var: Array
     noise_floor: Array
     lam: Array
+    gamma_trend: Array
+    """The factor by which the last stride changed γ."""
+    noise_trend: Array
     S: Array
     """a_iᴴC⁻¹a_i at these γ and ξ."""
 
@@ -46,13 +53,18 @@ class Evidence(State):
         return self.x.reshape(*self.y.shape[:2], -1)
 
 
-def _stride(value: Array, power: Array, seen: Array, unseen: Array, steps: float) -> Array:
-    """About `steps` EM steps on a variance, where one step is (power + unseen·value)/(seen + unseen).
+def _stride(value: Array, trend: Array, power: Array, seen: Array, unseen: Array, steps: float) -> Array:
+    """About `steps` EM steps on a variance, and exactly one if that is 1: (power + unseen·value)/(seen + unseen).
 
-    `seen` counts the samples that the data determine, and `unseen` the rest. One step is exactly EM's, and
-    endless steps are MacKay's power/seen. In between, the precision of a fading entry grows as it does under EM.
+    `seen` counts the samples that the data determine, and `unseen` the rest. Under EM a rising variance grows
+    linearly, and so does the precision of a fading one. Each step also undoes about the square of the seen share
+    of the drift, which shortens the stride; the factor `trend` of the last stride stands in for the part cut off.
     """
-    return np.asarray((steps * power + unseen * value) / (steps * seen + unseen))
+    ratio = np.where(value > 0, (power / value + unseen) / (seen + unseen), 1)
+    stiffness = (steps - 1) * (seen / (seen + unseen)) ** 2
+    reach = steps / (1 + stiffness)
+    change = np.where(ratio > 1, 1 + reach * (ratio - 1), 1 / (1 + reach * (1 / ratio - 1)))
+    return np.asarray(value * change * trend ** (stiffness / (1 + stiffness)))
 
 
 def _expect(problem: Problem, state: Evidence) -> None:
@@ -74,7 +86,7 @@ def _next_noise(problem: Problem, state: Evidence, steps: float) -> Array:
         # A complex sample counts as two real ones, which halves the prior's share.
         weight = 1 if problem.matrix.is_complex else 2
         misfit, free = misfit + weight * d, free + weight * (c + 1)
-    return np.maximum(_stride(state.noise_var, misfit, free, fitted, steps), state.noise_floor)
+    return np.maximum(_stride(state.noise_var, state.noise_trend, misfit, free, fitted, steps), state.noise_floor)
 
 
 def _em_variances(problem: Problem, state: Evidence, steps: float) -> Array:
@@ -83,7 +95,11 @@ def _em_variances(problem: Problem, state: Evidence, steps: float) -> Array:
     nu /= 2 if problem.matrix.is_complex else 1
     seen = T * state.gamma * state.S
     power = abs2(state.means()).sum(axis=1) + nu / state.lam
-    return _stride(state.gamma, power, seen + nu, np.maximum(T - seen, 0), steps)
+    trend = state.gamma_trend
+    if problem.prior:
+        # A prior gives γ a resting point within reach, and a trend that has passed it would ring around it.
+        trend = np.where((trend > 1) == (power > (seen + nu) * state.gamma), trend, 1)
+    return _stride(state.gamma, trend, power, seen + nu, np.maximum(T - seen, 0), steps)
 
 
 def _ard_variances(problem: Problem, state: Evidence, steps: float) -> Array:
@@ -112,6 +128,8 @@ def _learn(
         noise_var=problem.noise_var,
         noise_floor=_NOISE_FLOOR * problem.noise_var,
         lam=np.full(shape, problem.prior.lam if problem.prior else 1.0),
+        gamma_trend=np.ones(shape),
+        noise_trend=np.ones((len(y), 1)),
         S=np.zeros(shape),
     )
 
@@ -121,6 +139,8 @@ def _learn(
         allowed = steps * (_TOLERANCE if tol is None else tol)
         done = (np.abs(gamma - state.gamma) <= allowed * state.gamma).all(axis=1, keepdims=True)
         done &= np.abs(noise_var - state.noise_var) <= allowed * state.noise_var
+        state.gamma_trend = np.where(state.gamma > 0, gamma / state.gamma, 1)
+        state.noise_trend = noise_var / state.noise_var
         state.gamma, state.noise_var = gamma, noise_var
         _expect(problem, state)
         return np.asarray(done)
@@ -133,45 +153,41 @@ def _learn(
     return replace(solution, x=solution.x.reshape(*problem.Y.shape[:-1], -1))
 
 
-def _em_steps(noise_known: bool) -> int:
-    return _EM_STEPS if noise_known else _EM_STEPS_LEARNING_NOISE
-
-
-def _strides(update: str, total: int) -> list[float]:
-    strides: list[float] = []
-    covered = 0
-    while covered < total:
-        strides.append(stride := 1 if update == "em" else min(math.ceil(_GROWTH * covered) or 1, total - covered))
-        covered += stride
-    return strides
+def _strides(update: str, max_iter: int | None, noise_known: bool, has_prior: bool) -> list[float]:
+    """The number of EM steps that each update covers: one at first, then geometrically more."""
+    total = max_iter or (_EM_STEPS if noise_known else _EM_STEPS_LEARNING_NOISE)
+    growth = (_GROWTH_WITH_PRIOR if has_prior else _GROWTH) if noise_known else _GROWTH_LEARNING_NOISE
+    single = total if update == "em" else min(total, math.ceil(1 / growth))
+    longer = math.ceil(math.log(total / single, 1 + growth))
+    return [1.0] * single + list(np.diff(np.geomspace(single, total, longer + 1)))
 
 
 def run_em(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:
     """With `problem.prior` this is the variational form. `max_iter` counts EM steps, however they are covered."""
-    return _learn(problem, _em_variances, _strides(update, max_iter or _em_steps(problem.noise_known)), tol, max_iter)
+    strides = _strides(update, max_iter, problem.noise_known, problem.prior is not None)
+    return _learn(problem, _em_variances, strides, tol, max_iter)
 
 
 def run_ard(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    """Reweighted ℓ1. Its rounds share out the EM steps that an unknown noise variance gets."""
+    """Reweighted ℓ1. An unknown noise variance takes a few EM steps in each round."""
     if problem.Y.ndim == 3 and problem.Y.shape[1] > 1:
         raise ValueError("ard takes one snapshot")
-    strides = [_EM_STEPS_LEARNING_NOISE / _ARD_ROUNDS] * (max_iter or _ARD_ROUNDS)
+    strides = [_ARD_NOISE_STEPS] * (max_iter or _ARD_ROUNDS)
     return _learn(problem, _ard_variances, strides, tol, max_iter)
 
 
 def _step_seconds(point: Values) -> float:
     N, M, T = point["N"], point["M"], point["T"]
-    return float(1e-5 + 8e-9 * N * (M + T) + 5e-11 * N * M * (min(M, N) + 4 * T))
+    return float(2e-5 + 8e-9 * N * (M + T) + 1e-10 * N * M * (min(M, N) + 4 * T))
 
 
-def _em_seconds(point: Values, share: float = 1) -> float:
-    """`share` is the part of its steps that the estimator usually needs."""
-    total = point["max_iter"] or _em_steps(point["noise"] == "known")
-    return share * len(_strides(point["update"], total)) * _step_seconds(point)
+def _em_seconds(point: Values, has_prior: bool = False) -> float:
+    strides = _strides(point["update"], point["max_iter"], point["noise"] == "known", has_prior)
+    return len(strides) * _step_seconds(point)
 
 
 def _ard_seconds(point: Values) -> float:
-    lasso = 150 * (3e-6 + 1e-8 * point["N"] + 3e-10 * point["N"] * min(point["M"], point["N"]))
+    lasso = 200 * (3e-6 + 1e-8 * point["N"] + 3e-10 * point["N"] * min(point["M"], point["N"]))
     return float((point["max_iter"] or _ARD_ROUNDS) * (_step_seconds(point) + lasso))
 
 
@@ -195,7 +211,7 @@ VB_SBL = replace(
     summary="Variational SBL, which is given the true prior on the variances, and on the noise if that is random.",
     style=Style("teal", marker="square"),
     told=("prior",),
-    seconds=partial(_em_seconds, share=0.7),
+    seconds=partial(_em_seconds, has_prior=True),
 )
 ARD = replace(
     EM_SBL,

@@ -5,15 +5,21 @@ import pytest
 
 import sparsedash
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiments.cell import Cell
-from sparsedash.experiments.settings import methods, resolve
+from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.matrix import energy
 from sparsedash.params import MATRIX
 from sparsedash.solvers import SOLVERS
+from sparsedash.solvers.as_printed import VARIANTS
 from sparsedash.solvers.base import Status
 from tests.helpers import planted, relative_error
 
 A, X, Y = planted()
+SPARSE_SOLVERS, SPARSE_BOUNDS = (
+    [key for key, method in registry.items() if method.model == "sparse"] for registry in (SOLVERS, BOUNDS)
+)
+# The variants reproduce misprints, so they are wrong on purpose and share one style.
+SOUND_SOLVERS = [key for key in SPARSE_SOLVERS if SOLVERS[key] not in VARIANTS]
 POINTS = [
     resolve({"matrix": family, "field": field, **size})
     for family in MATRIX.options
@@ -22,10 +28,10 @@ POINTS = [
 ]
 
 
-@pytest.mark.parametrize("key", SOLVERS)
+@pytest.mark.parametrize("key", SPARSE_SOLVERS)
 def test_a_solver_is_finite_repeatable_and_leaves_its_inputs_alone(key):
     for point in POINTS:
-        cell = Cell.at(SOLVERS[key], point)
+        cell = SparseCell.at(SOLVERS[key], point)
         truth, problem, first = cell.solve(range(3))
         before = problem.matrix.A.copy()
         second = cell.method.compute(problem, **cell.options())
@@ -36,19 +42,23 @@ def test_a_solver_is_finite_repeatable_and_leaves_its_inputs_alone(key):
         assert np.array_equal(problem.Y, truth.measure(problem.matrix, problem.noise_var[0, 0]))
 
 
-@pytest.mark.parametrize("key", BOUNDS)
+@pytest.mark.parametrize("key", SPARSE_BOUNDS)
 def test_a_bound_declines_or_is_positive_and_repeatable(key):
     for point in POINTS:
         if not BOUNDS[key].declines(point):
-            first, second = (Cell.at(BOUNDS[key], point).run(range(1))["value"][0] for _ in range(2))
+            first, second = (SparseCell.at(BOUNDS[key], point).run(range(1))["value"][0] for _ in range(2))
             assert first == second > 0, point
 
 
-def test_methods_look_different():
-    assert len({method.style for method in methods().values()}) == len(methods())
+@pytest.mark.parametrize("model", ["sparse", "compressible"])
+@pytest.mark.parametrize("target", ["x", "gamma", "noise"])
+def test_methods_on_one_chart_look_different(model, target):
+    methods = [*SOLVERS.values(), *(bound for bound in BOUNDS.values() if bound.target == target)]
+    styles = [method.style for method in methods if method.model == model and method not in VARIANTS]
+    assert len(set(styles)) == len(styles)
 
 
-@pytest.mark.parametrize("key", SOLVERS)
+@pytest.mark.parametrize("key", SOUND_SOLVERS)
 def test_awkward_inputs(key):
     def solved(A, y, noise_var=1e-4):
         return sparsedash.solve(A, y, key, noise_var=noise_var, L=3).x
@@ -67,6 +77,6 @@ def test_awkward_inputs(key):
 @pytest.mark.parametrize("matrix", [{"matrix": "steering"}, {"matrix": "conditioned", "condition": 1e4}], ids=str)
 def test_a_run_that_says_converged_fits_the_data(key, matrix):
     point = resolve({"N": 60, "snr": 30, "field": "real", **matrix})
-    _, problem, solution = Cell.at(SOLVERS[key], point).solve(range(30))
+    _, problem, solution = SparseCell.at(SOLVERS[key], point).solve(range(30))
     misfit = energy(problem.Y - problem.matrix.forward(solution.x)) / (point["M"] * problem.noise_var)
     assert (misfit[solution.status == Status.CONVERGED] < 10).all()

@@ -5,8 +5,8 @@ from sklearn.linear_model import Lasso
 from spgl1 import spg_bpdn
 
 import sparsedash
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.matrix import energy
 from sparsedash.solvers import SOLVERS
 from tests.helpers import db, planted
@@ -59,7 +59,7 @@ def test_a_constraint_that_cannot_be_met_gives_least_squares(key):
 )
 def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
     def mse(**stop):
-        truth, _, solution = Cell.at(SOLVERS[key], resolve({"N": 60, **setting, **stop})).solve(range(12))
+        truth, _, solution = SparseCell.at(SOLVERS[key], resolve({"N": 60, **setting, **stop})).solve(range(12))
         return db(energy(solution.x - truth.x).mean())
 
     assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)

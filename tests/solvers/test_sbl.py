@@ -3,8 +3,8 @@ import pytest
 
 import sparsedash
 from benchmarks.listing import listing
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.matrix import Matrix
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.gaussian_posterior import project
@@ -51,7 +51,7 @@ def test_both_updates_reach_the_reference_fixed_point(case, solver, support, upd
     ids=str,
 )
 def test_default_stop_is_within_a_tenth_of_a_db_of_the_listing(settings):
-    cell = Cell.at(SOLVERS["sbl"], resolve(settings))
+    cell = SparseCell.at(SOLVERS["sbl"], resolve(settings))
     truth, problem, solution = cell.solve(range(24))
     rates = np.where(problem.support, 0.1, cell.point["b"])
     noise_var = problem.noise_var[0, 0]

@@ -3,8 +3,8 @@ import pytest
 from scipy.integrate import quad
 
 import sparsedash
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.matrix import energy
 from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
 from sparsedash.solvers import SOLVERS
@@ -51,7 +51,7 @@ def test_vamp_follows_state_evolution_on_a_gaussian_matrix(field):
 @pytest.mark.parametrize("matrix", [{"matrix": "steering"}, {"matrix": "conditioned", "condition": 1000}], ids=str)
 def test_vamp_is_near_the_genie_in_a_typical_trial_where_gamp_is_not(matrix):
     def loss(key):
-        cell = Cell.at(SOLVERS[key], resolve({"snr": 40, **matrix}))
+        cell = SparseCell.at(SOLVERS[key], resolve({"snr": 40, **matrix}))
         truth, problem, solution = cell.solve(range(20))
         genie = truth.genie_estimate(problem.matrix, problem.Y, problem.noise_var[0, 0])
         return db(np.quantile(energy(solution.x - truth.x) / energy(genie - truth.x), 0.75))

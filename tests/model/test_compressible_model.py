@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from sparsedash.model import compressible as model
+from tests.reference import COMPRESSIBLE, compressible_point
+
+
+def modulus_cdf(v, nu, lam, tau):
+    u = lam * v**tau / nu
+    return special.betainc(1 / tau, nu / tau, u / (1 + u))
+
+
+@pytest.mark.parametrize("name", [name for name in COMPRESSIBLE if name.startswith("marginal_x_gcp")])
+def test_the_gcp_matches_quadrature_and_its_sampler_the_cdf(name):
+    given, expected = COMPRESSIBLE[name]["inputs"], COMPRESSIBLE[name]["expected"]
+    prior = given["nu"], given["lambda"], given["tau"]
+    assert model.gcp_density(np.array(0), *prior) == pytest.approx(expected["normaliser"], 1e-8)
+    assert model.gcp_information(*prior) == pytest.approx(expected["prior_information"], 1e-8)
+    grid = np.linspace(-1, 1, 20_001)
+    assert np.trapezoid(model.gcp_density(grid, *prior), grid) == pytest.approx(expected["prob_abs_x_below_1"], 1e-5)
+    if power := expected.get("second_moment"):
+        assert model.gcp_power(*prior) == pytest.approx(power, 1e-8)
+        assert model.scale_for_power(given["nu"], given["tau"], power) == pytest.approx(given["lambda"], 1e-8)
+    x = model.sample_gcp(np.random.default_rng(0), 20_000, *prior)
+    assert stats.kstest(x, lambda v: (1 + np.sign(v) * modulus_cdf(abs(v), *prior)) / 2).pvalue > 0.001
+
+
+def test_draws_follow_their_priors():
+    point = compressible_point(N=8, M=4, nu=3, noise="random", noise_var=0.2)
+    truth = model.draw_truth(point, range(1000))
+    assert stats.kstest(truth.x.ravel(), stats.t(3, scale=model.scale_at(point) ** -0.5).cdf).pvalue > 0.001
+    assert stats.kstest(truth.noise_var.ravel(), stats.invgamma(3, scale=0.4).cdf).pvalue > 0.001
+    assert stats.invgamma(1.5, scale=0.75).cdf(model.quantile_variances(2, 3, 2)) == pytest.approx([0.25, 0.75])
+
+
+@pytest.mark.parametrize("tau", [1, 2])
+def test_a_trial_is_the_same_in_any_block_and_at_any_snr(tau):
+    whole = model.draw_truth(compressible_point(tau=tau), range(5))
+    part = model.draw_truth(compressible_point(tau=tau, snr=0), range(3, 5))
+    assert np.array_equal(whole.x[3:], part.x) and np.array_equal(whole.unit_noise[3:], part.unit_noise)
+    assert (whole.gamma is None) == (tau != 2)
+
+
+def test_the_likelihood_with_the_noise_integrated_out():
+    case = COMPRESSIBLE["noise_marginalised_likelihood"]
+    given = case["inputs"]
+    value = model.log_likelihood_without_noise(given["y"] - np.array(given["A"]) @ given["x"], given["c"], given["d"])
+    assert np.exp(value) == pytest.approx(case["expected"]["density"], 1e-8)
+
+
+@pytest.mark.parametrize(("nu", "expected"), [(2.01, 24.5), (2.05, 31.4)])
+def test_the_typical_snr_is_far_under_the_nominal_one(nu, expected):
+    assert model.typical_snr_db(compressible_point(nu=nu)) == pytest.approx(expected, abs=0.6)
+
+
+def test_an_infinite_power_cannot_be_scaled():
+    with pytest.raises(ValueError, match="above 2"):
+        model.scale_for_power(2, 2, 1e-3)
