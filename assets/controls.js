@@ -55,10 +55,8 @@
     thumb?.setAttribute("aria-valuetext", `${values[name]}${name === "snr" ? " dB" : ""}`);
   }
 
-  function holds(condition, values) {
-    const [name, wanted] = condition.split("=");
-    return wanted.split(",").includes(values[name]);
-  }
+  const holds = (conditions, values) =>
+    [...new URLSearchParams(conditions)].every(([name, wanted]) => wanted.split(",").includes(values[name]));
 
   function show(state) {
     const values = { ...state };
@@ -74,7 +72,7 @@
       const box = byId(`box-${name}`);
       if (box && box.value !== values[name] && !box.dataset.typing) setProps(box.id, { value: values[name] });
       if (byId(`select-${name}`)) byId(`select-${name}`).value = values[name];
-      if (byId(`checks-${name}`)) write(`checks-${name}`, `checks-${name}`, { value: values[name].split(",") });
+      for (const { id } of control.querySelectorAll("[id^=checks-].dash-options-list")) write(id, id, { value: values[name].split(",") });
     }
     const preset = byId("select-preset");
     if (preset) {
@@ -82,7 +80,7 @@
       if (!preset.value) preset.value = "";
     }
     const first = document.querySelector(`.chips [value=${values.sweep}]`) ?? document.querySelector(".chips button");
-    if (first && !document.querySelector(".slider.chosen")) choose(first.value);
+    if (first && !document.querySelector(".slider.chosen:not([hidden])")) choose(first.value);
   }
 
   function choose(name) {
@@ -101,8 +99,8 @@
 
   function ticked(control, name) {
     const keys = [...control.querySelectorAll("input:checked")].map((box) => box.value);
-    delete written[`checks-${name}`];
-    if (keys.length) return change(name, keys.join(","));
+    for (const { id } of control.querySelectorAll("[id^=checks-]")) delete written[id];
+    if (control.querySelector("fieldset > :not([hidden]) input:checked")) return change(name, keys.join(","));
     sparsedash.page.note(["At least one method must stay on."]);
     setTimeout(() => show(state()));
   }
@@ -155,6 +153,13 @@
     sparsedash.live.load(button.value);
     scrollTo({ top: 0 });
   };
+  // Another model, or another thing to estimate, brings its own defaults for all that the link does not hold.
+  actions.mode = ({ value }) => {
+    const [[name, choice]] = new URLSearchParams(value);
+    const held = [...new URLSearchParams(sparsedash.live.latest.link)];
+    const kept = held.filter(([key]) => (name === "model" ? ["snr", "seed"].includes(key) : key !== "pin"));
+    if (state()[name] !== choice) sparsedash.live.load(String(new URLSearchParams([...kept, [name, choice]])));
+  };
   actions.pin = () => sparsedash.live.move({ pin: state().pin ? "" : sparsedash.live.targets.pin }, "pin");
   actions.draw = () => sparsedash.live.move({ draw: String(Number(state().draw) + 1) });
 
@@ -170,6 +175,7 @@
     },
     // A click on a cell opens it, and one on a curve moves the cursor there. On a phone that only shows values.
     pick(meta, point) {
+      if (meta?.goes && point.customdata) return sparsedash.page.go(point.customdata);
       if (meta?.opens && point.customdata) return apply(point.customdata);
       if (byId(`control-${meta?.cursor}`) && !sparsedash.page.look().compact) change(meta.cursor, String(point.x));
     },

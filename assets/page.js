@@ -64,8 +64,7 @@
     const target = event.target.closest("a[data-route]");
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    history.pushState(null, "", target.href);
-    navigate();
+    sparsedash.page.go(target.href);
   });
 
   // Dash renders a page a moment after its reply.
@@ -87,6 +86,10 @@
       const charts = [...document.querySelectorAll(".chart")].filter((chart) => chart.clientWidth);
       const sizes = charts.map((chart) => [chart.id.replace(/-chart$/, ""), [chart.clientWidth, chart.clientHeight]]);
       return { dark: isDark(), compact: phone.matches, sizes: Object.fromEntries(sizes) };
+    },
+    go(address) {
+      history.pushState(null, "", address);
+      navigate();
     },
     note(lines) {
       const paragraphs = lines.map((line) => Object.assign(document.createElement("p"), { textContent: line }));

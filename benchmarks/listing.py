@@ -6,8 +6,8 @@ import time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.solvers import SOLVERS
 
 
@@ -25,7 +25,7 @@ def listing(A, y, noise_var, b, a=1e-6, tol=1e-4):
 
 def compare(N, snr, trials):
     """The listing's time, ours, and the MSE of each in dB."""
-    cell = Cell.at(SOLVERS["sbl"], resolve({"N": N, "snr": snr, "seed": 7}))
+    cell = SparseCell.at(SOLVERS["sbl"], resolve({"N": N, "snr": snr, "seed": 7}))
     truth, problem, _ = cell.solve(range(trials))
     started = time.process_time()
     ours = cell.method.compute(problem, **cell.options()).x

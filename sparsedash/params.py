@@ -178,7 +178,11 @@ TAU = Number("tau", "Shape τ", 2.0, "2 is Student-t, and smaller is more peaked
 T = Number("T", "Snapshots T", 1, "Measurement vectors that share their variances.", (1, 10_000), (1, 100), whole=True)
 POWER = Number("power", "Signal power", 1e-3, "E[x²] of each entry.", (1e-9, 1e6))
 TARGET = Choice(
-    "target", "Estimate", "x", "What the error is measured on.", {"x": "x", "gamma": "Variances γ", "noise": "Noise ξ"}
+    "target",
+    "Estimate",
+    "x",
+    "What the error is measured on.",
+    {"x": "Signal x", "gamma": "Variances γ", "noise": "Noise ξ"},
 )
 NOISE = Choice(
     "noise",

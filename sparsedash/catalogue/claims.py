@@ -89,7 +89,7 @@ CLAIMS = (
     Claim(
         "support",
         "Does SBL know the support?",
-        {"snr": 0.0, "support": "none", "methods": ("gamp", "sbl", "genie"), "pin": "N:100;M:50;L:5;methods:sbl"},
+        {"snr": 0.0, "support": "none", "methods": ("gamp", "sbl", "genie"), "pin": "N:100;methods:sbl"},
         _support,
     ),
     Claim(
@@ -102,14 +102,14 @@ CLAIMS = (
     Claim(
         "algorithm-2",
         "When does Algorithm 2 win?",
-        {"support": "partial", "methods": ("sbl", "sbl-b", "genie"), "pin": "N:100;M:50;L:5;methods:sbl,sbl-b"},
+        {"support": "partial", "methods": ("sbl", "sbl-b", "genie"), "pin": "N:100;methods:sbl,sbl-b"},
         _second_algorithm,
     ),
     Claim(
         "large",
         "Does it hold at N = 1000?",
         {"N": 1000, "trials": 4, "methods": ("gamp", "sbl", "bcrb", "genie")}
-        | {"pin": "N:100;M:50;L:5;methods:gamp,sbl,bcrb,genie"},
+        | {"pin": "N:100;methods:gamp,sbl,bcrb,genie"},
         _large,
     ),
     Claim(

@@ -38,7 +38,7 @@ def _pinned(key: str, question: str, solver: str, lead: str, snr: float, **setti
             " curve."
         )
 
-    shown = {"snr": float(snr), "methods": (solver, "genie"), "pin": f"N:100;M:50;L:5;methods:{solver}"}
+    shown = {"snr": float(snr), "methods": (solver, "genie"), "pin": f"N:100;methods:{solver}"}
     return Claim(key, question, shown | settings, answer)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sparsedash.experiments.settings import check_sizes, parse_values, with_defaults
+from sparsedash.experiments.settings import checked, parse_values, scaled, unusual, with_defaults
 from sparsedash.params import Parameter, Values, spell
 from sparsedash.views.base import View
 
@@ -29,6 +29,10 @@ class Exhibit:
     """The settings that its page offers. Left empty, all that its kind has."""
     explore: Values | None = None
     """How Open in Explore differs from the figure's own settings. None if Explore has no counterpart."""
+    shortcuts: Mapping[str, str] = field(default_factory=dict)
+    """Buttons that change several settings at once: label and query."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """Related addresses within the site, by label."""
 
     def parameters(self) -> dict[str, Parameter]:
         return self.kind.parameters()
@@ -39,30 +43,35 @@ class Exhibit:
     def complete(self, given: Values) -> dict[str, Any]:
         """Every setting, from some parsed ones. Given N alone, M and L keep their ratios to it."""
         known = self.parameters()
-        chosen = {name: value for name, value in self.base(given).items() if not ("N" in given and name in ("M", "L"))}
+        chosen = dict(self.base(given))
+        if "N" in given and "N" in chosen:
+            chosen |= {size: scaled(chosen[size], given["N"], chosen["N"]) for size in "ML" if size in chosen}
         chosen |= given
-        filled = with_defaults(chosen) if "N" in known else chosen
+        filled = with_defaults(chosen) if "model" in known else chosen
         return {name: filled.get(name, parameter.default) for name, parameter in known.items()}
 
     def resolve(self, raw: Values) -> dict[str, Any]:
         """As `complete`, from flags or keywords; a bad one raises ValueError."""
-        settings = self.complete(parse_values(raw, self.parameters()))
-        return check_sizes(settings) if "L" in settings else settings
+        given = parse_values(raw, self.parameters())
+        settings = self.complete(given)
+        return checked(settings, given) if "model" in settings else settings
 
     def changes(self, settings: Values) -> dict[str, Any]:
-        """The settings that differ from its own. The three sizes go together."""
-        own = self.complete({})
-        names = {name for name in own if settings[name] != own[name]}
-        names |= {"N", "M", "L"} if names & {"N", "M", "L"} else set()
-        return {name: settings[name] for name in own if name in names}
+        """The settings that differ from its own."""
+        return unusual(settings, self.complete)
 
     def provenance(self) -> dict[str, list[str]]:
         """Its own settings, under who chose them."""
 
         def listed(settings: Values) -> list[str]:
-            return [f"{name} = {spell(value)}" for name, value in settings.items() if name != "methods"]
+            return [
+                f"{name} = {spell(value)}"
+                for name, value in settings.items()
+                if name not in ("methods", "model", "sweep")
+            ]
 
-        varied = {name: value for name, value in self.assumed.items() if name != "snr" or "values" not in self.options}
+        swept = self.complete({}).get("sweep") if "values" in self.options else None
+        varied = {name: value for name, value in self.assumed.items() if name != swept}
         groups = {"Stated in the source": listed(self.stated), "Assumed here": [*listed(varied), *self.assumptions]}
         return {heading: items for heading, items in groups.items() if items}
 

@@ -33,6 +33,8 @@ class Explore(Exhibit):
     def complete(self, given: Values) -> dict[str, Any]:
         """A claim's answer is worded for its own settings, so it lapses when any of them moves."""
         settings = super().complete(given)
+        if settings["model"] != "sparse":
+            settings["view"] = VIEW.default
         if settings["claim"] and settings != super().complete({"claim": settings["claim"]}):
             settings["claim"] = None
         return settings

@@ -1,13 +1,13 @@
 """All exhibits, by section and by id."""
 
+from sparsedash.catalogue import slides, thesis
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
-from sparsedash.catalogue.thesis import SOURCE, THESIS
 from sparsedash.experiments.cell import Demand, merged
-from sparsedash.params import quote
+from sparsedash.params import TARGET, quote
 
-SOURCES = (SOURCE,)
-SECTIONS = THESIS
+SOURCES = (thesis.SOURCE, slides.SOURCE)
+SECTIONS = thesis.THESIS | slides.SLIDES
 EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in section}
 
 
@@ -22,6 +22,7 @@ def find(exhibit_id: str) -> Exhibit:
 def everything() -> Demand:
     """What a visitor can reach in one tap: each figure, each question and each view of Explore."""
     starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in ("curves", "draw", "phase")]
+    starts += [{"model": "compressible", "target": target} for target in TARGET.options]
     views = [EXPLORE.open(EXPLORE.complete(given)) for given in starts]
     views += [exhibit.open(exhibit.complete({})) for exhibit in EXHIBITS.values()]
     return merged(*(view.demand for view in views))

@@ -1,20 +1,14 @@
 """A cell is one method at one point: the unit that is computed, in blocks of trials, and cached."""
 
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from sparsedash.bounds.base import Bound
 from sparsedash.experiments.fingerprint import fingerprint, home_of
 from sparsedash.method import Method
-from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
-from sparsedash.model.matrix import Array, energy
-from sparsedash.model.sparse import Truth, assumed_support, draw_truth, noise_variance
+from sparsedash.model.matrix import Array
 from sparsedash.params import Values
-from sparsedash.solvers.base import Problem, Solution, Solver, Status
 
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
@@ -32,11 +26,14 @@ class Cell:
     point: Values
     """Only the settings that the result depends on: b is absent from GAMP's, so moving b leaves it cached."""
 
+    @staticmethod
+    def depends_on(method: Method) -> tuple[str, ...]:
+        """The model's settings that matter to `method`."""
+        raise NotImplementedError
+
     @classmethod
     def at(cls, method: Method, settings: Values) -> Self:
-        names = [*MATRIX_SETTINGS, "L", "snr", *(parameter.name for parameter in method.reads)]
-        if isinstance(method, Solver) and "support" in method.told:
-            names.append("support")
+        names = (*cls.depends_on(method), *(parameter.name for parameter in method.reads))
         return cls(method, {name: settings[name] for name in names})
 
     @cached_property
@@ -68,43 +65,8 @@ class Cell:
     def options(self) -> Values:
         return {parameter.name: self.point[parameter.name] for parameter in self.method.reads}
 
-    def solve(self, trials: range, keep_history: bool = False) -> tuple[Truth, Problem, Solution]:
-        """Draw the problems and run the solver, which sees only the side information that it declares."""
-        assert isinstance(self.method, Solver)
-        matrix, noise_var, told = matrix_at(self.point), noise_variance(self.point), self.method.told
-        truth = draw_truth(self.point, trials)
-        problem = Problem(
-            matrix,
-            truth.measure(matrix, noise_var),
-            np.full((len(trials), 1), noise_var),
-            L=self.point["L"] if "L" in told else None,
-            support=assumed_support(self.point, trials, truth) if "support" in told else None,
-            keep_history=keep_history,
-        )
-        return truth, problem, self.method.compute(problem, **self.options())
-
-    @staticmethod
-    def outcome(solution: Solution) -> Samples:
-        return {
-            "failed": (solution.status == Status.DIVERGED).astype(float),
-            "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
-        }
-
     def run(self, trials: range) -> Samples:
-        matrix, noise_var = matrix_at(self.point), noise_variance(self.point)
-        if self.is_single:
-            return {"value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])}
-        draw_truth(self.point, trials)  # Drawn, and remembered, before the clock starts.
-        started = time.process_time()
-        truth, problem, solution = self.solve(trials)
-        seconds = time.process_time() - started
-        return {
-            "error": energy(solution.x - truth.x)[:, 0],
-            "excess": energy(solution.x - truth.genie_estimate(matrix, problem.Y, noise_var))[:, 0],
-            "energy": energy(truth.x)[:, 0],
-            **self.outcome(solution),
-            "seconds": np.full(len(trials), seconds / len(trials)),
-        }
+        raise NotImplementedError
 
 
 Demand = dict[Cell, int]

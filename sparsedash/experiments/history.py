@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sparsedash.experiments.cell import Cell, Samples
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.matrix import energy
 
 
 @dataclass(frozen=True, eq=False)
-class HistoryCell(Cell):
+class HistoryCell(SparseCell):
     """The trial numbered `point["draw"]`: the same problem that a sweep solves as that trial."""
 
     @cached_property

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from scipy.special import stdtrit
 
 from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.models import model_of
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
 
 
 def decibels(total_mse: float, point: Values) -> float:
     """The one conversion from a total error to the displayed scale, for solvers and bounds alike."""
-    per = {"total": 1, "entry": point["N"], "normalised": point["L"]}[point["scale"]]
+    entries = 1 if point["target"] == "noise" else point["N"]
+    per = model_of(point).unit(point) if point["scale"] == "normalised" else entries if point["scale"] == "entry" else 1
     return 10 * math.log10(total_mse / per)
 
 
@@ -24,12 +26,13 @@ class Average:
     interval: tuple[float, float] | None
 
 
-def average(samples: Samples, genie: float) -> Average:
+def average(samples: Samples, genie: float | None) -> Average:
     """MSE = genie + E‖x̂ − E[x | y, S]‖², exactly; averaging the second term alone needs far fewer trials.
 
-    That term is positive and skewed, so its Student-t interval is taken on a logarithmic scale.
+    That term is positive and skewed, so its Student-t interval is taken on a logarithmic scale. In a
+    model with no genie, the same goes for the whole error.
     """
-    excess = samples["excess"]
+    excess, genie = (samples["error"], 0.0) if genie is None else (samples["excess"], genie)
     trials, mean = len(excess), float(excess.sum()) / len(excess)
     if trials < 2:
         return Average(genie + mean, None)
@@ -41,6 +44,6 @@ def average(samples: Samples, genie: float) -> Average:
 
 def gain(solver: Solver, point: Values) -> float | None:
     """log(N^L) / log(operations) (4.52–53): a ratio of logarithms, not a speed-up."""
-    if solver.operations is None:
+    if solver.operations is None or solver.model != "sparse":
         return None
     return float(point["L"] * math.log(point["N"]) / math.log(solver.operations(point)))

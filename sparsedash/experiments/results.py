@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.base import Bound
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.metrics import average, decibels, gain
 from sparsedash.experiments.sweep import Sweep
@@ -49,14 +51,21 @@ class Results:
             return None
         return decibels(samples["value"][0], self.sweep.points[number])
 
+    def own_bound(self, solver: Solver, number: int) -> Bound:
+        return BOUNDS[self.sweep.model.own_bound(solver, self.sweep.points[number])]
+
+    def floor_db(self, number: int) -> float | None:
+        floor = self.sweep.model.floor(self.sweep.points[number])
+        return self.bound_db(floor[0], number) if floor else None
+
     def seconds(self, key: str, number: int) -> float | None:
         """Measured CPU time per solve. It is kept out of the rows, which are repeatable."""
         samples = self.samples_of(key, number)
         return float(samples["seconds"].mean()) if samples else None
 
     def _row(self, method: Method, number: int) -> Row | None:
-        point = self.sweep.points[number]
-        row = {"method": method.key, **{name: point[name] for name in "NMLb"}, "snr_db": point["snr"]}
+        point, model = self.sweep.points[number], self.sweep.model
+        row = {"method": method.key, **{name: point[name] for name in model.in_rows}, "snr_db": point["snr"]}
         if reason := method.declines(point):
             return row | {"mse_db": None, "note": reason}
         samples = self.samples_of(method.key, number)
@@ -65,18 +74,19 @@ class Results:
         if not isinstance(method, Solver):
             value = self.bound_db(method.key, number)
             return row | {"mse_db": value} | ({"note": "not identifiable"} if value is None else {})
-        if (genie := self.samples_of("genie", number)) is None:
+        genie = self.samples_of(model.baseline, number) if model.baseline else None
+        if model.baseline and genie is None:
             return None
 
-        mse = average(samples, float(genie["value"][0]))
+        mse = average(samples, float(genie["value"][0]) if genie else None)
         mse_db = decibels(mse.mean, point)
         low, high = (decibels(end, point) for end in mse.interval) if mse.interval else (None, None)
-        own, bcrb = self.bound_db(method.bound, number), self.bound_db("bcrb", number)
+        own, bcrb = (self.bound_db(key, number) for key in (model.own_bound(method, point), model.loss_bound(point)))
         return row | {
             "mse_db": mse_db,
             "ci_low_db": low,
             "ci_high_db": high,
-            "trials": len(samples["excess"]),
+            "trials": len(samples["error"]),
             "failed": int(samples["failed"].sum()),
             "unsettled": int(samples["unsettled"].sum()),
             "penalty_db": None if own is None else mse_db - own,

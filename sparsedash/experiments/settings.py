@@ -1,22 +1,26 @@
 """Every setting of a sweep, and the one validator that links, flags and keywords all pass."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from sparsedash import params
 from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.base import Bound
+from sparsedash.experiments.models import MODELS
 from sparsedash.method import Method, by_key
-from sparsedash.params import Choice, Choices, Parameter, Values, quote
+from sparsedash.params import Choice, Choices, Parameter, Values, quote, spell
 from sparsedash.solvers import SOLVERS
 
-SWEEPABLE = (params.SNR, params.N, params.M, params.L, params.B)
+SWEEPABLE = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sweepable))
+MODEL = Choice("model", "Signal", "sparse", "How x is drawn.", {key: model.label for key, model in MODELS.items()})
 SWEEP = Choice("sweep", "Against", "snr", "The setting on the x axis.", {p.name: p.label for p in SWEEPABLE})
 SCALE = Choice(
     "scale",
     "Error scale",
     "total",
-    "Applied to solvers and bounds alike, so gaps in dB do not change.",
-    {"total": "Total", "entry": "Per entry (÷ N)", "normalised": "Normalised (÷ L)"},
+    "Normalised divides by the signal's expected energy. Solvers and bounds move alike, so gaps do not change.",
+    {"total": "Total", "entry": "Per entry (÷ N)", "normalised": "Normalised"},
 )
 THESIS_SIZES = ((10, 5, 1), (50, 25, 2), (100, 50, 5), (200, 100, 10), (500, 250, 25), (1000, 500, 50))
 DEFAULT_METHODS = ("gamp", "sbl", "sbl-b", "bcrb", "mbcrb", "genie")
@@ -31,9 +35,10 @@ def parameters() -> dict[str, Parameter]:
     known = methods()
     labels = {key: method.label for key, method in known.items()}
     listed = (
-        *(params.N, params.M, params.L, params.SNR, params.B, params.SEED, params.TRIALS),
+        *(MODEL, params.N, params.M, params.L, params.SNR, params.B, params.SEED, params.TRIALS),
         Choices("methods", "Methods", DEFAULT_METHODS, "The solvers and bounds to show.", labels),
         *(SWEEP, SCALE, params.FIELD, params.MATRIX, params.CONDITION, params.SUPPORT),
+        *(parameter for model in MODELS.values() for parameter in model.own),
         *(parameter for method in known.values() for parameter in method.reads),
     )
     return {parameter.name: parameter for parameter in listed}
@@ -44,13 +49,45 @@ def scaled(count: int, N: int, from_N: int) -> int:
     return max(1, math.ceil(count * N / from_N - 0.5))
 
 
+def _mode(given: Values) -> dict[str, str]:
+    """The model and the target. Where they are not given, the methods or other settings imply them."""
+    chosen = [methods()[key] for key in given.get("methods", ())]
+    implied = [method.model for method in chosen]
+    implied += [key for key, model in MODELS.items() for p in model.own if given.get(p.name, p.default) != p.default]
+    targets = [method.target for method in chosen if isinstance(method, Bound)]
+    return {
+        "model": given.get("model", next(iter(implied), MODEL.default)),
+        "target": given.get("target", next(iter(targets), params.TARGET.default)),
+    }
+
+
 def with_defaults(given: Values) -> dict[str, Any]:
-    """Fill in what is missing. M and L default to N/2 and N/20, as far as L ≤ M allows."""
-    settings = {name: parameter.default for name, parameter in parameters().items()} | dict(given)
-    usual_M, usual_L = (scaled(p.default, settings["N"], params.N.default) for p in (params.M, params.L))
-    settings["M"] = given.get("M", max(usual_M, given.get("L", 1)))
-    settings["L"] = given.get("L", min(usual_L, settings["M"]))
-    return settings
+    """Fill in what is missing, and reset what the model has no use for. M and L keep their usual ratios to N."""
+    mode = _mode(given)
+    model = MODELS[mode["model"]]
+    usual = {name: parameter.default for name, parameter in parameters().items()} | dict(model.defaults(mode))
+    foreign = {p.name for other in MODELS.values() if other is not model for p in other.own}
+    kept = {name: value for name, value in {**given, **mode}.items() if name not in foreign}
+    settings = usual | kept
+    usual_M, usual_L = (scaled(usual[size], settings["N"], usual["N"]) for size in "ML")
+    settings["M"] = kept.get("M", max(usual_M, kept.get("L", 1)))
+    settings["L"] = usual["L"] if "L" in foreign else kept.get("L", min(usual_L, settings["M"]))
+    if settings["sweep"] not in (parameter.name for parameter in model.sweepable):
+        settings["sweep"] = SWEEP.default
+    own_methods = tuple(key for key in settings["methods"] if methods()[key].model == mode["model"])
+    return settings | {"methods": own_methods or usual["methods"]}
+
+
+def unusual(settings: Values, complete: Callable[[Values], Values] = with_defaults) -> dict[str, Any]:
+    """The fewest settings that `complete` turns back into these. The sizes go together."""
+    plain = complete({})
+    mode = {name: settings[name] for name in ("model", "target") if name in settings}
+    mode = {} if all(plain[name] == value for name, value in mode.items()) else mode
+    usual = complete(mode)
+    names = {name for name in usual if settings[name] != usual[name]} | set(mode)
+    if names & set("NML"):
+        names |= set("NML" if settings.get("model") == "sparse" else "NM")
+    return {name: settings[name] for name in usual if name in names}
 
 
 def parse_values(raw: Values, known: dict[str, Parameter]) -> dict[str, Any]:
@@ -63,10 +100,15 @@ def parse_values(raw: Values, known: dict[str, Parameter]) -> dict[str, Any]:
 
 def resolve(raw: Values) -> dict[str, Any]:
     """Complete, valid settings for one point, or a ValueError that names the cause."""
-    return check_sizes(with_defaults(parse_values(raw, parameters())))
+    given = parse_values(raw, parameters())
+    return checked(with_defaults(given), given)
 
 
-def check_sizes(settings: dict[str, Any]) -> dict[str, Any]:
+def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
+    """Refuses settings that clash, where a link would have them corrected."""
+    for name in parameters().keys() & given.keys():
+        if settings[name] != given[name]:
+            raise ValueError(f"{name} = {spell(given[name])} does not go with the {settings['model']} model")
     for size in ("N", "M"):
         if settings["L"] > settings[size]:
             raise ValueError(f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}")

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.base import Bound
 from sparsedash.experiments.cell import Cell, Demand, merged
+from sparsedash.experiments.models import SignalModel, model_of
 from sparsedash.experiments.settings import SWEEPABLE, methods, resolve, scaled
 from sparsedash.method import Method
 from sparsedash.params import Values, split
 from sparsedash.solvers.base import Solver
 
 _MOST_POINTS = 1000
+_GRIDS = {
+    "nu": (2.01, 2.05, 2.2, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0),
+    "tau": (0.6, 0.8, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0),
+    "T": (1, 2, 5, 10, 20, 50, 100),
+}
 _LENGTHS = (10, 20, 50, 100, 150, 200, 350, 500, 750, 1000)
 
 
@@ -21,6 +27,8 @@ def usual_values(axis: str, settings: Values) -> list[Any]:
     N, M, L = settings["N"], settings["M"], settings["L"]
     if axis == "snr":
         return [float(snr) for snr in range(-10, 41, 5)]
+    if axis in _GRIDS:
+        return list(_GRIDS[axis])
     if axis == "b":
         return [float(f"{digit}e{power}") for power in range(-6, 0) for digit in (1, 3)] + [1.0]
     if axis == "N":
@@ -72,10 +80,15 @@ class Sweep:
     def axis(self) -> str:
         return str(self.settings["sweep"])
 
+    @property
+    def model(self) -> SignalModel:
+        return model_of(self.settings)
+
     @cached_property
     def methods(self) -> list[Method]:
-        known = methods()
-        return [known[key] for key in self.settings["methods"]]
+        """Those chosen, without the bounds on something other than what is estimated."""
+        chosen = (methods()[key] for key in self.settings["methods"])
+        return [m for m in chosen if not isinstance(m, Bound) or m.target == self.settings["target"]]
 
     @cached_property
     def solvers(self) -> list[Solver]:
@@ -84,13 +97,15 @@ class Sweep:
     @cached_property
     def cells(self) -> dict[tuple[str, int], Cell]:
         """By method key and point number. Solvers bring the bounds that their MSE, penalty and loss need."""
-        implied = [BOUNDS[key] for solver in self.solvers for key in ("bcrb", "genie", solver.bound)]
-        return {
-            (method.key, number): Cell.at(method, point)
-            for method in dict.fromkeys([*self.methods, *implied])
-            for number, point in enumerate(self.points)
-            if not method.declines(point)
-        }
+        cells, known = {}, methods()
+        for number, point in enumerate(self.points):
+            floor = self.model.floor(point) or ()
+            implied = [(self.model.loss_bound(point), self.model.own_bound(s, point), *floor[:1]) for s in self.solvers]
+            for method in (*self.methods, *(known[key] for keys in implied for key in keys)):
+                if (method.key, number) not in cells and not method.declines(point):
+                    cells[method.key, number] = self.model.cell.at(method, point)
+        order = list(dict.fromkeys([*self.settings["methods"], *known]))
+        return dict(sorted(cells.items(), key=lambda item: order.index(item[0][0])))
 
     @cached_property
     def demand(self) -> Demand:

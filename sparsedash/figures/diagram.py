@@ -13,9 +13,11 @@ class Block:
     stage: int
     """Left to right, or top to bottom on a phone."""
     lane: float
-    """Across the flow, from 0 to 1."""
+    """Across the flow, from 0."""
     hue: str = "grey"
     feeds: tuple[str, ...] = ()
+    address: str = ""
+    """Where a click on it leads."""
 
 
 def diagram_chart(blocks: tuple[Block, ...], look: Look) -> Chart:
@@ -39,7 +41,14 @@ def diagram_chart(blocks: tuple[Block, ...], look: Look) -> Chart:
     x, y = zip(*(at(block.stage, block.lane) for block in blocks), strict=True)
     text = labels(x, y, [f"<b>{b.name}</b><br>{b.detail}" for b in blocks], look.colour("ink"), "middle center")
     text["textfont"] |= {"weight": 400, "size": look.font_size - 1}
-    (left, top), (right, bottom) = at(-0.45, -0.5), at(max(block.stage for block in blocks) + 0.45, 1.5)
+    (left, top), (right, bottom) = (
+        at(-0.45, -0.5),
+        at(max(block.stage for block in blocks) + 0.45, max(block.lane for block in blocks) + 0.5),
+    )
     hidden = {"visible": False, "fixedrange": True}
     axes: Part = {"xaxis": hidden | {"range": [left, right]}, "yaxis": hidden | {"range": [bottom, top]}}
-    return {"data": [*(arrow | style for arrow in arrows), text], "layout": look.layout((2,) * 4, shapes=boxes, **axes)}
+    data = [*(arrow | style for arrow in arrows), text]
+    if any(block.address for block in blocks):
+        targets = {"x": x, "y": y, "customdata": [block.address for block in blocks], "hoverinfo": "none"}
+        data.append(targets | {"mode": "markers", "marker": {"size": 70, "color": look.colour("ground", 0)}})
+    return {"data": data, "layout": look.layout((2,) * 4, shapes=boxes, meta={"goes": True}, hoverdistance=40, **axes)}

@@ -1,8 +1,9 @@
 """The sentences around the charts, worded from the numbers."""
 
 from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.base import Bound
 from sparsedash.experiments.results import Results, Row
-from sparsedash.figures.text import db, plural, position
+from sparsedash.figures.text import db, in_sentence, plural, position
 from sparsedash.solvers.base import Solver
 
 
@@ -20,10 +21,11 @@ def _versus(row: Row, rival: Row, name: str) -> str:
     return f"{db(abs(difference))} dB {'behind' if difference > 0 else 'ahead of'} {name}"
 
 
-def _clause(results: Results, solver: Solver, row: Row, comparison: str) -> str:
-    name = solver.label_at(results.sweep.settings)
-    own = [] if row["penalty_db"] is None else [_gap(row["penalty_db"], BOUNDS[solver.bound].label)]
-    return f"{name}{',' if ',' in name else ''} is {' and '.join([*own, comparison])}"
+def _clause(results: Results, solver: Solver, row: Row, comparisons: list[str]) -> str:
+    name, bound = solver.label_at(results.sweep.settings), results.own_bound(solver, results.cursor)
+    own = [] if row["penalty_db"] is None else [_gap(row["penalty_db"], in_sentence(bound.label))]
+    facts = [*own, *comparisons] or [f"at {db(row['mse_db'])} dB"]
+    return f"{name}{',' if ',' in name else ''} is {' and '.join(facts)}"
 
 
 def finding(results: Results) -> str | None:
@@ -33,15 +35,16 @@ def finding(results: Results) -> str | None:
     if sweep.axis != "snr":
         where += f" and {position(sweep.settings, 'snr')}"
     rows = {s: row for s in sweep.solvers if (row := results.series[s.key].get(cursor, {})).get("trials")}
-    genie = results.bound_db("genie", cursor)
-    if rows and genie is not None:
+    if rows:
         first, *others = rows
-        clauses = [_clause(results, first, rows[first], _gap(rows[first]["mse_db"] - genie, "genie"))]
+        genie = results.bound_db(sweep.model.baseline, cursor) if sweep.model.baseline else None
+        above_genie = [] if genie is None else [_gap(rows[first]["mse_db"] - genie, "genie")]
+        clauses = [_clause(results, first, rows[first], above_genie)]
         for second in sorted(others, key=lambda solver: solver.bound == first.bound)[:1]:
-            clauses.append(_clause(results, second, rows[second], _versus(rows[second], rows[first], first.label)))
+            clauses.append(_clause(results, second, rows[second], [_versus(rows[second], rows[first], first.label)]))
         return f"At {where}, {'; '.join(clauses)}."
     levels = [
-        f"the {method.label if method.label.isupper() else method.label.lower()} is at {db(value)} dB"
+        f"the {in_sentence(method.label)} is at {db(value)} dB"
         for method in sweep.methods
         if method.key in BOUNDS and (value := results.bound_db(method.key, cursor)) is not None
     ]
@@ -52,7 +55,7 @@ def evidence(results: Results, *others: Results) -> str:
     """The trials, the seed and the runs that went wrong."""
     settings = results.sweep.settings
     rows = [row for each in (results, *others) for row in each.rows if "trials" in row]
-    model = f"{settings['field'].capitalize()} data, SNR = L/(Mσ²)."
+    model = results.sweep.model.describe(settings)
     if not rows:
         return f"Seed {settings['seed']}. {model}"
     fewest, failed = min(row["trials"] for row in rows), sum(row["failed"] for row in rows)
@@ -76,7 +79,7 @@ def remarks(results: Results) -> list[str]:
         if missing:
             extent = "" if len(missing) == len(sweep.points) else f" at {plural(len(missing), 'point')}"
             notes.append(f"{method.label} is not shown{extent}: {missing[0]}.")
-    for bound in (BOUNDS[key] for key in sweep.settings["methods"] if key in BOUNDS and BOUNDS[key].caveat):
+    for bound in (method for method in sweep.methods if isinstance(method, Bound) and method.caveat):
         under = [
             solver.label
             for solver in sweep.solvers
@@ -89,5 +92,8 @@ def remarks(results: Results) -> list[str]:
         ]
         if under:
             verb = "goes" if len(under) == 1 else "go"
-            notes.append(f"{' and '.join(under)} {verb} under the {bound.label} here. That can happen: {bound.caveat}.")
+            notes.append(
+                f"{' and '.join(under)} {verb} under the {in_sentence(bound.label)} here. That can happen:"
+                f" {bound.caveat}."
+            )
     return notes

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sparsedash.bounds.base import Bound
 from sparsedash.experiments.metrics import decibels
 from sparsedash.experiments.results import Results, Row
+from sparsedash.experiments.settings import SWEEPABLE
 from sparsedash.figures.parts import Part, area, cursor_line, labels, stroke
-from sparsedash.figures.text import db, plural
+from sparsedash.figures.text import SYMBOLS, db, plural
 from sparsedash.figures.theme import Chart, Look, spread
 from sparsedash.method import Method
+from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
 
-AXIS_TITLES = {"snr": "SNR (dB)", "N": "Length N", "M": "Measurements M", "L": "Nonzeros L", "b": "Prior rate b"}
+AXIS_TITLES = {p.name: f"{p.label} ({p.unit})" if p.unit else p.label for p in SWEEPABLE}
 SCALE_TITLES = {"total": "Total MSE (dB)", "entry": "MSE per entry (dB)", "normalised": "Normalised MSE (dB)"}
-_LOGARITHMIC = ("b", "N")
+_LOGARITHMIC = ("b", "N", "T")
 _PINNED_OPACITY = 0.35
 
 
@@ -35,7 +38,9 @@ def drawable(results: Results, method: Method) -> dict[int, Row]:
 
 
 def label(results: Results, method: Method) -> str:
-    return method.label_at(results.sweep.settings) if isinstance(method, Solver) else method.label
+    if isinstance(method, Solver):
+        return method.label_at(results.sweep.settings)
+    return method.label + (", unbiased only" if isinstance(method, Bound) and "unbiased" in method.holds_for else "")
 
 
 def _column(rows: list[Row], name: str) -> list[Any]:
@@ -81,10 +86,15 @@ def x_axis(axis: str, values: list[float], look: Look) -> tuple[Part, float]:
     ticks: Part = {"unifiedhovertitle": {"text": f"{AXIS_TITLES[axis]}: %{{x}}"}}
     if axis == "b":
         ticks |= {"type": "log", "dtick": 1, "tickformat": ".0e", "hoverformat": ".2~e"}
-    if axis == "N":
-        ticks |= {"type": "log", "tickvals": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000]}
+    if axis in ("N", "T"):
+        ticks |= {"type": "log", "tickvals": [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]}
     edge = 10 ** (high + pad) if logarithmic else high + pad
     return look.axis(AXIS_TITLES[axis], range=[low - pad, high + pad], **ticks), edge
+
+
+def _y_title(settings: Values) -> str:
+    symbol = SYMBOLS.get(settings["target"])
+    return SCALE_TITLES[settings["scale"]].replace("MSE", f"MSE of {symbol}" if symbol else "MSE")
 
 
 def _end_labels(curves: list[Part], edge: float, y_range: list[float], look: Look) -> Part:
@@ -94,13 +104,15 @@ def _end_labels(curves: list[Part], edge: float, y_range: list[float], look: Loo
     return labels([edge] * len(curves), spread(ends, gap, *y_range), names, colours)
 
 
-def _unreachable(curves: list[Part], bottom: float, look: Look) -> tuple[list[Part], list[Part]]:
-    """The shading under the genie, and its caption."""
+def _unreachable(
+    curves: list[Part], floor: tuple[str, str] | None, bottom: float, look: Look
+) -> tuple[list[Part], list[Part]]:
+    """The shading under the oracle, and its caption."""
     for curve in curves:
-        if curve["meta"] == "genie" and len(curve["x"]) > 1:
-            text = "Shaded: out of reach" + ("" if look.compact else ", even for a genie who knows the support")
+        if floor and curve["meta"] == floor[0] and len(curve["x"]) > 1:
+            text = "Shaded: out of reach" + ("" if look.compact else f", even for {floor[1]}")
             corner = {"x": 0.025, "y": 0.01, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-            shade = area(curve["x"], curve["y"], [bottom] * len(curve["x"]), look.colour("ink", 0.05), "genie")
+            shade = area(curve["x"], curve["y"], [bottom] * len(curve["x"]), look.colour("ink", 0.05), floor[0])
             return [shade], [corner | {"text": text, "showarrow": False, "font": {"size": look.font_size - 1}}]
     return [], []
 
@@ -120,21 +132,26 @@ def mse_chart(results: Results, look: Look, overlays: Sequence[Overlay] = (), cu
 
     values = [point[sweep.axis] for point in sweep.points]
     levels = [y for curve in curves + ghosts for y in curve["y"] if y is not None]
-    if sweep.solvers and sweep.axis == "snr" and min(values) <= -10:
+    if sweep.solvers and sweep.axis == "snr" and min(values) <= -10 and sweep.settings["target"] == "x":
         # Room for solvers that have not reported yet, so that the axis does not jump when they do.
-        levels.append(decibels(6 * sweep.settings["L"], sweep.settings))
-    name = f"mse {sweep.axis} {sweep.settings['scale']}"
+        levels.append(decibels(6 * sweep.model.unit(sweep.settings), sweep.settings))
+    name = " ".join(sweep.settings[part] for part in ("model", "target", "sweep", "scale"))
     y_range = look.steady_range(name, [level + pad for level in levels for pad in (-1, 1)], 5)
     horizontal, edge = x_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost["x"]], look)
-    shade, captions = _unreachable(curves, y_range[0], look)
+    shade, captions = _unreachable(curves, sweep.model.floor(sweep.settings), y_range[0], look)
 
     legend = look.compact or look.standalone
     names = [label(results, method) for method in sweep.methods] + [curve["name"] for curve in curves]
     layout = look.layout(
-        (8, 12 if legend else round(14 + 0.54 * look.font_size * max(map(len, names))), 44, 52 if look.compact else 60),
+        (
+            8,
+            12 if legend else round(14 + 0.54 * look.font_size * max(map(len, names), default=0)),
+            44,
+            52 if look.compact else 60,
+        ),
         legend=[curve["name"] for curve in curves + ghosts * look.standalone] if legend else [],
         xaxis=horizontal,
-        yaxis=look.axis(SCALE_TITLES[sweep.settings["scale"]], range=y_range),
+        yaxis=look.axis(_y_title(sweep.settings), range=y_range),
         shapes=[cursor_line(sweep.settings[sweep.axis], look)] if cursor and not look.standalone else [],
         annotations=captions,
         hovermode="x unified",

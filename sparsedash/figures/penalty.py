@@ -1,18 +1,17 @@
 """Penalty bars: how far each solver is from its own bound, and how much of that no estimator can remove."""
 
-from sparsedash.bounds import BOUNDS
 from sparsedash.experiments.results import Results
 from sparsedash.figures.mse import AXIS_TITLES
 from sparsedash.figures.parts import Part, hatching, labels
-from sparsedash.figures.text import db
+from sparsedash.figures.text import db, in_sentence
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.solvers.base import Solver
 
 _UNREMOVABLE = "No estimator can remove this part"
 
 
-def _name(solver: Solver) -> str:
-    return f"{solver.label} to {BOUNDS[solver.bound].label}"
+def _name(results: Results, solver: Solver) -> str:
+    return f"{solver.label} to {in_sentence(results.own_bound(solver, results.cursor).label)}"
 
 
 def _bars(results: Results, solver: Solver, places: dict[int, float], along: str, look: Look) -> tuple[Part, Part]:
@@ -22,14 +21,15 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
         side: [abs((row[end] or row["mse_db"]) - row["mse_db"]) for row in rows.values()]
         for side, end in (("array", "ci_high_db"), ("arrayminus", "ci_low_db"))
     }
-    fixed = [(results.bound_db("genie", n) or 0) - (results.bound_db(solver.bound, n) or 0) for n in rows]
+    floors = ((results.floor_db(n), row) for n, row in rows.items())
+    fixed = [0 if floor is None else row["penalty_db"] - (row["mse_db"] - floor) for floor, row in floors]
     common = {"type": "bar", "orientation": "h" if along == "x" else "v"}
     placed = common | {"y" if along == "x" else "x": [places[n] for n in rows]}
     whole = placed | {
         along: [round(row["penalty_db"], 3) for row in rows.values()],
-        **{"name": _name(solver), "meta": solver.key, "marker": {"color": look.hue(solver)}},
+        **{"name": _name(results, solver), "meta": solver.key, "marker": {"color": look.hue(solver)}},
         f"error_{along}": reach | {"color": look.colour("ink"), "thickness": 1, "width": 3},
-        "hovertemplate": f"{_name(solver)}  <b>%{{{along}:.1f}} dB</b><extra></extra>",
+        "hovertemplate": f"{_name(results, solver)}  <b>%{{{along}:.1f}} dB</b><extra></extra>",
     }
     hatched = placed | {
         along: [round(max(gap, 0), 3) for gap in fixed],
@@ -54,8 +54,8 @@ def penalty_chart(results: Results, look: Look) -> Chart:
             row = results.series[solver.key].get(results.cursor, {})
             ends.append(0)
             captions.append("  " + ("no bound here" if "trials" in row else "not run here" if row else "no trials yet"))
-    names, places = [_name(solver) for solver in solvers], list(range(len(solvers)))
-    x_range = look.steady_range("penalty", [0, 9, *ends, *(trace["x"][0] for trace in traces)], 10)
+    names, places = [_name(results, solver) for solver in solvers], list(range(len(solvers)))
+    x_range = look.steady_range("penalty", [0, 4, *ends, *(trace["x"][0] for trace in traces)], 5)
     rows = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink")}}
     layout = look.layout(
         (4, 62, 44, round(12 + 0.58 * look.font_size * max(map(len, names), default=0))),
@@ -84,7 +84,7 @@ def penalty_groups_chart(results: Results, look: Look) -> Chart:
     ticks = {"tickvals": list(range(len(values))), "ticktext": values, "range": [-0.5, len(values) - 0.5]}
     layout = look.layout(
         (8, 12, 44, 52),
-        legend=[*map(_name, sweep.solvers), _UNREMOVABLE],
+        legend=[*(_name(results, solver) for solver in sweep.solvers), _UNREMOVABLE],
         barmode="overlay",
         xaxis=look.axis(AXIS_TITLES[sweep.axis], showgrid=False, **ticks),
         yaxis=look.axis("MSE above the solver's own bound (dB)", range=y_range),

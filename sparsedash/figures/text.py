@@ -4,6 +4,13 @@ import math
 
 from sparsedash.params import Values, spell
 
+SYMBOLS = {"nu": "ν", "tau": "τ", "gamma": "γ", "noise": "ξ"}
+
+
+def in_sentence(label: str) -> str:
+    """A name without its leading capital, unless it is an abbreviation."""
+    return label if label[:2].isupper() else label[0].lower() + label[1:]
+
 
 def signed(value: float, decimals: int) -> str:
     return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
@@ -22,7 +29,7 @@ def duration(seconds: float) -> str:
 
 def position(point: Values, axis: str) -> str:
     value = spell(point[axis]).replace("-", "−")
-    return f"{value} dB SNR" if axis == "snr" else f"{axis} = {value}"
+    return f"{value} dB SNR" if axis == "snr" else f"{SYMBOLS.get(axis, axis)} = {value}"
 
 
 def plural(number: int, noun: str) -> str:

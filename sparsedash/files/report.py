@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from sparsedash import params
+from sparsedash.catalogue import slides
 from sparsedash.catalogue.departures import DEPARTURES
 from sparsedash.catalogue.index import EXHIBITS, SECTIONS, SOURCES
 from sparsedash.experiments.cell import Samples, merged
@@ -38,5 +39,9 @@ class Report:
             "report.html"
         )
         return template.render(
-            sections=SECTIONS, entries=entries, departures=DEPARTURES, sources=SOURCES, version=__version__
+            sections=SECTIONS,
+            entries=entries,
+            departures=DEPARTURES + slides.DEPARTURES,
+            sources=SOURCES,
+            version=__version__,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any
 
 from sparsedash.experiments.cell import Demand, Samples
 from sparsedash.experiments.results import Row
@@ -51,8 +51,8 @@ class Canvas:
 
 
 class View:
-    charts: ClassVar[tuple[str, ...]] = ()
-    tables: ClassVar[tuple[str, ...]] = ()
+    charts: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
     """The names of its panels, the main one first."""
 
     def __init__(self, settings: Values, **options: Any) -> None:

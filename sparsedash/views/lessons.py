@@ -32,15 +32,15 @@ class Lesson(View):
 class Diagram(Lesson):
     charts = ("diagram",)
 
-    def __init__(self, settings: Values, blocks: tuple[Block, ...]) -> None:
+    def __init__(self, settings: Values, blocks: tuple[Block, ...], title: str = "The model") -> None:
         super().__init__(settings)
-        self.blocks = blocks
+        self.blocks, self.title = blocks, title
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         rows = [
             {"block": b.name, "holds": b.detail.replace("<br>", "; "), "feeds": ", ".join(b.feeds)} for b in self.blocks
         ]
-        return Drawing({"diagram": Panel("The model", diagram_chart(self.blocks, canvas["diagram"]), rows)}, "")
+        return Drawing({"diagram": Panel(self.title, diagram_chart(self.blocks, canvas["diagram"]), rows)}, "")
 
 
 class Costs(Lesson):

@@ -1,7 +1,6 @@
 """One problem in full: the picture of y = Ax, and the solvers' estimates step by step."""
 
 from collections.abc import Mapping
-from typing import ClassVar
 
 import numpy as np
 
@@ -27,7 +26,7 @@ _AS_LISTED: dict[str, Values] = {"sbl": {"update": "em", "tol": 1e-2}, "gamp": {
 
 
 class Picture(View):
-    charts: ClassVar[tuple[str, ...]] = ("picture",)
+    charts: tuple[str, ...] = ("picture",)
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)

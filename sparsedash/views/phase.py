@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.state_evolution import threshold
-from sparsedash.experiments.cell import Cell, Samples, merged
+from sparsedash.experiments.cell import Samples, merged
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import scaled
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.figures.phase import phase_chart
 from sparsedash.figures.text import db, plural, position
 from sparsedash.params import Choice, Number, Values
@@ -21,7 +22,11 @@ SUCCESS = Number("success", "Success below (dB)", -10.0, "Most error, against â€
 
 def solver_choice() -> Choice:
     return Choice(
-        "solver", "Solver", "gamp", "Whose phase diagram.", {key: s.label for key, s in SOLVERS.items() if s.listed}
+        "solver",
+        "Solver",
+        "gamp",
+        "Whose phase diagram.",
+        {key: s.label for key, s in SOLVERS.items() if s.listed and s.model == "sparse"},
     )
 
 
@@ -41,7 +46,7 @@ class Phase(View):
         self.grid = [[{**settings, "M": M, "L": scaled(M, row, GRID)} for M in heights] for row in range(1, GRID + 1)]
         # Column by column, since each column shares one matrix.
         points = [point for column in zip(*self.grid, strict=True) for point in column]
-        self.cells = {(p["M"], p["L"]): Cell.at(self.solver, p) for p in points if not self.solver.declines(p)}
+        self.cells = {(p["M"], p["L"]): SparseCell.at(self.solver, p) for p in points if not self.solver.declines(p)}
         self.demand = merged(dict.fromkeys(self.cells.values(), int(settings["cell_trials"])))
 
     def _row(self, point: Values, samples: Mapping[str, Samples]) -> Row:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sparsedash.experiments.cell import Samples, merged
 from sparsedash.experiments.results import Results
-from sparsedash.experiments.settings import parameters, resolve
+from sparsedash.experiments.settings import parameters, resolve, unusual
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import Overlay
 from sparsedash.params import Number, Parameter, Values, quote, spell
@@ -20,8 +20,8 @@ _FOLLOW_THE_PAGE = ("sweep", "scale")
 
 def pin_text(settings: Values) -> str:
     """Settings in a form that fits inside one value of a link: `N:100;M:30;L:5;support:none`."""
-    kept = (n for n, p in parameters().items() if n in ("N", "M", "L") or settings[n] != p.default)
-    return ";".join(f"{name}:{spell(settings[name])}" for name in kept if name not in _FOLLOW_THE_PAGE)
+    kept = {"N": settings["N"]} | unusual(settings)
+    return ";".join(f"{name}:{spell(value)}" for name, value in kept.items() if name not in _FOLLOW_THE_PAGE)
 
 
 def _pinned_settings(text: str) -> dict[str, Any]:
@@ -49,8 +49,10 @@ class PinnedCurves(CurvesWithCursor):
     def __init__(self, settings: Values, answer: Answer | None = None) -> None:
         super().__init__(settings)
         self.answer, self.pinned = answer, None
-        if settings["pin"]:
-            self.pinned = Sweep.through(_pinned_settings(settings["pin"]) | {n: settings[n] for n in _FOLLOW_THE_PAGE})
+        ghost = _pinned_settings(settings["pin"]) if settings["pin"] else {}
+        # Errors in different things, or of different models, do not share axes.
+        if all(ghost.get(name) == settings[name] for name in ("model", "target")):
+            self.pinned = Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE})
             self.demand = merged(self.demand, self.pinned.demand)
 
     def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from sparsedash.bounds.base import Bound
 from sparsedash.experiments.cell import Samples, merged
 from sparsedash.experiments.results import Results
 from sparsedash.experiments.sweep import Sweep
@@ -9,7 +10,7 @@ from sparsedash.figures.finding import evidence, finding, remarks
 from sparsedash.figures.gain_loss import gain_loss_chart
 from sparsedash.figures.mse import Overlay, drawable, mse_chart
 from sparsedash.figures.penalty import penalty_chart, penalty_groups_chart
-from sparsedash.figures.text import position
+from sparsedash.figures.text import SYMBOLS, db, position
 from sparsedash.params import Values, spell
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 
@@ -53,14 +54,14 @@ class SweepView(View):
 
 def differences(change: Values) -> str:
     return ", ".join(
-        f"{name} = {spell(value) if value is not None else 'auto'}"
+        f"{SYMBOLS.get(name, name)} = {spell(value) if value is not None else 'auto'}"
         for name, value in change.items()
         if name != "methods"
     )
 
 
 class Curves(SweepView):
-    charts = ("mse",)
+    charts: tuple[str, ...] = ("mse",)
 
 
 class PenaltyGroups(SweepView):
@@ -71,12 +72,27 @@ class PenaltyGroups(SweepView):
 
 
 class CurvesWithCursor(SweepView):
-    charts = ("mse", "penalty", "gain-loss")
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        # Gain compares with trying every support, which only a sparse signal has.
+        sparse = settings["model"] == "sparse"
+        self.charts, self.tables = (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
         where = position(self.settings, self.sweep.axis)
-        rows = [row for solver in self.sweep.solvers if (row := results.series[solver.key].get(results.cursor))]
-        return {
-            "penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows),
-            "gain-loss": Panel(f"Gain against loss at {where}", gain_loss_chart(results, canvas["gain-loss"]), rows),
-        }
+        here = {method: row for method in self.sweep.methods if (row := results.series[method.key].get(results.cursor))}
+        rows = [row for method, row in here.items() if not isinstance(method, Bound)]
+        panels = {"penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows)}
+        if "gain-loss" in self.charts:
+            chart = gain_loss_chart(results, canvas["gain-loss"])
+            return panels | {"gain-loss": Panel(f"Gain against loss at {where}", chart, rows)}
+        scope = [
+            {
+                "Bound": method.label,
+                "Value": row.get("note") or f"{db(row['mse_db'])} dB",
+                "Holds for": method.holds_for,
+            }
+            for method, row in here.items()
+            if isinstance(method, Bound)
+        ]
+        return panels | {"scope": Panel(f"The bounds at {where}", None, scope)}

@@ -7,8 +7,8 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.experiments.settings import methods
-from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
+from sparsedash.figures.text import SYMBOLS
+from sparsedash.params import Choice, Number, Parameter, Values, spell
 
 CEILINGS = {"M": "N", "L": "M"}
 """Sliders whose upper end is another setting."""
@@ -19,7 +19,7 @@ def data(**attributes: object) -> dict[str, Any]:
 
 
 def when(condition: str) -> dict[str, Any]:
-    """Shows an element only while a setting has one of some values: "view=curves,draw"."""
+    """Shows an element only while a setting has one of some values: "view=curves,draw&model=sparse"."""
     return data(when=condition) if condition else {}
 
 
@@ -42,7 +42,7 @@ def _label(parameter: Parameter, kind: str) -> Component:
     return html.Label(parameter.label, htmlFor=f"{kind}-{parameter.name}", title=parameter.help)
 
 
-def slider(parameter: Number, settings: Values) -> Component:
+def slider(parameter: Number, settings: Values, **more: Any) -> Component:
     name = parameter.name
     low, high = parameter.page_limits or parameter.limits
     high = settings[CEILINGS[name]] if name in CEILINGS else high
@@ -72,6 +72,7 @@ def slider(parameter: Number, settings: Values) -> Component:
         ],
         id=f"control-{name}",
         className="slider",
+        **more,
         **data(
             setting=name,
             log=int(parameter.log),
@@ -82,16 +83,23 @@ def slider(parameter: Number, settings: Values) -> Component:
     )
 
 
-def slider_group(parameters: Sequence[Number], settings: Values) -> Component:
+def slider_group(parameters: Sequence[Number], settings: Values, conditions: Mapping[str, str] = {}) -> Component:
     """On a phone, chips choose the one slider that shows."""
-    chips = [button(p.name if len(p.name) == 1 else p.label, "chip", value=p.name) for p in parameters]
-    sliders = [slider(parameter, settings) for parameter in parameters]
+    chips, sliders = [], []
+    for parameter in parameters:
+        name, shown = parameter.name, when(conditions.get(parameter.name, ""))
+        chips.append(
+            button(SYMBOLS.get(name, name if len(name) == 1 else parameter.label), "chip", value=name, **shown)
+        )
+        sliders.append(slider(parameter, settings, **shown))
     return html.Div([html.Div(chips, className="chips"), *sliders], className="sliders")
 
 
-def select(name: str, label: str, options: Mapping[str, str], help: str = "") -> Component:
+def select(
+    name: str, label: str, options: Mapping[str, str], help: str = "", conditions: Mapping[str, str] = {}
+) -> Component:
     """A native menu: light, and the phone's own picker."""
-    choices = [html.Option(text, value=key) for key, text in options.items()]
+    choices = [html.Option(text, value=key, **when(conditions.get(key, ""))) for key, text in options.items()]
     return html.Div(
         [html.Label(label, htmlFor=f"select-{name}", title=help), html.Select(choices, id=f"select-{name}")],
         id=f"control-{name}",
@@ -100,13 +108,21 @@ def select(name: str, label: str, options: Mapping[str, str], help: str = "") ->
     )
 
 
+def checklist(name: str, label: str, options: Mapping[str, tuple[str, str]]) -> Component:
+    """Each option has a label, and the condition under which it shows. The state ticks the boxes."""
+    groups: dict[str, dict[str, str]] = {}
+    for key, (text, condition) in options.items():
+        groups.setdefault(condition, {})[key] = text
+    lists = [
+        html.Div(dcc.Checklist(group, [], id=f"checks-{name}-{rank}"), **when(condition))
+        for rank, (condition, group) in enumerate(groups.items())
+    ]
+    return html.Fieldset([html.Legend(label), *lists], id=f"control-{name}", **data(setting=name))
+
+
 def field(parameter: Parameter, settings: Values) -> Component:
     """The plain control of any parameter."""
     name = parameter.name
-    if isinstance(parameter, Choices):
-        offered = {key: label for key, label in parameter.options.items() if methods()[key].listed}
-        boxes = dcc.Checklist(offered, list(settings[name]), id=f"checks-{name}")
-        return html.Fieldset([html.Legend(parameter.label), boxes], id=f"control-{name}", **data(setting=name))
     if isinstance(parameter, Choice):
         return select(name, parameter.label, parameter.options, parameter.help)
     children = [_label(parameter, "box"), _box(parameter, settings[name])]

@@ -9,7 +9,7 @@ from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, 
 
 VERSION = "1"
 """Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
-_ALWAYS = ("N", "M", "L", "snr", "b", "seed")
+_ALWAYS = {"sparse": ("N", "M", "L", "snr", "b", "seed"), "compressible": ("model", "target", "snr", "seed")}
 _MOST_NOTES = 6
 
 
@@ -57,7 +57,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
 
     settings = exhibit.complete(given)
     for size, ceiling in (("M", "N"), ("L", "M")):
-        if size in settings and settings[size] > settings[ceiling]:
+        if "model" in settings and settings[size] > settings[ceiling]:
             if size in given:
                 faults[size] = f"{size} must not exceed {ceiling}"
             settings[size] = settings[ceiling]
@@ -71,5 +71,7 @@ def spelled(settings: Values) -> dict[str, str]:
 
 
 def write_link(settings: Values, exhibit: Exhibit) -> str:
-    kept = {name: settings[name] for name in _ALWAYS if exhibit is EXPLORE} | exhibit.changes(settings)
+    kept = {
+        name: settings[name] for name in (_ALWAYS[settings["model"]] if exhibit is EXPLORE else ())
+    } | exhibit.changes(settings)
     return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",:") if kept else ""

@@ -73,7 +73,7 @@ def test_a_copied_link_restores_the_whole_state(visit):
     here = visit(QUICK, permissions=["clipboard-read", "clipboard-write"]).settle()
     here.page.select_option("#select-preset", "N=50&M=25&L=2")
     here.page.select_option("#select-sweep", "b")
-    here.page.click("text=Matrix, data and support")
+    here.page.click("text=Matrix and model")
     here.page.select_option("#select-support", "none")
     here.page.click("text=Trials, seed and scale")
     here.type("seed", "9")

@@ -88,5 +88,5 @@ def test_typesetting_loads_only_on_the_method_page(visit):
     here.page.click("#menu >> text=Method")
     here.page.wait_for_selector("mjx-container svg")
     assert here.page.locator("[data-mjx-error]").count() == 0
-    here.page.locator("#departures a").nth(5).click()
+    here.page.locator(".departures a").nth(5).click()
     assert "gamp-printed" in here.settle(claim="gamp-printed").traces()

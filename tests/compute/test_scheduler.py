@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.settings import resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.solvers.base import Solution, Solver
 
 
@@ -25,7 +25,7 @@ class Gate:
             return Solution.direct(problem.blank())
 
         solver = Solver(key=name, label=name, compute=compute, seconds=lambda point: seconds)
-        return {Cell.at(solver, resolve({"N": 10})): trials}
+        return {SparseCell.at(solver, resolve({"N": 10})): trials}
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_a_fault_is_reported_and_not_cached(scheduler, caplog):
         attempts.append(1)
         return Solution.direct(problem.blank() + 1 // (len(attempts) - 1))
 
-    demand = {Cell.at(Solver(key="flaky", label="Flaky", compute=flaky), resolve({})): 2}
+    demand = {SparseCell.at(Solver(key="flaky", label="Flaky", compute=flaky), resolve({})): 2}
     scheduler.request("a", demand, order=1)
     assert finish(scheduler, demand).errors == ["Flaky stopped with an error"]
     assert "ZeroDivisionError" in caplog.text

@@ -3,9 +3,9 @@ import pytest
 
 import sparsedash
 from sparsedash.experiments import fingerprint
-from sparsedash.experiments.cell import Cell
 from sparsedash.experiments.metrics import average
 from sparsedash.experiments.settings import DEFAULT_METHODS, methods, resolve
+from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
@@ -13,7 +13,7 @@ from tests.helpers import ROOT, THESIS, db, drawn_matrix
 
 
 def cell(key, **settings):
-    return Cell.at(methods()[key], resolve(settings))
+    return SparseCell.at(methods()[key], resolve(settings))
 
 
 @pytest.mark.parametrize("row", THESIS["sweeps"]["rows"], ids=lambda r: f"N{r['N']}-b{r['b']}-{r['snr_db']}dB")

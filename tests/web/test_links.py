@@ -43,7 +43,12 @@ def test_a_bad_value_is_corrected_with_a_note(query, name, value):
     assert settings[name] == value and note.startswith(name)
 
 
-values = st.one_of(st.text(max_size=8), st.floats(), st.integers(-5, 1200), st.sampled_from(["real", "M", "sbl"]))
+values = st.one_of(
+    st.text(max_size=8),
+    st.floats(),
+    st.integers(-5, 1200),
+    st.sampled_from(["real", "M", "sbl", "compressible", "gamma", "em-sbl"]),
+)
 
 
 @given(st.dictionaries(st.sampled_from(list(KNOWN)), values))

@@ -1,60 +1,98 @@
 """The Explore page. All its views are laid out at once, and `when` shows those that the state calls for."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from dash import html
 from dash.development.base_component import Component
 
+from sparsedash.bounds.base import Bound
 from sparsedash.catalogue.claims import CLAIMS
 from sparsedash.catalogue.explore import EXPLORE, VIEW
-from sparsedash.experiments.settings import SWEEP, SWEEPABLE, THESIS_SIZES, methods
-from sparsedash.params import Values
+from sparsedash.experiments.models import MODELS
+from sparsedash.experiments.settings import MODEL, SWEEP, SWEEPABLE, THESIS_SIZES, methods
+from sparsedash.method import Method
+from sparsedash.params import TARGET, Choice, Values
 from sparsedash.views.one_draw import STEP
 from sparsedash.web import panels
-from sparsedash.web.controls import aria, button, data, field, fold, select, slider, slider_group, when
+from sparsedash.web.controls import aria, button, checklist, data, field, fold, select, slider, slider_group, when
 from sparsedash.web.screen import Screen
 
-_MODEL = ("matrix", "condition", "field", "support")
-_SAMPLING = ("trials", "cell_trials", "success", "seed", "scale")
+_FOLDS = {
+    "Matrix and model": ("matrix", "condition", "field", "support", "noise", "c", "variances", "power"),
+    "Trials, seed and scale": ("trials", "cell_trials", "success", "seed", "scale"),
+}
 _SHOWN_WHEN = {
+    **{p.name: f"model={key}" for key, model in MODELS.items() for p in model.own},
     **dict.fromkeys(("trials", "methods"), "view=curves"),
     **dict.fromkeys(("cell_trials", "success"), "view=phase"),
     "condition": "matrix=conditioned",
+    "c": "noise=random",
     "scale": "view=curves,draw",
 }
+_SPARSE = when("model=sparse")
+
+
+def _switch(parameter: Choice, action: str, **more: Any) -> Component:
+    name = parameter.name
+    buttons = [
+        button(label, action, value=f"{name}={key}", **data(pressed=f"{name}={key}"))
+        for key, label in parameter.options.items()
+    ]
+    return html.Div(buttons, className="tabs", role="group", id=f"switch-{name}", **aria(label=parameter.label), **more)
+
+
+def _method_boxes() -> Component:
+    def condition(method: Method) -> str:
+        return f"model={method.model}" + (f"&target={method.target}" if isinstance(method, Bound) else "")
+
+    offered = {key: (method.label, condition(method)) for key, method in methods().items() if method.listed}
+    return checklist("methods", "Methods", offered)
 
 
 def _rail(settings: Values) -> Component:
     known = EXPLORE.parameters()
 
-    def fields(*names: str) -> list[Component]:
-        return [html.Div(field(known[name], settings), **when(_SHOWN_WHEN.get(name, ""))) for name in names]
+    def fields(names: Iterable[str], conditions: Mapping[str, str] = _SHOWN_WHEN) -> list[Component]:
+        return [html.Div(field(known[name], settings), **when(conditions.get(name, ""))) for name in names]
 
+    readers: dict[str, list[str]] = {}
+    for method in methods().values():
+        for parameter in method.reads:
+            readers.setdefault(parameter.name, []).append(method.model)
+    placed = {p.name for p in SWEEPABLE} | {name for names in _FOLDS.values() for name in names} | set(_SHOWN_WHEN)
+    tuning = {name: f"model={','.join(sorted(set(models)))}" for name, models in readers.items() if name not in placed}
     presets = {f"N={N}&M={M}&L={L}": f"N {N}, M {M}, L {L}" for N, M, L in THESIS_SIZES}
-    tuning = dict.fromkeys(p.name for method in methods().values() for p in method.reads if p not in SWEEPABLE)
+    as_listed = button("Run SBL as listed", "set", value="update=em&tol=0.01", **_SPARSE)
     more = [
-        select("preset", "Thesis size", {"": "Custom", **presets}),
-        html.Div(fold("Solvers and bounds", fields("methods")), **when("view=curves")),
-        fold("Matrix, data and support", fields(*_MODEL)),
-        fold("Trials, seed and scale", fields(*_SAMPLING)),
-        fold("Solver settings", [*fields(*tuning), button("Run SBL as listed", "set", value="update=em&tol=0.01")]),
+        html.Div(select("preset", "Thesis size", {"": "Custom", **presets}), **_SPARSE),
+        html.Div(fold("Solvers and bounds", [_method_boxes()]), **when("view=curves")),
+        *(fold(title, fields(names)) for title, names in _FOLDS.items()),
+        fold("Solver settings", [*fields(tuning, tuning), as_listed]),
         button("Reset everything", "load", value="", className="quiet"),
     ]
-    parts = [slider_group(SWEEPABLE, settings), html.Div(more, className="more")]
+    modes = [_switch(MODEL, "mode"), _switch(TARGET, "mode", **when("model=compressible"))]
+    parts = [
+        html.Div(modes, className="modes"),
+        slider_group(SWEEPABLE, settings, _SHOWN_WHEN),
+        html.Div(more, className="more"),
+    ]
     return html.Aside(parts, className="rail", **aria(label="Settings"))
 
 
 def _main_card(settings: Values) -> Component:
-    tabs = [
-        button(label, "set", value=f"view={key}", **data(pressed=f"view={key}")) for key, label in VIEW.options.items()
-    ]
     tools = {
-        "curves": [field(SWEEP, settings), button("Pin", "pin", id="pin", title="Keep these curves as ghosts")],
+        "curves": [
+            select(SWEEP.name, SWEEP.label, SWEEP.options, conditions=_SHOWN_WHEN),
+            button("Pin", "pin", id="pin", title="Keep these curves as ghosts"),
+        ],
         "draw": [button("New draw", "draw")],
         "phase": [field(EXPLORE.parameters()["solver"], settings)],
     }
     charts = {"curves": "mse", "draw": "spikes", "phase": "phase"}
     bar = [
-        html.Div(tabs, className="tabs", role="group", **aria(label="View")),
-        field(VIEW, settings),
+        _switch(VIEW, "set", **_SPARSE),
+        html.Div(field(VIEW, settings), className="view-menu", **_SPARSE),
         *(html.Div(tools[view], className="tools", **when(f"view={view}")) for view in charts),
         panels.status_bar(),
         *(html.Div(panels.export_button(name), **when(f"view={view}")) for view, name in charts.items()),
@@ -81,8 +119,11 @@ def _lower() -> list[Component]:
     ]
     curves = [
         panels.card("penalty", caption("Hatched: the part that no estimator can remove.")),
-        panels.card("gain-loss", caption("Gain is no speed-up: labels give the time per solve.")),
-        html.Section([html.Div(html.H2("Check the claim"), className="bar"), *questions], className="card claims"),
+        panels.card("gain-loss", caption("Gain is no speed-up: labels give the time per solve."), **_SPARSE),
+        panels.card("scope", is_table=True, **when("model=compressible")),
+        html.Section(
+            [html.Div(html.H2("Check the claim"), className="bar"), *questions], className="card claims", **_SPARSE
+        ),
     ]
     return [
         html.Div(curves, className="lower", **when("view=curves")),

@@ -47,6 +47,12 @@ def _rail(screen: Screen) -> Component:
     offered = [known[name] for name in exhibit.controls or known]
     sliders = [p for p in offered if isinstance(p, Number) and p.name not in _TYPED]
     more: list[Component] = [html.Div([field(p, settings) for p in offered if p not in sliders], className="folded")]
+    more += [button(label, "set", value=query, className="shortcut") for label, query in exhibit.shortcuts.items()]
+    more += (
+        [html.Div([route(label, to) for label, to in exhibit.links.items()], className="links")]
+        if exhibit.links
+        else []
+    )
     for heading, items in exhibit.provenance().items():
         more.append(
             html.Div([html.H2(heading), html.P("; ".join(items) + ".", className="caption")], className="provenance")
@@ -68,5 +74,5 @@ def layout(screen: Screen) -> Component:
     main = panels.card(first, panels.finding(), *panels.evidence(), is_table=first in view.tables, tools=tools)
     main.className = "card main-card"  # type: ignore[attr-defined]
     lower = [html.Div([panels.card(name, is_table=name in view.tables) for name in others], className="lower")]
-    rail = [_rail(screen)] if exhibit.parameters() else []
+    rail = [_rail(screen)] if exhibit.parameters() or exhibit.links else []
     return html.Div([lead, *rail, main, *(lower if others else [])], className="explore figure")

@@ -1,11 +1,13 @@
 """The Method page. It alone loads MathJax, which `dcc.Markdown` fetches from this server on demand."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.departures import DEPARTURES
+from sparsedash.catalogue import slides
+from sparsedash.catalogue.departures import DEPARTURES, Departure
 from sparsedash.catalogue.index import SOURCES
 from sparsedash.experiments.settings import methods
 from sparsedash.web import panels
@@ -17,7 +19,7 @@ def _text(name: str) -> Component:
     return dcc.Markdown((files("sparsedash.catalogue") / name).read_text(encoding="utf-8"), mathjax=True)
 
 
-def _departures() -> Component:
+def _departures(rows: Sequence[Departure]) -> Component:
     return html.Div(
         [
             html.Div(
@@ -29,9 +31,9 @@ def _departures() -> Component:
                 ],
                 className="departure",
             )
-            for row in DEPARTURES
+            for row in rows
         ],
-        id="departures",
+        className="departures",
     )
 
 
@@ -44,7 +46,10 @@ def layout(screen: Screen) -> Component:
         _text("thesis.md"),
         html.H2("Where we depart from the printed text"),
         html.P("Recomputing a thesis turns up small slips and unstated choices. Each link draws the evidence live."),
-        _departures(),
+        _departures(DEPARTURES),
+        _text("slides.md"),
+        html.H2("Where we depart from the slides"),
+        _departures(slides.DEPARTURES),
         html.H2("Every solver and bound"),
         html.Div(table(listed), className="table prose", tabIndex=0),
         html.H2("Sources"),
