@@ -1,0 +1,56 @@
+"""The command line. A command imports what it needs only once it is chosen, so that `--help` is instant."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from sparsedash.cli import figure, report, serve, sweep, warm
+from sparsedash.cli.arguments import Parser, Run
+from sparsedash.version import __version__
+
+COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
+    "serve": ("Serve the dashboard.", serve.prepare),
+    "sweep": ("Print the MSE of solvers, and bounds, over a range of one setting.", sweep.prepare),
+    "figure": ("Compute a figure of the sources, and save it or print its numbers.", figure.prepare),
+    "report": ("Write every figure into one HTML file that opens offline.", report.prepare),
+    "warm": ("Fill the cache for every figure and question.", warm.prepare),
+}
+
+
+def _attach_negatives(words: Sequence[str]) -> list[str]:
+    """argparse would take the `-10,0` of `--snr -10,0` for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.match(r"-[\d.]", word) and re.fullmatch(r"--?[A-Za-z][\w-]*", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = _attach_negatives(sys.argv[1:] if argv is None else argv)
+    parser = Parser(prog="sparsedash", description="See how close sparse recovery comes to its limits.")
+    parser.add_argument("--version", action="version", version=f"sparsedash {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (summary, prepare) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if words[:1] == [name]:
+            command.set_defaults(run=prepare(command))
+    try:
+        arguments = parser.parse_args(words)
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError, RuntimeError) as error:
+        print(f"sparsedash: {error}", file=sys.stderr)
+        return 1 if isinstance(error, RuntimeError) else 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

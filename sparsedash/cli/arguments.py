@@ -1,0 +1,32 @@
+"""What the commands share in reading their arguments."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NoReturn
+
+from sparsedash.params import Choice, Parameter, flag, spell
+
+Run = Callable[[argparse.Namespace], None]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def add_settings(parser: Parser, parameters: Iterable[Parameter]) -> None:
+    for parameter in parameters:
+        name = parameter.name
+        options = f" One of: {', '.join(parameter.options)}." if isinstance(parameter, Choice) else ""
+        default = "" if parameter.default is None else f" Default: {spell(parameter.default)}."
+        flags = dict.fromkeys((flag(name), f"--{name}"))
+        parser.add_argument(*flags, dest=name, help=(parameter.help + options + default).replace("%", "%%"))
+
+
+def destination(text: str) -> Path:
+    """Checked before the work starts, so that none is lost to a typing slip."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(f"cannot write {text}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
+    return path

@@ -1,0 +1,42 @@
+"""`sparsedash figure`."""
+
+import argparse
+import sys
+
+from sparsedash.cli.arguments import Parser, Run, add_settings, destination
+
+
+def prepare(parser: Parser) -> Run:
+    from sparsedash.api import figure
+    from sparsedash.catalogue.explore import EXPLORE
+    from sparsedash.catalogue.index import EXHIBITS
+    from sparsedash.files.export import MEDIA_TYPES, check_format
+    from sparsedash.files.tables import FORMATS
+
+    parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")
+    parser.add_argument("--list", action="store_true", help="Print each id with its title.")
+    parser.add_argument(
+        "-o", "--output", help=f"A file ending in .{', .'.join(MEDIA_TYPES)}. Without it, numbers print."
+    )
+    parser.add_argument("--chart", help="Which chart, where a figure has several.")
+    parser.add_argument("--format", choices=FORMATS, default="table")
+    known = {name: p for exhibit in (*EXHIBITS.values(), EXPLORE) for name, p in exhibit.parameters().items()}
+    add_settings(parser, known.values())
+
+    def run(arguments: argparse.Namespace) -> None:
+        if arguments.list:
+            width = max(map(len, EXHIBITS))
+            print(*(f"{key:{width}}  {exhibit.title}" for key, exhibit in EXHIBITS.items()), sep="\n")
+            return
+        if not arguments.id:
+            raise ValueError("name a figure, such as thesis-4.3, or give --list")
+        if arguments.output:
+            check_format(destination(arguments.output).suffix)
+        given = {name: value for name in known if (value := getattr(arguments, name)) is not None}
+        result = figure(arguments.id, chart=arguments.chart, progress=True, **given)
+        if arguments.output:
+            result.save(arguments.output)
+        else:
+            sys.stdout.write(FORMATS[arguments.format](result.rows, result.settings))
+
+    return run

@@ -1,0 +1,19 @@
+"""`sparsedash report`."""
+
+import argparse
+
+from sparsedash.cli.arguments import Parser, Run, destination
+
+
+def prepare(parser: Parser) -> Run:
+    parser.add_argument("-o", "--output", default="report.html", help="Default: report.html.")
+    parser.add_argument("--trials", help="At most this many trials per point, for a quick draft.")
+
+    def run(arguments: argparse.Namespace) -> None:
+        from sparsedash.compute.batch import run_demand
+        from sparsedash.files.report import Report
+
+        path, report = destination(arguments.output), Report(arguments.trials)
+        path.write_text(report.html(run_demand(report.demand, progress=True)), encoding="utf-8")
+
+    return run

@@ -1,0 +1,15 @@
+"""`sparsedash warm`."""
+
+import argparse
+
+from sparsedash.cli.arguments import Parser, Run
+
+
+def prepare(parser: Parser) -> Run:
+    def run(arguments: argparse.Namespace) -> None:
+        from sparsedash.catalogue.index import everything
+        from sparsedash.compute.batch import run_demand
+
+        print(f"The cache holds all {len(run_demand(everything(), progress=True)):,} results that one tap can reach.")
+
+    return run
