@@ -24,6 +24,18 @@ def energy(z: Array) -> Array:
     return inner(z, z)
 
 
+def divided(z: Array, unit: Array) -> Array:
+    """z over a real unit, part by part: complex division overflows on a subnormal divisor."""
+    if z.dtype.kind != "c":
+        return z / unit
+    return (np.ascontiguousarray(z)[..., None].view(float) / unit[..., None]).view(complex)[..., 0]
+
+
+def column_norms(A: Array) -> Array:
+    """Without squaring, which would overflow or vanish in extreme units."""
+    return np.hypot.reduce(np.abs(A), axis=0)
+
+
 class Matrix:
     """A is M×N. Batches hold one vector per row: X is (trials, N) and Y is (trials, M)."""
 
@@ -37,6 +49,17 @@ class Matrix:
 
     def adjoint(self, Y: Array) -> Array:
         return Y @ self._conjugate
+
+    def forward_power(self, V: Array) -> Array:
+        """`forward` with |A|² for A: how variances of x add up in y."""
+        return V @ self.power.T
+
+    def adjoint_power(self, W: Array) -> Array:
+        return W @ self.power
+
+    @cached_property
+    def total_power(self) -> float:
+        return float(np.vdot(self.A, self.A).real)
 
     @cached_property
     def _conjugate(self) -> Array:

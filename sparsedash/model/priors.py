@@ -7,14 +7,21 @@ from sparsedash.model.matrix import Array, abs2
 
 def bernoulli_gaussian(r: Array, t: Array, rate: float) -> tuple[Array, Array]:
     """Mean and variance when x is N(0, 1) with probability `rate`, and otherwise zero (4.42–4.44)."""
+    return spike_and_slab(r, t, rate)[:2]
+
+
+def spike_and_slab(r: Array, t: Array, rate: float | Array, joint: bool = False) -> tuple[Array, Array, Array]:
+    """The same, and the probability that x is nonzero. With `joint`, the rows of r share one support."""
     shrink = 1 / (1 + t)
     slab_var = t * shrink
     signal = abs2(r) * shrink
     evidence = signal / t + np.log(slab_var)
     if r.dtype.kind != "c":
         evidence *= 0.5
+    if joint:
+        evidence = evidence.sum(axis=0, keepdims=True)
     active = rate / (rate + (1 - rate) * np.exp(-evidence))
-    return active * shrink * r, active * (slab_var + (1 - active) * signal * shrink)
+    return active * shrink * r, active * (slab_var + (1 - active) * signal * shrink), active
 
 
 def gaussian_mixture(r: Array, t: Array, variances: Array, log_weights: Array) -> tuple[Array, Array]:

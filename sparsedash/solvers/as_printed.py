@@ -43,6 +43,9 @@ def _variant(solver: Solver, key: str, change: str, compute: Any) -> Solver:
         compute=compute,
         seconds=lambda point: solver.seconds({**point, "update": "em", "tol": 1e-2}),
         listed=False,
+        learns=False,
+        takes_joint=False,
+        takes_operator=False,
     )
 
 

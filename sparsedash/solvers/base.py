@@ -19,6 +19,8 @@ TOL = Number(
     (0, 1),
 )
 MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
+QUIETEST = 1e-12
+"""The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
 
 
 class Status(StrEnum):
@@ -54,6 +56,17 @@ class Problem:
     prior: Prior | None = None
     noise_known: bool = True
     """If not, `noise_var` is only where learning it starts."""
+    joint: bool = False
+    """Whether the rows of Y are snapshots with one support. They then stop together."""
+
+    @property
+    def fully_told(self) -> bool:
+        """Whether message passing has its whole prior, with nonzeros of unit variance, and so nothing to learn."""
+        return self.L is not None and self.noise_known and not self.joint
+
+    def only(self, rows: Array) -> Self:
+        """Some of the trials, for a problem without a support or a prior."""
+        return replace(self, Y=self.Y[rows], noise_var=self.noise_var[rows])
 
     def mean_power(self) -> Array:
         """Of one measurement, as (trials, 1)."""
@@ -62,6 +75,8 @@ class Problem:
     def without_noise_var(self) -> Self:
         """The same data, with the noise variance replaced by a guess from y alone."""
         power = self.mean_power()
+        if self.joint:
+            power[:] = power.mean()
         return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
 
     def blank(self) -> Array:
@@ -83,6 +98,10 @@ class Solution:
     """The learned prior variances, (trials, N), from solvers that report them."""
     noise_var: Array | None = None
     """The noise variance that those solvers ended with, (trials, 1)."""
+    support_probability: Array | None = None
+    unshrunk: Array | None = None
+    """What the data say of each entry before its own prior acts: x plus Gaussian noise of variance `unshrunk_var`."""
+    unshrunk_var: Array | None = None
 
     @classmethod
     def direct(cls, x: Array, variance: Array | None = None) -> Self:
@@ -93,11 +112,18 @@ class Solution:
 
     def reject(self, diverged: Array) -> None:
         self.status[diverged] = Status.DIVERGED
-        for estimate in (self.x, self.gamma, self.noise_var):
+        for estimate in (self.x, self.gamma, self.noise_var, self.support_probability, self.unshrunk):
             if estimate is not None:
                 estimate[diverged] = 0
-        if self.variance is not None:
-            self.variance[diverged] = np.inf
+        for spread in (self.variance, self.unshrunk_var):
+            if spread is not None:
+                spread[diverged] = np.inf
+
+    def overwrite(self, rows: Array, other: "Solution") -> None:
+        """Replace some trials by those of `other`."""
+        for name, array in vars(self).items():
+            if isinstance(array, np.ndarray):
+                array[rows] = getattr(other, name)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -110,6 +136,10 @@ class Solver(Method):
     """The bound that its penalty is measured from."""
     operations: Callable[[Values], float] | None = None
     """Its operation count in the sense of Table 4.1, from which the gain follows."""
+    learns: bool = False
+    """Whether it learns a missing L or noise variance itself. The rest get them from a pilot run."""
+    takes_joint: bool = False
+    takes_operator: bool = False
 
     def label_at(self, point: Values) -> str:
         if "prior" in self.told:
@@ -156,7 +186,11 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
             converged = step(state).ravel()
             if problem.keep_history:
                 solution.history.append((state.x.copy(), state.variance.copy()))
+            if problem.joint:
+                converged = np.full_like(converged, converged.all())
             leaving = converged | ~np.isfinite(energy(state.x)[:, 0])
+            if problem.joint and leaving.any() and not converged.all():
+                state.x[:], leaving[:] = np.nan, True
             if iteration == max_iter:
                 solution.status[running[~leaving]] = Status.ITERATION_LIMIT
                 leaving[:] = True

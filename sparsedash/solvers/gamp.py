@@ -5,10 +5,14 @@ import numpy as np
 from sparsedash.method import Style
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver
+from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    if not problem.fully_told:
+        learner = Learner(problem)
+        return pass_messages(problem, learner.denoise, learner.rate * learner.slab, tol, 0.01, max_iter or 500, learner)
     assert problem.L is not None
     rate = problem.L / problem.matrix.N
     return pass_messages(
@@ -25,6 +29,9 @@ GAMP = Solver(
     compute=run,
     reads=(TOL, MAX_ITER),
     told=("L",),
+    learns=True,
+    takes_joint=True,
+    takes_operator=True,
     operations=lambda p: p["N"] * p["M"],
     seconds=lambda p: recursion_seconds(p, 1e-6),
 )

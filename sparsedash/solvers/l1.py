@@ -12,8 +12,10 @@ import numpy as np
 
 from sparsedash.method import Style
 from sparsedash.model.matrix import DEPENDENT, Array, abs2, energy
+from sparsedash.model.operator import Operator
 from sparsedash.params import Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
+from sparsedash.solvers.proximal import descend
 
 _ACCURACY = 0.01
 _OVERSHOOT = 1.5
@@ -116,10 +118,13 @@ def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int |
 
 def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
-    s2, log_N = _strengths(problem), np.log(max(problem.matrix.N, 2))
+    penalty = np.sqrt(problem.noise_var * np.log(max(problem.matrix.N, 2)) / 2)
+    if isinstance(problem.matrix, Operator):
+        return descend(problem, penalty, tol, max_iter or 3000)
+    s2 = _strengths(problem)
 
     def gain(state: Split, residual: Array) -> Array:
-        return 1 / (s2 + np.sqrt(state.noise_var * log_N / 2) / state.threshold)
+        return 1 / (s2 + penalty[state.rows] / state.threshold)
 
     return _minimise(problem, gain, tol, max_iter)
 
@@ -168,5 +173,6 @@ LASSO = replace(
     source="thesis 1.10",
     style=Style("purple", marker="pentagon"),
     compute=lasso,
+    takes_operator=True,
     seconds=lambda p: _seconds(p, 45),
 )

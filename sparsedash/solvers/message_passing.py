@@ -7,7 +7,8 @@ import numpy as np
 
 from sparsedash.model.matrix import Array, energy
 from sparsedash.params import Values
-from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
+from sparsedash.solvers.base import Problem, Solution, State, Status, iterate, settled
+from sparsedash.solvers.learning import Learner
 
 Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
 """(r, t, rows of the batch) -> posterior mean and variance of x, given r = x + noise of variance t."""
@@ -54,12 +55,19 @@ def reject_misfits(problem: Problem, solution: Solution) -> Solution:
     """A run can also blow up without overflowing: its fit is then far worse than that of x = 0."""
     with np.errstate(over="ignore"):
         misfit = energy(problem.Y - problem.matrix.forward(solution.x))
-    solution.reject((misfit > 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0])
+    failed = (misfit > 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0]
+    solution.reject(failed | (solution.status == Status.DIVERGED) | (problem.joint and failed.any()))
     return solution
 
 
 def pass_messages(
-    problem: Problem, denoise: Denoiser, prior_var: Array, tol: float | None, accuracy: float, max_iter: int
+    problem: Problem,
+    denoise: Denoiser,
+    prior_var: Array,
+    tol: float | None,
+    accuracy: float,
+    max_iter: int,
+    learner: Learner | None = None,
 ) -> Solution:
     """From x = 0 with variance `prior_var`, repeat, where A2 = |A|²:
 
@@ -67,29 +75,35 @@ def pass_messages(
 
     and denoise r. v_p, w, s and the x in r move only part of the way to their new values, and a smaller
     part in a trial whose steps have stopped shrinking. The fixed points are those of the plain recursion.
+    A `learner` revises σ² after each step.
     """
     matrix = problem.matrix
 
     def step(state: Messages) -> Array:
         damping = state.damping
-        state.v_p += damping * (state.variance @ matrix.power.T - state.v_p)
+        state.v_p += damping * (matrix.forward_power(state.variance) - state.v_p)
         weight = 1 / (state.v_p + state.noise_var)
         state.s += (damping * weight) * (state.y - matrix.forward(state.x) - state.noise_var * state.s)
         state.weight += damping * (weight - state.weight)
         state.x_damped += damping * (state.x - state.x_damped)
-        t = 1 / (state.weight @ matrix.power)
+        t = 1 / matrix.adjoint_power(state.weight)
         mean, variance = denoise(state.x_damped + t * matrix.adjoint(state.s), t, state.rows)
 
         moved = energy(mean - state.x_damped)
         state.damping = adapt_damping(damping, moved > state.moved)
         done = steady(variance, state.variance, accuracy * damping) & settled(moved, mean, variance, tol, accuracy)
+        if learner:
+            # The residual of the fit is σ²s, and each measurement keeps σ²w of its degree of freedom.
+            misfit, free = state.noise_var * energy(state.s), state.weight.sum(axis=1, keepdims=True)
+            state.noise_var, quiet = learner.revise_noise(misfit, free, damping, state.rows)
+            done &= quiet
         state.x, state.variance, state.moved = mean, variance, moved
         return done
 
     x = problem.blank()
-    real = matrix.power.dtype
+    real = x.real.dtype
     variance = np.full(x.shape, prior_var, real)
-    v_p = variance @ matrix.power.T
+    v_p = matrix.forward_power(variance)
     start = Messages(
         x=x,
         variance=variance,
@@ -103,4 +117,5 @@ def pass_messages(
         moved=np.full((len(x), 1), np.inf, real),
         damping=np.full((len(x), 1), _BOLDEST, real),
     )
-    return reject_misfits(problem, iterate(problem, start, step, max_iter))
+    solution = iterate(problem, start, step, max_iter)
+    return reject_misfits(problem, learner.report(solution) if learner else solution)

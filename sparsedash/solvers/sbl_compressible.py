@@ -203,6 +203,7 @@ EM_SBL = Solver(
     bound="marginal-crb-x",
     seconds=_em_seconds,
     declines=ill_posed,
+    takes_joint=True,
 )
 VB_SBL = replace(
     EM_SBL,
@@ -220,6 +221,7 @@ ARD = replace(
     summary="Automatic relevance determination: EM-SBL's objective, by ten rounds of reweighted ℓ1.",
     style=Style("brown", marker="diamond"),
     compute=run_ard,
+    takes_joint=False,
     reads=(TOL, MAX_ITER),
     seconds=_ard_seconds,
     declines=lambda point: ill_posed(point) or ("it takes one snapshot" if point["T"] > 1 else None),

@@ -1,6 +1,6 @@
 """Vector AMP: it alternates the Bernoulli-Gaussian denoiser with an exact linear step, so A need not be i.i.d."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
+from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
 
 _ACCURACY = 0.01
@@ -19,8 +20,11 @@ _STEEPEST = 0.9
 
 @dataclass
 class Messages(State):
+    rows: Array
     y: Array
     """In the basis of A's left singular vectors."""
+    out_of_reach: Array
+    """The energy of y outside that basis."""
     noise_var: Array
     prior_mean: Array
     prior_var: Array
@@ -45,15 +49,24 @@ def _entrywise_linear_step(matrix: Matrix, state: Messages) -> tuple[Array, Arra
     return state.prior_mean + Q / S, np.maximum(1 - state.prior_var * S, 1e-12) / S
 
 
+def _linear_fit(matrix: Matrix, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
+    """The squared residual of the linear step's estimate, and the degrees of freedom that it leaves."""
+    determined = np.broadcast_to(state.prior_var / (state.prior_var + t), r.shape)
+    residual = state.y - matrix.rotated.forward(state.prior_mean + determined * (r - state.prior_mean))
+    return energy(residual) + state.out_of_reach, np.maximum(matrix.M - determined.sum(axis=1, keepdims=True), 1e-9)
+
+
 def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool) -> Solution:
-    assert problem.L is not None
-    matrix, rate = problem.matrix, problem.L / problem.matrix.N
+    matrix, rate = problem.matrix, (problem.L or 0) / problem.matrix.N
+    learner = None if problem.fully_told else Learner(problem)
 
     def step(state: Messages) -> Array:
         r, t = (_pooled_linear_step if pooled else _entrywise_linear_step)(matrix, state)
-        mean, variance = bernoulli_gaussian(r, t, rate)
+        mean, variance = learner.denoise(r, t, state.rows) if learner else bernoulli_gaussian(r, t, rate)
         slope = np.minimum((variance.mean(axis=1, keepdims=True) if pooled else variance) / t, _STEEPEST)
-        damping = state.damping
+        damping, quiet = state.damping, np.array(True)
+        if learner:
+            state.noise_var, quiet = learner.revise_noise(*_linear_fit(matrix, state, r, t), damping, state.rows)
         state.prior_mean += damping * ((mean - slope * r) / (1 - slope) - state.prior_mean)
         state.prior_var += damping * (t * slope / (1 - slope) - state.prior_var)
 
@@ -61,20 +74,25 @@ def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool)
         done = steady(variance, state.variance, _ACCURACY * damping) & settled(moved, mean, variance, tol, _ACCURACY)
         state.damping = adapt_damping(damping, moved > state.moved)
         state.x, state.variance, state.moved = mean, variance, moved
-        return done
+        return done & quiet
 
     x, ones = problem.blank(), np.ones((len(problem.Y), 1))
+    U, power = matrix.spectrum[1], learner.rate * learner.slab if learner else rate
+    y = problem.Y @ U.conj()
     start = Messages(
         x=x,
-        variance=np.full(x.shape, rate),
-        y=problem.Y @ matrix.spectrum[1].conj(),
+        variance=np.full(x.shape, power),
+        rows=np.arange(len(x)),
+        y=y,
+        out_of_reach=energy(problem.Y - y @ U.T) if matrix.M > matrix.N else 0 * ones,
         noise_var=problem.noise_var,
         prior_mean=x.copy(),
-        prior_var=rate * (ones if pooled else np.ones(x.shape)),
+        prior_var=power * (ones if pooled else np.ones(x.shape)),
         moved=np.inf * ones,
         damping=(0.8 if pooled else 0.5) * ones,
     )
-    return reject_misfits(problem, iterate(problem, start, step, max_iter))
+    solution = iterate(problem, start, step, max_iter)
+    return reject_misfits(problem, learner.report(solution) if learner else solution)
 
 
 def _affords_retry(N: int, M: int) -> bool:
@@ -86,11 +104,9 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     retries = max_iter is None and _affords_retry(problem.matrix.N, problem.matrix.M)
     solution = _alternate(problem, tol, max_iter or (80 if retries else 300), pooled=True)
     if retries and (rows := solution.status != Status.CONVERGED).any():
-        unsettled = replace(problem, Y=problem.Y[rows], noise_var=problem.noise_var[rows])
-        second = _alternate(unsettled, tol, 150, pooled=False)
-        assert solution.variance is not None
-        solution.x[rows], solution.variance[rows], solution.status[rows] = second.x, second.variance, second.status
-        solution.iterations[rows] += second.iterations
+        second = _alternate(problem.only(rows), tol, 150, pooled=False)
+        second.iterations += solution.iterations[rows]
+        solution.overwrite(rows, second)
         solution.history += second.history
     return solution
 
@@ -112,6 +128,8 @@ VAMP = Solver(
     compute=run,
     reads=(TOL, MAX_ITER),
     told=("L",),
+    learns=True,
+    takes_joint=True,
     operations=lambda p: p["N"] * p["M"],
     seconds=_seconds,
 )

@@ -1,0 +1,82 @@
+"""Which solver to trust given only A and y, and how the default compares with the genie and scikit-learn's ARD.
+
+Run it as `python -m benchmarks.default_solver`. It prints the tables of docs/solving.md.
+"""
+
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import ARDRegression
+from threadpoolctl import threadpool_limits
+
+from sparsedash.estimate import DEFAULT_SOLVER, solve
+from sparsedash.experiments.settings import resolve
+from sparsedash.model.matrices import matrix_at
+from sparsedash.model.matrix import Matrix, energy
+from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.params import MATRIX
+
+CANDIDATES = ("vamp", "gamp", "sbl", "em-sbl", "omp", "lasso")
+SIZES = ((40, 20, 3, 16), (100, 50, 5, 12), (200, 100, 10, 3))
+"""N, M, L and trials."""
+SNRS = (10, 30)
+
+
+def draw(N, M, L, trials, snr=30, field="real", family="gaussian"):
+    """A, then x, y and the genie's estimate with one trial to a row."""
+    point = resolve({"N": N, "M": M, "L": L, "snr": snr, "field": field, "seed": 1})
+    if family == "0/1":
+        bits = np.random.default_rng(1).integers(0, 2, (M, N))
+        matrix = Matrix(bits / np.linalg.norm(bits, axis=0))
+    else:
+        matrix = matrix_at(point | {"matrix": family})
+    truth, noise_var = draw_truth(point, range(trials)), noise_variance(point)
+    Y = truth.measure(matrix, noise_var)
+    return matrix.A, truth.x, Y, truth.genie_estimate(matrix, Y, noise_var)
+
+
+def mse_db(estimate, x):
+    return 10 * np.log10(energy(estimate - x).mean())
+
+
+def ard(A, Y):
+    return np.array([ARDRegression(fit_intercept=False).fit(A, y).coef_ for y in Y])
+
+
+def losses(family):
+    """dB above the genie, as (settings, candidates). Each size and SNR is real or complex in turn."""
+    table = []
+    for (i, size), (j, snr) in product(enumerate(SIZES), enumerate(SNRS)):
+        A, x, Y, genie = draw(*size, snr, ("real", "complex")[(i + j) % 2], family)
+        table.append([mse_db(solve(A, Y.T, key).x.T, x) - mse_db(genie, x) for key in CANDIDATES])
+    return np.array(table)
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells):
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def main():
+    header("matrix", *(f"`{key}`" for key in CANDIDATES))
+    tables = {family: losses(family) for family in (*MATRIX.options, "0/1")}
+    for family, table in (tables | {"all": np.concatenate(list(tables.values()))}).items():
+        row(family, *(f"{column.mean():.1f} ({column.max():.1f})" for column in table.T))
+    print()
+    header("N, M, L", "trials", "genie", f"`{DEFAULT_SOLVER}`", "ARDRegression", "95% intervals: all", "nonzeros")
+    for *size, trials in (100, 50, 5, 200), (1000, 500, 50, 4):
+        A, x, Y, genie = draw(*size, trials)
+        estimate = solve(A, Y.T)
+        low, high = (edge.T for edge in estimate.interval())
+        covered = (low <= x) & (x <= high)
+        errors = (f"{mse_db(found, x):.1f}" for found in (genie, estimate.x.T, ard(A, Y)))
+        row(", ".join(map(str, size)), trials, *errors, f"{covered.mean():.1%}", f"{covered[x != 0].mean():.1%}")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
