@@ -1,20 +1,18 @@
 """The command line. A command imports what it needs only once it is chosen, so that `--help` is instant."""
 
-import argparse
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
-from typing import NoReturn
+from collections.abc import Callable, Sequence
 
-from sparsedash.cli import figure, report, serve, sweep, warm
+from sparsedash.cli import figure, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.version import __version__
 
 COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "serve": ("Serve the dashboard.", serve.prepare),
     "sweep": ("Print the MSE of solvers, and bounds, over a range of one setting.", sweep.prepare),
+    "solve": ("Estimate a sparse x from your own A and y.", solve.prepare),
     "figure": ("Compute a figure of the sources, and save it or print its numbers.", figure.prepare),
     "report": ("Write every figure into one HTML file that opens offline.", report.prepare),
     "warm": ("Fill the cache for every figure and question.", warm.prepare),

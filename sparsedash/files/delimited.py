@@ -20,6 +20,7 @@ _MISSING = r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|r
 _LIKE_A_VALUE = re.compile(rf"""[\s"'(\[,;+−-]*(?:\.?\d|{_MISSING})""", re.IGNORECASE)
 _DETACHED_IMAGINARY = re.compile(r" [+-](?<=\d [+-])[\d.]+(?:e[+-]?\d+)?j")
 _ONE_DECIMAL_COMMA = re.compile(r"[+−-]?\d+(?:,\d+)?(?:[eE][+-]?\d+)?(?:[+-]\d+(?:,\d+)?(?:[eE][+-]?\d+)?[ij])?")
+_BRACKETED_REAL = re.compile(r"\([^()ijIJ]*\)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -31,7 +32,8 @@ def _lines(file: TextIO) -> Iterator[Line]:
         if "\0" in line:
             raise ValueError("it is not UTF-8 text; from a spreadsheet, save it as CSV UTF-8")
         is_comment = line.lstrip().startswith(("#", "%", "//")) and not _LIKE_A_VALUE.match(line)
-        if not is_comment and line.strip(',;" \t\n\xa0'):
+        # pandas writes a missing value in a single column as a pair of quotes.
+        if not is_comment and (line.strip(',;" \t\n\xa0') or line.strip() == '""'):
             yield number, line.rstrip(",; \t\n\xa0").lstrip(" ")
 
 
@@ -60,6 +62,12 @@ def _cells(text: str, separator: str | None) -> list[str]:
 
 def _counts_up(cells: list[str]) -> bool:
     return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+
+
+def _could_be_a_row(cells: list[str], width: int) -> bool:
+    """Skipping a row with one spoilt cell, as if it were a title, would lose data in silence."""
+    fractions = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells)
+    return fractions >= width or (len(cells) == width and (fractions > 0 or any(map(_LIKE_A_VALUE.match, cells))))
 
 
 def _number(cell: str, line: int, column: int) -> complex:
@@ -97,6 +105,8 @@ class _Rows:
             raise ValueError(f"line {number} has {len(cells)} values, but line {self.first[0]} has {self.width}")
         if self.separator is None and _DETACHED_IMAGINARY.search(" ".join(cells)):
             raise ValueError(f"line {number}: 1 +2i could be one number or two; write 1+2i, or separate with commas")
+        if bracketed := _BRACKETED_REAL.search(text):
+            raise ValueError(f"line {number}: {quote(bracketed[0])} could be negative; write it without brackets")
         row = self._numbers(self._with_decimal_points(cells, number), number)
         if self.imaginary or cells[0].rstrip(") ").endswith("j") or row.imag.any():
             self.imaginary += bytes(len(self.real) - len(self.imaginary)) + row.imag.tobytes()
@@ -161,7 +171,7 @@ def read_delimited(path: Path) -> np.ndarray:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines, headers = _lines(file), list[Line]()
         for first in lines:
-            is_pandas_header = first[1][0] in ",;\t" or first[1].startswith('""')
+            is_pandas_header = first[1].startswith((",", ";", "\t", '""'))
             labels = re.split(r"[,;\t]", first[1].replace('"', ""))[1:]
             if _LIKE_A_VALUE.match(first[1]) and not (is_pandas_header and _counts_up(labels)):
                 break
@@ -174,8 +184,7 @@ def read_delimited(path: Path) -> np.ndarray:
         # pandas and R leave the heading of their index column empty.
         has_index = len(names) == width > 1 and not names[0]
         for number, text in headers[: -1 if has_index else None]:
-            cells = _cells(text, separator)
-            if len(cells) == width and any(map(_LIKE_A_VALUE.match, cells)):
+            if _could_be_a_row(_cells(text, separator), width):
                 raise ValueError(f"line {number} mixes text and numbers; start it with # if it is a header")
         rows = _Rows(first, separator, has_index)
         rows.may_be_one_column &= len(names) != 2

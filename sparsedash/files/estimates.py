@@ -31,7 +31,7 @@ def arrays_bytes(arrays: Mapping[str, Any], suffix: str) -> bytes:
 
 def per_entry(estimate: Estimate) -> dict[str, np.ndarray]:
     """What the solver says of each entry, besides its value."""
-    fields = {"variance": estimate.variance, "support_probability": getattr(estimate, "support_probability", None)}
+    fields = {"variance": estimate.variance, "support_probability": estimate.support_probability}
     return {name: values for name, values in fields.items() if values is not None}
 
 
@@ -48,16 +48,15 @@ def per_problem(estimate: Estimate) -> dict[str, Any]:
 
 def entry_rows(estimate: Estimate) -> list[dict[str, Any]]:
     """One row per entry of x, column after column, counted from 0."""
-    fields = {"x_re": estimate.x.real, "x_im": estimate.x.imag} | per_entry(estimate)
-    indices = np.indices(estimate.x.shape)
-    fields = dict(zip(("index", "column"), indices, strict=False)) | fields
+    fields: dict[str, Any] = dict(zip(("index", "column"), np.indices(estimate.x.shape), strict=False))
+    fields |= {"x_re": estimate.x.real, "x_im": estimate.x.imag} | per_entry(estimate)
     # Joint snapshots may share one value per entry.
     full = (np.broadcast_to(values.T, estimate.x.T.shape).ravel().tolist() for values in fields.values())
     return [dict(zip(fields, row, strict=True)) for row in zip(*full, strict=True)]
 
 
-def estimate_bytes(estimate: Estimate, suffix: str) -> bytes:
-    facts = per_problem(estimate)
+def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, Any] | None = None) -> bytes:
+    facts = per_problem(estimate) | {name: fact for name, fact in (further_facts or {}).items() if fact is not None}
     if checked_suffix(suffix) != "csv":
         return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts, suffix)
     rows = entry_rows(estimate)

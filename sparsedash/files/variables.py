@@ -63,12 +63,16 @@ def _by_shape(role: str, free: Mapping[str, Shape], taken: Mapping[str, Shape]) 
     return [name for name, shape in free.items() if (_snapshots(shape, N) or 0) == _snapshots(taken["y"], M)]
 
 
+def _check_present(role: str, name: str | None, shapes: Mapping[str, Shape]) -> None:
+    if name is not None and name not in shapes:
+        raise ValueError(f"there is no variable {quote(name)} for {role} among {listing(shapes)}")
+
+
 def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dict[str, str | None]:
     """The variable of each role: as `chosen` (where None leaves it empty), else by its name, else by its shape."""
     roles = {role: chosen[role] for role in ROLES if role in chosen}
     for role, name in roles.items():
-        if name is not None and name not in shapes:
-            raise ValueError(f"there is no variable {quote(name)} for {role}; there are {listing(shapes)}")
+        _check_present(role, name, shapes)
         if name is not None and list(roles.values()).count(name) > 1:
             raise ValueError(f"{name} cannot have two roles")
 
@@ -91,6 +95,17 @@ def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dic
         if roles["A"] is None:
             raise ValueError(f"there is no matrix for A among {listing(shapes)}")
     return {role: roles[role] for role in ROLES}
+
+
+def sole_variable(role: str, shapes: Mapping[str, Shape], chosen: str | None) -> str:
+    """The variable meant in a file that was given for one role alone."""
+    if chosen is not None:
+        _check_present(role, chosen, shapes)
+        return chosen
+    candidates = [name for name in shapes if name.lower() in USUAL_NAMES[role]] or list(shapes)
+    if len(candidates) > 1:
+        raise Ambiguous(role, candidates)
+    return candidates[0]
 
 
 def _columns(name: str, array: np.ndarray, length: int, against: str, other_length: int) -> np.ndarray:
