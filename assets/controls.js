@@ -56,7 +56,9 @@
   }
 
   const holds = (conditions, values) =>
-    [...new URLSearchParams(conditions)].every(([name, wanted]) => wanted.split(",").includes(values[name]));
+    [...new URLSearchParams(conditions)].every(([name, wanted]) =>
+      values[name]?.split(",").some((value) => wanted.split(",").includes(value)),
+    );
 
   function show(state) {
     const values = { ...state };

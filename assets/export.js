@@ -15,9 +15,17 @@
     return element("table", element("thead", line("th", names)), element("tbody", ...body));
   }
 
+  function addressOf(file) {
+    const { path, link } = sparsedash.live.latest;
+    return `export/${path && `${path}/`}${file}${link}`;
+  }
+
+  document.addEventListener("sparsedash-drawn", () => {
+    document.querySelectorAll("[data-download]").forEach((a) => (a.href = addressOf(a.dataset.download)));
+  });
+
   actions.export = async ({ value: name }) => {
-    const { exhibit, link } = sparsedash.live.latest;
-    const address = (suffix) => `export/${exhibit}/${name}.${suffix}${link}`;
+    const address = (suffix) => addressOf(`${name}.${suffix}`);
     document.querySelectorAll("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
     byId("export-title").textContent = `Export: ${byId(`${name}-title`).textContent}`;
     byId("export-recipe").textContent = "";

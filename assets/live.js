@@ -91,6 +91,7 @@
       place.query = null;
       sparsedash.controls.show(live.state);
       sparsedash.page.setLink(reply.link);
+      if (reply.panels !== place.panels) return sparsedash.page.navigate();
     } else if (lastMove.order !== order) {
       send();
     }
@@ -149,7 +150,7 @@
       shown = {};
       drawn = order + 1;
       live.state = { ...opened?.state };
-      place = opened?.state ? { path: opened.path } : null;
+      place = opened?.state ? { path: opened.path, panels: opened.panels } : null;
       if (!place) return;
       sparsedash.controls.reset();
       sparsedash.controls.show(live.state);

@@ -48,6 +48,9 @@
   };
   actions.dismiss = () => sparsedash.page.note([]);
   actions.copy = async (button) => {
+    if (/data\/(upload|compare)$/.test(location.pathname)) {
+      sparsedash.page.note(["This link holds the settings, but not your file: nobody else can see that."]);
+    }
     try {
       await navigator.clipboard.writeText(location.href);
       button.textContent = "Copied";
@@ -87,6 +90,7 @@
       const sizes = charts.map((chart) => [chart.id.replace(/-chart$/, ""), [chart.clientWidth, chart.clientHeight]]);
       return { dark: isDark(), compact: phone.matches, sizes: Object.fromEntries(sizes) };
     },
+    navigate,
     go(address) {
       history.pushState(null, "", address);
       navigate();

@@ -7,14 +7,15 @@ from sparsedash.version import __version__
 
 if TYPE_CHECKING:
     from sparsedash.api import bound, figure, solve, sweep
+    from sparsedash.web.server import serve
 
-__all__ = ["__version__", "bound", "figure", "solve", "sweep"]
+__all__ = ["__version__", "bound", "figure", "serve", "solve", "sweep"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `--help` and the gunicorn master never import NumPy.
     if name in __all__:
-        return getattr(import_module("sparsedash.api"), name)
+        return getattr(import_module("sparsedash.web.server" if name == "serve" else "sparsedash.api"), name)
     raise AttributeError(f"module 'sparsedash' has no attribute {name!r}")
 
 

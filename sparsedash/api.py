@@ -1,17 +1,19 @@
 """The Python interface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from sparsedash.catalogue.index import find
 from sparsedash.compute.batch import run_demand
 from sparsedash.estimate import solve
+from sparsedash.experiments.own_solver import as_solvers
 from sparsedash.experiments.results import Results, Row
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import mse_chart
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.export import Export, choose_panel
 from sparsedash.limits import bound
+from sparsedash.params import split
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -46,10 +48,20 @@ def sweep(*, workers: int | None = None, cache: bool = True, progress: bool = Fa
     """Run solvers and bounds over the one of `snr`, `N`, `M`, `L` and `b` that is given as a list.
 
     With no list, `snr=20` is one point, and no `snr` is the range from −10 to 40 dB. The other keywords are
-    those of `sparsedash sweep --help`. Bad input raises ValueError.
+    those of `sparsedash sweep --help`. `methods` may hold functions of (A, y, noise variance) that return x.
+    Bad input raises ValueError.
     """
+    listed = settings.get("methods")
+    listed = [] if listed is None else [listed] if callable(listed) else split(listed)
+    if own := list(filter(callable, listed)):
+        settings["methods"] = [method for method in listed if not callable(method)] or None
     plan = Sweep.parse(settings)
-    return SweepResult(Results(plan, run_demand(plan.demand, workers, cache, progress)))
+    plan = replace(plan, extra=as_solvers(own, plan.settings["model"]))
+    if own and settings["methods"] is None:
+        points = tuple({**point, "methods": ()} for point in plan.points)
+        plan = replace(plan, settings={**plan.settings, "methods": ()}, points=points)
+    # Unless asked otherwise, a user's function runs here, where a debugger and its side effects can reach it.
+    return SweepResult(Results(plan, run_demand(plan.demand, workers or (1 if own else None), cache, progress)))
 
 
 def figure(

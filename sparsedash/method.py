@@ -6,6 +6,9 @@ from typing import Any, TypeVar
 
 from sparsedash.params import Parameter, Values
 
+OWN = "Your own function."
+"""The summary of a solver that its user supplied."""
+
 
 @dataclass(frozen=True)
 class Style:
@@ -27,6 +30,8 @@ class Method:
     summary: str = ""
     source: str = ""
     style: Style = Style()
+    private: bool = False
+    """Whether its results must stay out of the shared cache."""
     listed: bool = True
     """Whether the page offers it. The rest are reached through links."""
     reads: tuple[Parameter, ...] = ()

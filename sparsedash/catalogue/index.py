@@ -1,6 +1,7 @@
 """All exhibits, by section and by id."""
 
 from sparsedash.catalogue import slides, thesis
+from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
 from sparsedash.experiments.cell import Demand, merged
@@ -12,8 +13,9 @@ EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in 
 
 
 def find(exhibit_id: str) -> Exhibit:
-    if exhibit_id == EXPLORE.id:
-        return EXPLORE
+    for exhibit in (EXPLORE, *EXAMPLES):
+        if exhibit.id == exhibit_id:
+            return exhibit
     if exhibit_id not in EXHIBITS:
         raise ValueError(f"there is no figure {quote(exhibit_id)}; `sparsedash figure --list` shows the ids")
     return EXHIBITS[exhibit_id]
@@ -24,5 +26,5 @@ def everything() -> Demand:
     starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in ("curves", "draw", "phase")]
     starts += [{"model": "compressible", "target": target} for target in TARGET.options]
     views = [EXPLORE.open(EXPLORE.complete(given)) for given in starts]
-    views += [exhibit.open(exhibit.complete({})) for exhibit in EXHIBITS.values()]
+    views += [exhibit.open(exhibit.complete({})) for exhibit in (*EXHIBITS.values(), *EXAMPLES)]
     return merged(*(view.demand for view in views))

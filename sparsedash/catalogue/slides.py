@@ -3,7 +3,7 @@
 from sparsedash.catalogue.departures import Departure
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.figures.diagram import Block
-from sparsedash.params import Values
+from sparsedash.params import TARGET, Values
 from sparsedash.views.lessons import Diagram
 from sparsedash.views.slides import SLIDES_N, Decay, Printed, PrintedTable, SlideCurves
 
@@ -59,6 +59,12 @@ MAP = (
 )
 
 _ASSUMED = {"model": "compressible", "N": 128, "matrix": "sign", "power": 1e-3, "seed": 1, "trials": 50}
+_METHODS = (
+    "vb-sbl",
+    "em-sbl",
+    "bcrb-x",
+    *(f"{kind}-{of}" for kind in ("hcrb", "marginal-crb") for of in TARGET.options),
+)
 _FULL_SIZE = {f"The slides' size, N = {SLIDES_N}": f"N={SLIDES_N}&trials=2"}
 _NOISE = {"target": "noise", "noise": "unknown", "variances": "fixed", "nu": 2.1, "noise_var": 1e-3}
 
@@ -70,10 +76,10 @@ def _curves(key: str, title: str, caption: str, values: list[float], stated: Val
         *(f"slides-{key}", "Slides", title, SlideCurves, caption),
         options={"values": values},
         stated=stated,
-        assumed=_ASSUMED | dict(assumed),
+        assumed=_ASSUMED | {"methods": _METHODS} | dict(assumed),
         controls=(*(name for name in held if name != "snr" or "noise_var" not in assumed), "trials", "seed"),
         shortcuts={label: f"{query}&M={ratio}" for label, query in _FULL_SIZE.items()},
-        explore={"noise_var": None},
+        explore={},
     )
 
 

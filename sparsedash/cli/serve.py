@@ -4,6 +4,7 @@ import argparse
 import os
 
 from sparsedash.cli.arguments import Parser, Run
+from sparsedash.cli.own import add_own, load_function
 from sparsedash.params import Number
 
 PORT = Number("port", "Port", 8050, "", (1, 65535), whole=True)
@@ -12,10 +13,11 @@ PORT = Number("port", "Port", 8050, "", (1, 65535), whole=True)
 def prepare(parser: Parser) -> Run:
     parser.add_argument("--host", default="127.0.0.1", help="Default: 127.0.0.1, this machine only.")
     parser.add_argument("--port", default=os.environ.get("PORT") or PORT.default, help="Default: $PORT, or 8050.")
+    add_own(parser)
 
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.web.server import serve
 
-        serve(arguments.host, PORT.parse(arguments.port))
+        serve(arguments.host, PORT.parse(arguments.port), [load_function(text) for text in arguments.own])
 
     return run

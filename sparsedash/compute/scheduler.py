@@ -12,6 +12,7 @@ from sparsedash.compute.ledger import Entry, Lease, Snapshot
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.store import Store
 from sparsedash.experiments.cell import Demand
+from sparsedash.method import OWN
 
 LEASE_SECONDS = 5.0
 _TASK_SECONDS, _URGENT_TASK_SECONDS = 0.04, 0.012
@@ -79,6 +80,12 @@ class Scheduler:
                     return snapshot
                 self._changed.wait(left)
 
+    def forget(self, mark: str) -> None:
+        """Drop from memory every cell whose key holds `mark`."""
+        with self._changed:
+            for key in [key for key in self._entries if mark in key]:
+                del self._entries[key]
+
     def healthy(self) -> bool:
         """Whether work asked for now would be done."""
         alive = self._thread is None or self._thread.is_alive()
@@ -94,7 +101,10 @@ class Scheduler:
 
     def _wants(self, demand: Demand) -> dict[Entry, int]:
         # The disk is read outside the lock.
-        found = {cell: self._entries.get(cell.key) or Entry(cell, self._store.load(cell.key)) for cell in demand}
+        found = {
+            cell: self._entries.get(cell.key) or Entry(cell, {} if cell.private else self._store.load(cell.key))
+            for cell in demand
+        }
         with self._changed:
             wants = {self._entries.setdefault(cell.key, found[cell]): demand[cell] for cell in demand}
             for cell in demand:
@@ -177,6 +187,9 @@ class Scheduler:
                     log.error("%s failed at %s\n%s", entry.cell.method.key, entry.cell.point, outcome)
                     entry.release()
                     entry.error = f"{entry.cell.method.label} stopped with an error"
+                    # Only the owner's own functions are explained: other faults are for the log, not for visitors.
+                    if entry.cell.method.summary == OWN:
+                        entry.error += f" ({outcome.splitlines()[-1]})"
                 else:
                     entry.add(block, outcome)
                     entry.crashes = 0
@@ -187,7 +200,8 @@ class Scheduler:
         """Write what has grown, then forget the least recently used cells that nobody awaits."""
         while self._unsaved:
             entry = self._unsaved.pop()
-            self._store.save(entry.cell.key, entry.samples)
+            if not entry.cell.private:
+                self._store.save(entry.cell.key, entry.samples)
         with self._changed:
             held = sum(entry.size for entry in self._entries.values())
             if held <= _BYTES_IN_MEMORY:

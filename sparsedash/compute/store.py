@@ -1,5 +1,6 @@
 """The disk cache: one JSON entry per cell, in a private directory, bounded in bytes."""
 
+import errno
 import json
 import logging
 import os
@@ -20,6 +21,18 @@ _DISK_BLOCK = 4096
 log = logging.getLogger(__name__)
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")).expanduser()
+
+
+def make_private(directory: Path) -> None:
+    for folder in (directory.parent, directory):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if hasattr(os, "geteuid") and directory.stat().st_uid != os.geteuid():
+        raise PermissionError(errno.EACCES, "it belongs to another user")
+    directory.chmod(0o700)
+
+
 class Backend(Protocol):
     def get(self, key: str) -> object: ...
     def set(self, key: str, value: object) -> object: ...
@@ -31,11 +44,7 @@ class BoundedFiles(FileSystemCache):
     serializer = JSONSerializer()  # type: ignore[assignment]
 
     def __init__(self, directory: Path, most_bytes: int = DEFAULT_BYTES) -> None:
-        for folder in (directory.parent, directory):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if hasattr(os, "geteuid") and directory.stat().st_uid != os.geteuid():
-            raise PermissionError("it belongs to another user")
-        directory.chmod(0o700)
+        make_private(directory)
         super().__init__(str(directory), threshold=0, default_timeout=0)
         self._directory, self._most_bytes = directory, most_bytes
         self._bytes: int | None = None
@@ -94,9 +103,9 @@ def _checksum(key: str, text: str) -> str:
 def open_store() -> Store:
     """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
     # A folder of our own inside it, since pruning must never meet anyone else's files.
-    directory = Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")) / "sparsedash-cells"
+    directory = cache_root() / "sparsedash-cells"
     try:
-        return Store(BoundedFiles(directory.expanduser()))
+        return Store(BoundedFiles(directory))
     except OSError as error:
         log.warning("Not caching on disk: cannot use %s (%s)", directory, error)
         return Store()

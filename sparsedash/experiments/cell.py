@@ -42,6 +42,10 @@ class Cell:
         return isinstance(self.method, Bound)
 
     @cached_property
+    def private(self) -> bool:
+        return self.method.private
+
+    @cached_property
     def key(self) -> str:
         code = fingerprint(type(self).__module__, home_of(self.method.compute))
         return f"{self.method.key} {code} {self.point}"

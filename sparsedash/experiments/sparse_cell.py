@@ -8,7 +8,7 @@ import numpy as np
 from sparsedash.experiments.cell import Cell, Samples
 from sparsedash.method import Method
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
-from sparsedash.model.matrix import energy
+from sparsedash.model.matrix import Matrix, energy
 from sparsedash.model.sparse import Truth, assumed_support, draw_truth, noise_variance
 from sparsedash.solvers.base import Problem, Solution, Solver, Status
 
@@ -20,10 +20,17 @@ class SparseCell(Cell):
         aided = isinstance(method, Solver) and "support" in method.told
         return (*MATRIX_SETTINGS, "L", "snr", *(["support"] if aided else []))
 
+    def matrix(self) -> Matrix:
+        return matrix_at(self.point)
+
+    def answer(self, problem: Problem, trials: range) -> Solution:
+        solution: Solution = self.method.compute(problem, **self.options())
+        return solution
+
     def solve(self, trials: range, keep_history: bool = False) -> tuple[Truth, Problem, Solution]:
         """Draw the problems and run the solver, which sees only the side information that it declares."""
         assert isinstance(self.method, Solver)
-        matrix, noise_var, told = matrix_at(self.point), noise_variance(self.point), self.method.told
+        matrix, noise_var, told = self.matrix(), noise_variance(self.point), self.method.told
         truth = draw_truth(self.point, trials)
         problem = Problem(
             matrix,
@@ -33,7 +40,7 @@ class SparseCell(Cell):
             support=assumed_support(self.point, trials, truth) if "support" in told else None,
             keep_history=keep_history,
         )
-        return truth, problem, self.method.compute(problem, **self.options())
+        return truth, problem, self.answer(problem, trials)
 
     @staticmethod
     def outcome(solution: Solution) -> Samples:
@@ -43,7 +50,7 @@ class SparseCell(Cell):
         }
 
     def run(self, trials: range) -> Samples:
-        matrix, noise_var = matrix_at(self.point), noise_variance(self.point)
+        matrix, noise_var = self.matrix(), noise_variance(self.point)
         if self.is_single:
             return {"value": np.array([self.method.compute(matrix, noise_var, self.point["L"], **self.options())])}
         draw_truth(self.point, trials)  # Drawn, and remembered, before the clock starts.

@@ -1,6 +1,6 @@
 """A sweep: its points, and the cells that they need. The page, the CLI and Python all build this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,6 +44,10 @@ class Sweep:
     settings: Values
     """The point at the cursor."""
     points: tuple[Values, ...]
+    extra: tuple[Solver, ...] = ()
+    """Solvers from outside the registry."""
+    make_cell: Callable[[Method, Values], Cell] | None = None
+    """In place of the model's own cells."""
 
     @classmethod
     def through(cls, settings: Values, values: Sequence[float] = ()) -> "Sweep":
@@ -87,7 +91,7 @@ class Sweep:
     @cached_property
     def methods(self) -> list[Method]:
         """Those chosen, without the bounds on something other than what is estimated."""
-        chosen = (methods()[key] for key in self.settings["methods"])
+        chosen = (*self.extra, *(methods()[key] for key in self.settings["methods"]))
         return [m for m in chosen if not isinstance(m, Bound) or m.target == self.settings["target"]]
 
     @cached_property
@@ -103,8 +107,8 @@ class Sweep:
             implied = [(self.model.loss_bound(point), self.model.own_bound(s, point), *floor[:1]) for s in self.solvers]
             for method in (*self.methods, *(known[key] for keys in implied for key in keys)):
                 if (method.key, number) not in cells and not method.declines(point):
-                    cells[method.key, number] = self.model.cell.at(method, point)
-        order = list(dict.fromkeys([*self.settings["methods"], *known]))
+                    cells[method.key, number] = (self.make_cell or self.model.cell.at)(method, point)
+        order = list(dict.fromkeys([*(method.key for method in self.methods), *known]))
         return dict(sorted(cells.items(), key=lambda item: order.index(item[0][0])))
 
     @cached_property

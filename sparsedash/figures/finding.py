@@ -32,7 +32,7 @@ def finding(results: Results) -> str | None:
     """Two solvers at the cursor, of different priors if possible; before they report, the bounds."""
     sweep, cursor = results.sweep, results.cursor
     where = position(sweep.settings, sweep.axis)
-    if sweep.axis != "snr":
+    if sweep.axis != "snr" and sweep.settings["noise_var"] is None:
         where += f" and {position(sweep.settings, 'snr')}"
     rows = {s: row for s in sweep.solvers if (row := results.series[s.key].get(cursor, {})).get("trials")}
     if rows:

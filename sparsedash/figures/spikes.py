@@ -47,14 +47,16 @@ def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
     return {"data": data, "layout": look.layout((4, 4, 4, 4), shapes=picked, **axes)}
 
 
-def recovery_chart(truth: Array, estimates: Sequence[tuple[Method, str, Array, Array]], look: Look) -> Chart:
+def recovery_chart(truth: Array | None, estimates: Sequence[tuple[Method, str, Array, Array]], look: Look) -> Chart:
     """True spikes, and each solver's mean with its 95% interval: (method, name, mean, deviation)."""
+    truth = np.zeros(len(estimates[0][2]) if estimates else 1) if truth is None else truth
     support, N = np.flatnonzero(truth), len(truth)
     ink, small = look.colour("ink"), N > 150 or look.compact
     hover = "entry %{x:.0f}  <b>%{y:.3f}</b><extra></extra>"
     true = {"x": support.tolist(), "y": rounded(truth[support]), "name": "True x", "meta": "truth", "mode": "markers"}
     ring = {"symbol": "circle-open", "size": 10 if small else 15, "color": ink, "line": {"width": 1.5}}
     data = [stems(support.tolist(), truth[support].tolist(), ink), true | {"marker": ring, "hovertemplate": hover}]
+    data = data if len(support) else []
     for rank, (method, name, mean, deviation) in enumerate(estimates):
         # Side by side, so that neither hides the other.
         x = (np.arange(N) + 0.4 * (rank - (len(estimates) - 1) / 2)).round(2).tolist()
@@ -64,10 +66,10 @@ def recovery_chart(truth: Array, estimates: Sequence[tuple[Method, str, Array, A
             {"x": x, "y": rounded(mean), "name": name, "meta": method.key, "mode": "markers", "marker": marker}
             | {"error_y": bars, "hovertemplate": f"{method.label}, {hover}"}
         )
-    reach = [abs(y) + 0.2 for trace in data for y in trace["y"] if y is not None]
-    y_range = look.steady_range("spikes", [-max(reach), max(reach)], 0.5)
+    reach = 1.2 * max((abs(y) for trace in data for y in trace["y"] if y), default=1)
+    y_range = look.steady_range("spikes", [-reach, reach], 10 ** math.floor(math.log10(reach)) / 2)
     layout = look.layout(
-        (8, 12, 44, 52),
+        (8, 12, 44, 58),
         legend=[trace["name"] for trace in data if "name" in trace],
         xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
         yaxis=look.axis("Value (real part)", range=y_range),

@@ -92,6 +92,8 @@ class Export:
 
     def recipe(self) -> str:
         """The command and the Python that make this panel again."""
+        if own := self.view.recipe():
+            return own
         changes = self.exhibit.changes(self.view.settings)
         changes |= {"seed": self.settings["seed"]} if "seed" in self.settings else {}
         changes |= {} if self.name == choose_panel(self.view, None) else {"chart": self.name}

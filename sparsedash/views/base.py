@@ -55,6 +55,9 @@ class View:
     tables: tuple[str, ...] = ()
     """The names of its panels, the main one first."""
 
+    controls: tuple[str, ...] = ()
+    """Settings to offer beyond those that its exhibit names."""
+
     def __init__(self, settings: Values, **options: Any) -> None:
         self.settings = settings
         self.demand: Demand = {}
@@ -62,6 +65,10 @@ class View:
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         return parameters()
+
+    def recipe(self) -> str | None:
+        """How to make it again, if not with `sparsedash figure`."""
+        return None
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         raise NotImplementedError

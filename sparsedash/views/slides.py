@@ -123,7 +123,7 @@ class Decay(Lesson):
         guide = np.array([1, 200])
         tail = 1.6 * sizes["Compressible"][19] * (guide / 20) ** (-1 / nu)
         lines.append(Line("Slope −1/ν", guide, tail, Style("ink", "longdash"), weight=0.5))
-        look, log = canvas["decay"], {"type": "log", "dtick": 1}
+        look, log = canvas["decay"], {"type": "log", "dtick": 1, "exponentformat": "power"}
         chart = lines_chart(lines, look, look.axis("Rank", **log), look.axis("Sorted |x|", **log))
         share = {name: np.sum(size[: SLIDES_N // 100] ** 2) / np.sum(size**2) for name, size in sizes.items()}
         words = (

@@ -79,11 +79,11 @@ class CurvesWithCursor(SweepView):
         self.charts, self.tables = (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
-        where = position(self.settings, self.sweep.axis)
+        where = position(self.sweep.settings, self.sweep.axis)
         here = {method: row for method in self.sweep.methods if (row := results.series[method.key].get(results.cursor))}
         rows = [row for method, row in here.items() if not isinstance(method, Bound)]
         panels = {"penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows)}
-        if "gain-loss" in self.charts:
+        if "scope" not in self.tables:
             chart = gain_loss_chart(results, canvas["gain-loss"])
             return panels | {"gain-loss": Panel(f"Gain against loss at {where}", chart, rows)}
         scope = [

@@ -7,12 +7,14 @@ from flask import Response, abort, request
 
 from sparsedash.compute.pool import Pool, usable_cores
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.compute.store import open_store
+from sparsedash.compute.store import cache_root, open_store
+from sparsedash.own.uploads import Uploads
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.service import Service
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
+from sparsedash.web.uploading import accept_uploads
 
 _MOST_BODY_BYTES = 64 * 1024
 
@@ -36,9 +38,10 @@ def create_app(scheduler: Scheduler | None = None) -> Dash:
     server = app.server
     server.config["MAX_CONTENT_LENGTH"] = _MOST_BODY_BYTES
     serve_static(server)
-    serve_downloads(server, scheduler)
 
-    service = server.extensions["sparsedash"] = Service(scheduler)
+    service = server.extensions["sparsedash"] = Service(scheduler, Uploads(cache_root() / "sparsedash-uploads"))
+    serve_downloads(server, service)
+    accept_uploads(server, service)
 
     @server.before_request
     def admit() -> None:

@@ -8,7 +8,7 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from sparsedash.figures.text import SYMBOLS
-from sparsedash.params import Choice, Number, Parameter, Values, spell
+from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
 
 CEILINGS = {"M": "N", "L": "M"}
 """Sliders whose upper end is another setting."""
@@ -123,6 +123,8 @@ def checklist(name: str, label: str, options: Mapping[str, tuple[str, str]]) -> 
 def field(parameter: Parameter, settings: Values) -> Component:
     """The plain control of any parameter."""
     name = parameter.name
+    if isinstance(parameter, Choices):
+        return checklist(name, parameter.label, {key: (label, "") for key, label in parameter.options.items()})
     if isinstance(parameter, Choice):
         return select(name, parameter.label, parameter.options, parameter.help)
     children = [_label(parameter, "box"), _box(parameter, settings[name])]

@@ -1,22 +1,40 @@
-"""Exports over HTTP. They draw on what is already computed, and never start work."""
+"""Files over HTTP. Exports draw on what is already computed, and never start work."""
 
 from flask import Flask, Response, request
 
-from sparsedash.catalogue.index import find
-from sparsedash.compute.scheduler import Scheduler
+from sparsedash.files.estimates import arrays_bytes, estimate_bytes
 from sparsedash.files.export import MEDIA_TYPES, Export, check_format, choose_panel
-from sparsedash.web.screen import open_screen
+from sparsedash.own.comparison import Comparison
+from sparsedash.own.exhibits import sample_arrays
+from sparsedash.own.views import Estimates
+from sparsedash.web.places import exhibit_at
+from sparsedash.web.screen import Screen, open_screen
+from sparsedash.web.service import Service
 
 
-def serve_downloads(server: Flask, scheduler: Scheduler) -> None:
-    @server.get("/export/<exhibit_id>/<name>.<suffix>")
-    def download(exhibit_id: str, name: str, suffix: str) -> Response:
+def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
+    view = screen.view
+    if isinstance(view, Comparison) and name == "problems" and suffix in ("mat", "npz"):
+        return arrays_bytes(view.problems(), suffix)
+    if name == "sample" and suffix in ("mat", "npz"):
+        return arrays_bytes(sample_arrays(), suffix)
+    samples = service.scheduler.snapshot(view.demand).samples
+    if isinstance(view, Estimates) and name.startswith("estimate-") and suffix in ("mat", "npz", "csv"):
+        return estimate_bytes(view.estimate(name.removeprefix("estimate-"), samples), suffix)
+    return Export(screen.exhibit, view, samples, choose_panel(view, name)).to_bytes(check_format(suffix))
+
+
+def serve_downloads(server: Flask, service: Service) -> None:
+    @server.get("/export/<name>.<suffix>", defaults={"path": ""})
+    @server.get("/export/<path:path>/<name>.<suffix>")
+    def download(path: str, name: str, suffix: str) -> Response:
+        if (exhibit := exhibit_at(path)) is None:
+            return Response("There is no such page, or its upload has expired.", 404, mimetype="text/plain")
         try:
-            suffix, screen = check_format(suffix), open_screen(find(exhibit_id), request.query_string.decode())
-            samples = scheduler.snapshot(screen.view.demand).samples
-            content = Export(screen.exhibit, screen.view, samples, choose_panel(screen.view, name)).to_bytes(suffix)
+            content = _content(open_screen(exhibit, request.query_string.decode()), name, suffix, service)
         except ValueError as error:
             return Response(str(error), 400, mimetype="text/plain")
-        response = Response(content, mimetype=MEDIA_TYPES[suffix])
-        response.headers.set("Content-Disposition", "attachment", filename=f"{exhibit_id}-{name}.{suffix}")
+        response = Response(content, mimetype=MEDIA_TYPES.get(suffix, "application/octet-stream"))
+        response.headers.set("Content-Disposition", "attachment", filename=f"{exhibit.id}-{name}.{suffix}")
+        response.cache_control.no_store = True
         return response

@@ -11,7 +11,8 @@ from sparsedash.figures.theme import Look
 from sparsedash.views.base import Canvas
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
-from sparsedash.web.screen import Screen, exhibit_at, open_screen
+from sparsedash.web.places import exhibit_at
+from sparsedash.web.screen import Screen, open_screen
 
 ASK_ABOVE_SECONDS = 30
 _BOUNDS_UNASKED_SECONDS = 8
@@ -63,7 +64,7 @@ def answer(body: Any, scheduler: Scheduler) -> dict[str, Any]:
         return {"status": "error", "message": f"Bad request: {'.'.join(map(str, fault['loc'][:1]))}: {fault['msg']}"}
 
     if (exhibit := exhibit_at(request.path)) is None:
-        return {"status": "error", "message": "Bad request: there is no such page."}
+        return {"status": "error", "message": "There is no such page, or its upload has expired."}
     screen = open_screen(exhibit, request.query)
     demand = screen.view.demand
     snapshot = scheduler.snapshot(demand)
@@ -102,7 +103,8 @@ def answer(body: Any, scheduler: Scheduler) -> dict[str, Any]:
         "again": status == "running" or (status == "waiting" and bool(demand)),
         "hurry": not snapshot.trials_done,
         "state": spelled(screen.view.settings),
-        "exhibit": exhibit.id,
+        "path": request.path,
+        "panels": screen.panels,
         "link": screen.link,
         "notes": screen.notes,
     }

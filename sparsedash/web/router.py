@@ -8,9 +8,11 @@ from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.web.controls import data
 from sparsedash.web.links import spelled
 from sparsedash.web.live import Place
+from sparsedash.web.pages import data as data_page
 from sparsedash.web.pages import explore, figures, method
 from sparsedash.web.panels import route
-from sparsedash.web.screen import exhibit_at, open_screen
+from sparsedash.web.places import exhibit_at
+from sparsedash.web.screen import open_screen
 from sparsedash.web.shell import PAGES
 
 
@@ -18,6 +20,8 @@ def title_of(path: str) -> str | None:
     """None if there is no such page."""
     if path in PAGES:
         return f"{PAGES[path]} · sparsedash" if path else "sparsedash"
+    if path in data_page.SOURCES:
+        return "Your data · sparsedash"
     exhibit = exhibit_at(path)
     return f"{exhibit.label}: {exhibit.title} · sparsedash" if exhibit else None
 
@@ -36,10 +40,18 @@ def open_page(body: Any) -> tuple[Any, dict[str, Any]]:
     if place.path == "figures":
         return figures.index(), opened
     if (exhibit := exhibit_at(place.path)) is None:
-        return _message("There is no such page.")
+        return (
+            (data_page.nothing_uploaded(), opened)
+            if place.path == "data/upload"
+            else _message("There is no such page.")
+        )
     screen = open_screen(exhibit, place.query)
-    page = explore if exhibit is EXPLORE else method if place.path == "method" else figures
+    if place.path in data_page.SOURCES:
+        layout = data_page.layout(screen, place.path)
+    else:
+        layout = (explore if exhibit is EXPLORE else method if place.path == "method" else figures).layout(screen)
+    opened["panels"] = screen.panels
     # A key of its own makes React build each page afresh, and not reuse the last one's elements.
-    return html.Div(page.layout(screen), key=str(place.sent), **data(opened=place.sent)), opened | {
+    return html.Div(layout, key=str(place.sent), **data(opened=place.sent)), opened | {
         "state": spelled(screen.view.settings)
     }

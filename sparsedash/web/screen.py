@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
-from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.views.base import View
 from sparsedash.web.links import read_link, write_link
 
@@ -17,11 +16,10 @@ class Screen:
     link: str
     notes: list[str]
 
-
-def exhibit_at(path: str) -> Exhibit | None:
-    if path == "method":
-        return EXHIBITS["thesis-3.1"]
-    return EXHIBITS.get(path.removeprefix("figures/")) if path.startswith("figures/") else None if path else EXPLORE
+    @property
+    def panels(self) -> str:
+        """When this changes, the page must be laid out again. Explore has a place for all of its own."""
+        return "" if self.exhibit is EXPLORE else " ".join((*self.view.charts, *self.view.tables))
 
 
 @lru_cache(maxsize=64)

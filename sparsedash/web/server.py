@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
 THREADS = 48
@@ -62,10 +63,23 @@ def _address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def serve(host: str, port: int) -> None:
+def _register(functions: Sequence[Callable[..., Any]]) -> str:
+    """Adds the owner's solvers, and returns the query that shows them."""
+    from sparsedash.experiments.own_solver import as_solvers
+    from sparsedash.experiments.settings import DEFAULT_METHODS
+    from sparsedash.solvers import SOLVERS
+
+    own = {solver.key: solver for solver in as_solvers(functions)}
+    SOLVERS.update(own)
+    return "?methods=" + ",".join([*own, *DEFAULT_METHODS])
+
+
+def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:
+    """Serve the dashboard until interrupted. `solvers` are functions of (A, y, noise variance) that return x."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise ValueError(f"cannot listen on {_address(host, port)}: {error.strerror}") from None
-    print(f"sparsedash is at http://{_address(host, port)}/ (Ctrl-C stops it)", flush=True)
+    query = _register(solvers) if solvers else ""
+    print(f"sparsedash is at http://{_address(host, port)}/{query} (Ctrl-C stops it)", flush=True)
     (run_waitress if sys.platform == "win32" else run_gunicorn)(host, port)

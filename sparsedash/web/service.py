@@ -1,22 +1,46 @@
 """The computing side of a running server."""
 
 import math
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.compute.scheduler import Scheduler
+from sparsedash.experiments.cell import Demand, Samples
+from sparsedash.own.uploads import Uploads
 
 
 @dataclass
 class Service:
     scheduler: Scheduler
+    uploads: Uploads
     started: bool = False
+    _stopping: threading.Event = field(default_factory=threading.Event)
 
     def start(self) -> None:
         """Compute the default view. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
             self.scheduler.request("start-up", EXPLORE.open(EXPLORE.complete({})).demand, seconds=math.inf)
+            threading.Thread(target=self._expire_uploads, name="expiry", daemon=True).start()
 
     def stop(self) -> None:
+        self._stopping.set()
         self.scheduler.close()
+        self.uploads.delete_own()
+
+    def finish(self, visitor: str, demand: Demand, patience: float) -> dict[str, Samples]:
+        self.scheduler.request(visitor, demand, seconds=patience)
+        return self.scheduler.snapshot(demand, lambda _: False, patience).samples
+
+    def discard(self, token: str | None) -> None:
+        """Delete an upload, and all that was computed from it."""
+        if token and self.uploads.delete(token):
+            self.scheduler.forget(token)
+
+    def _expire_uploads(self) -> None:
+        while True:
+            for token in self.uploads.expired():
+                self.discard(token)
+            if self._stopping.wait(60):
+                return

@@ -7,7 +7,7 @@ from sparsedash.web.controls import aria, button, data
 from sparsedash.web.panels import route
 
 DESCRIPTION = "Move a slider and see how close SBL and GAMP come to their Cramér-Rao-type bounds."
-PAGES = {"": "Explore", "figures": "Figures", "method": "Method"}
+PAGES = {"": "Explore", "figures": "Figures", "data": "Your data", "method": "Method"}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>

@@ -10,10 +10,10 @@ def test_the_compressible_model_has_its_own_sliders_targets_and_links(visit):
     assert not here.thumb("L").is_visible() and "marginal-crb-x" in here.traces()
     here.page.click("text=Trials, seed and scale")
     here.type("trials", "2")
-    for name, value in (("nu", 2.06), ("T", 2), ("N", 140)):
+    for name, value in (("nu", 2.06), ("T", 2), ("N", 130)):
         here.thumb(name).press("ArrowRight")
         here.settle(**{name: value})
-    rows = sparsedash.sweep(model="compressible", nu=2.06, T=2, N=140, trials=2).rows
+    rows = sparsedash.sweep(model="compressible", nu=2.06, T=2, N=130, trials=2).rows
     assert here.traces()["em-sbl"]["y"] == pytest.approx(
         [r["mse_db"] for r in rows if r["method"] == "em-sbl"], abs=1e-3
     )

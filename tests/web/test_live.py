@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from sparsedash.web.app import create_app
+from tests.web.client import ask, post
 
 
 @pytest.fixture
@@ -10,25 +11,11 @@ def client(scheduler):
     return create_app(scheduler).server.test_client()
 
 
-def post(client, body):
-    call = {
-        "output": "reply.data",
-        "outputs": {"id": "reply", "property": "data"},
-        "inputs": [{"id": "request", "property": "data", "value": body}],
-        "changedPropIds": ["request.data"],
-    }
-    return client.post("/_dash-update-component", json=call)
-
-
-def ask(client, query, **more):
-    return post(client, {"query": query, "tab": "t", "order": 1} | more).json["response"]["reply"]["data"]
-
-
 def test_a_costly_setting_waits_for_run(client):
     reply = ask(client, "N=400&trials=5000")
     assert reply["status"] == "waiting" and "takes about" in reply["message"]
-    assert ask(client, "N=400&trials=5000", order=2, run=True)["status"] == "running"
-    assert ask(client, "N=400&trials=5000", order=3, run=False)["status"] == "waiting"
+    assert ask(client, "N=400&trials=5000", run=True)["status"] == "running"
+    assert ask(client, "N=400&trials=5000", run=False)["status"] == "waiting"
 
 
 @pytest.mark.parametrize("body", [None, [], "x", {"query": 5}, {"query": "", "tab": "t", "order": 1, "held": {"a": 1}}])

@@ -19,7 +19,7 @@ from sparsedash.web.controls import aria, button, checklist, data, field, fold, 
 from sparsedash.web.screen import Screen
 
 _FOLDS = {
-    "Matrix and model": ("matrix", "condition", "field", "support", "noise", "c", "variances", "power"),
+    "Matrix and model": ("matrix", "condition", "field", "support", "noise", "c", "variances", "power", "noise_var"),
     "Trials, seed and scale": ("trials", "cell_trials", "success", "seed", "scale"),
 }
 _SHOWN_WHEN = {

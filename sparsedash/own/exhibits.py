@@ -1,0 +1,106 @@
+"""The exhibit of an uploaded file, or of the sample that stands in for one."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sparsedash import params
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.estimate import DEFAULT_SOLVER
+from sparsedash.experiments.settings import resolve
+from sparsedash.files.variables import assign
+from sparsedash.model.matrices import matrix_at
+from sparsedash.model.matrix import Array
+from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.own.uploads import Dataset
+from sparsedash.own.views import Estimates, OwnMatrixSweep, Question
+from sparsedash.params import Choice, Choices, Number, Parameter, Values
+from sparsedash.solvers import SOLVERS
+from sparsedash.views.base import View
+
+LONGEST_SIDE = 5000
+MOST_ESTIMATED = 500_000
+_ROLES = {"A": "Matrix A", "y": "Measurements y", "x": "True x"}
+_YES_NO = {"no": "No", "yes": "Yes"}
+
+
+def sample_arrays() -> dict[str, Array]:
+    point = resolve({"N": 120, "M": 50, "L": 6, "snr": 25, "field": "real", "seed": 3})
+    matrix, truth = matrix_at(point), draw_truth(point, range(1))
+    return {"A": matrix.A, "y": truth.measure(matrix, noise_variance(point))[0], "x": truth.x[0]}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileExhibit(Exhibit):
+    dataset: Dataset
+
+    def parameters(self) -> dict[str, Parameter]:
+        """Variables go by number, so that not even their names are in a link."""
+        shapes = self.dataset.shapes
+        numbered = {str(n): f"{name} ({' × '.join(map(str, shapes[name]))})" for n, name in enumerate(shapes, 1)}
+        try:
+            guess = {
+                role: "none" if name is None else str(list(shapes).index(name) + 1)
+                for role, name in assign(shapes, {}).items()
+            }
+        except ValueError:
+            guess = dict.fromkeys(_ROLES, "auto")
+        large = max(np.prod(shape) for shape in shapes.values()) > 300_000
+        solvers = {key: s.label for key, s in SOLVERS.items() if s.listed and s.model == "sparse"}
+        usual = tuple(dict.fromkeys([DEFAULT_SOLVER, *([] if large else ["sbl", "omp"])]))
+        side = min(max((min(shape) for shape in shapes.values() if len(shape) == 2), default=2), LONGEST_SIDE)
+        listed = (
+            *(
+                Choice(
+                    role,
+                    label,
+                    guess[role],
+                    "",
+                    {"auto": "Find it", **({} if role == "A" else {"none": "None"}), **numbered},
+                )
+                for role, label in _ROLES.items()
+            ),
+            Choice("transpose", "Transpose A", "no", "For a file that has A the other way round.", _YES_NO),
+            Choices("solvers", "Solvers", usual, "", solvers),
+            Number("noise_var", "Noise variance", None, "Left empty, it is learned.", (0, 1e300)),
+            Choice("joint", "One support for all of y", "no", "Takes the columns of y as snapshots.", _YES_NO),
+            params.SNR,
+            Number("nonzeros", "Nonzeros L", max(1, side // 10), params.L.help, (1, max(side, 2)), whole=True),
+            replace(params.TRIALS, default=10 if large else 50),
+        )
+        return {parameter.name: parameter for parameter in listed}
+
+    def open(self, settings: Values) -> View:
+        shapes = self.dataset.shapes
+        names: dict[str, Any] = {"none": None} | {str(number): name for number, name in enumerate(shapes, 1)}
+        try:
+            roles = assign(shapes, {role: names[settings[role]] for role in _ROLES if settings[role] != "auto"})
+            shape = shapes[str(roles["A"])]
+            if len(shape) != 2:
+                raise ValueError(f"{roles['A']} cannot be A: it is not a matrix")
+            M, N = shape[::-1] if settings["transpose"] == "yes" else shape
+            problems = max(1, int(np.prod(shapes[roles["y"]])) // M) if roles["y"] else 1
+            if max(M, N) > LONGEST_SIDE or N < 2 or N * problems > MOST_ESTIMATED:
+                raise ValueError(
+                    f"This page takes 2 to {LONGEST_SIDE:,} unknowns, as many measurements, and {MOST_ESTIMATED:,} "
+                    "estimated values in all; `sparsedash solve` takes more"
+                )
+        except ValueError as error:
+            return Question(settings, shapes, f"{str(error).removesuffix('.')}.")
+        is_complex = any(flag for name, _, flag in self.dataset.variables if name in (roles["A"], roles["y"]))
+        sizes = {"N": N, "M": M, "field": "complex" if is_complex else "real"}
+        source = {"dataset": self.dataset, "roles": roles, "transpose": settings["transpose"] == "yes"}
+        return Estimates(settings, source, sizes, problems) if roles["y"] else OwnMatrixSweep(settings, source, sizes)
+
+
+@lru_cache(maxsize=32)
+def file_exhibit(dataset: Dataset, is_sample: bool) -> FileExhibit:
+    caption = (
+        "A made-up problem: six spikes, 50 noisy measurements, and no hint of either to the solvers."
+        if is_sample
+        else "Check that the variables below are the right ones. The sparsity and the noise are learned from y."
+    )
+    key, label = ("sample", "Example") if is_sample else ("upload", "Your file")
+    return FileExhibit(key, label, dataset.title, Estimates, caption, controls=(*_ROLES, "transpose"), dataset=dataset)

@@ -1,0 +1,92 @@
+"""Uploaded files: one private folder for each, known only by a secret token, and deleted within the hour."""
+
+import json
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sparsedash.compute.store import make_private
+from sparsedash.model.matrix import Array
+
+KEPT_SECONDS = 3600
+_TOKEN = re.compile("[0-9a-f]{32}")
+_INDEX = "variables.json"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Variables unpacked to .npy files, which are numbered so that no name from a visitor becomes a path."""
+
+    folder: Path
+    title: str
+    variables: tuple[tuple[str, tuple[int, ...], bool], ...]
+    """Name, shape, and whether it is complex."""
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        return {name: shape for name, shape, _ in self.variables}
+
+    def load(self, names: Iterable[str | None]) -> dict[str, Array]:
+        places = {name: place for place, name in enumerate(self.shapes)}
+        return {name: np.load(self.folder / f"{places[name]}.npy", mmap_mode="r") for name in names if name}
+
+    @staticmethod
+    def write(folder: Path, title: str, arrays: Mapping[str, Array]) -> None:
+        for place, array in enumerate(arrays.values()):
+            np.save(folder / f"{place}.npy", array, allow_pickle=False)
+        variables = [(name, array.shape, np.iscomplexobj(array)) for name, array in arrays.items()]
+        (folder / "partial").write_text(json.dumps([title, variables]))
+        (folder / "partial").replace(folder / _INDEX)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Dataset":
+        title, variables = json.loads((folder / _INDEX).read_text())
+        return cls(folder, title, tuple((name, tuple(shape), is_complex) for name, shape, is_complex in variables))
+
+
+class Uploads:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._own: set[str] = set()
+
+    def create(self, token: str | None = None) -> Path:
+        make_private(self.root)
+        folder = self.root / (token or secrets.token_hex(16))
+        folder.mkdir(mode=0o700, exist_ok=True)
+        self._own.add(folder.name)
+        return folder
+
+    def find(self, token: str | None) -> Dataset | None:
+        if not _TOKEN.fullmatch(token or ""):
+            return None
+        try:
+            return None if self._is_old(self.root / str(token)) else Dataset.read(self.root / str(token))
+        except OSError:
+            return None
+
+    def delete(self, token: str) -> bool:
+        if is_token := bool(_TOKEN.fullmatch(token)):
+            shutil.rmtree(self.root / token, ignore_errors=True)
+            self._own.discard(token)
+        return is_token
+
+    def delete_own(self) -> None:
+        """Another server may share the root, so a stopping one leaves that one's uploads alone."""
+        for token in list(self._own):
+            self.delete(token)
+
+    def expired(self) -> list[str]:
+        return [folder.name for folder in self.root.glob("*") if self._is_old(folder)]
+
+    def bytes_held(self) -> int:
+        return sum(path.stat().st_size for path in self.root.glob("*/*") if path.exists())
+
+    @staticmethod
+    def _is_old(folder: Path) -> bool:
+        return not folder.exists() or time.time() - folder.stat().st_mtime > KEPT_SECONDS

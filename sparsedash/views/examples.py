@@ -1,0 +1,111 @@
+"""Two applications to show in a lecture: an MRI scan and a radar array."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from sparsedash import examples, params
+from sparsedash.experiments.cell import Cell, Samples
+from sparsedash.figures.images import images_chart
+from sparsedash.figures.lines import Line, lines_chart
+from sparsedash.figures.theme import Look
+from sparsedash.method import Method, Style
+from sparsedash.params import Number, Values
+from sparsedash.views.base import Canvas, Drawing, Panel
+from sparsedash.views.lessons import Lesson
+
+
+@dataclass(frozen=True, eq=False)
+class ExampleCell(Cell):
+    @cached_property
+    def is_single(self) -> bool:
+        return True
+
+    def run(self, trials: range) -> Samples:
+        found = {name: np.asarray(value) for name, value in self.method.compute(**self.point).items()}
+        return {name: (value.round(4) if value.dtype.kind == "f" else value)[None] for name, value in found.items()}
+
+
+class Example(Lesson):
+    compute: ClassVar[Callable[..., dict[str, Any]]]
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        name = self.charts[0]
+        self.cell = ExampleCell(
+            Method(key=name, label=name, compute=type(self).compute, seconds=lambda _: 0.8), settings
+        )
+        self.demand = {self.cell: 1}
+
+    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+        raise NotImplementedError
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        if self.cell.key not in samples:
+            return Drawing()
+        found, name = {key: column[0] for key, column in samples[self.cell.key].items()}, self.charts[0]
+        panel, words = self.show(found, canvas[name])
+        evidence = f"Recovered by {found['method']}; status: {found['status']}. Seed {self.settings['seed']}."
+        return Drawing({name: panel}, words, evidence)
+
+
+class Scan(Example):
+    charts = ("scan",)
+    compute = examples.mri
+    inputs = (
+        Number(
+            "sampling", "Share sampled", 0.3, "The part of the Fourier plane that is measured.", (0.05, 0.8), step=0.05
+        ),
+        params.SEED,
+    )
+
+    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+        names = {
+            "truth": "True image",
+            "mask": "Fourier samples",
+            "zero_filled": "Zero-filled",
+            "recovered": "Recovered",
+        }
+        truth = found["truth"]
+        errors = {
+            key: float(np.linalg.norm(found[key] - truth) / np.linalg.norm(truth))
+            for key in ("zero_filled", "recovered")
+        }
+        chart = images_chart({label: found[key].astype(float) for key, label in names.items()}, look)
+        words = (
+            f"From {found['mask'].mean():.0%} of the Fourier samples, filling the rest with zeros leaves an error of "
+            f"{errors['zero_filled']:.1%}; sparse recovery leaves {errors['recovered']:.1%}."
+        )
+        rows = [{"image": names[key], "relative_error": error} for key, error in errors.items()]
+        return Panel("A 128 × 128 phantom", chart, rows), words
+
+
+class Radar(Example):
+    charts = ("radar",)
+    compute = examples.radar
+    inputs = (
+        Number("separation", "Separation", 3.0, "Between the two closest targets.", (1, 20), unit="°"),
+        Number("sensors", "Sensors", 24, "In a line, half a wavelength apart.", (8, 64), whole=True),
+        Number("snr", "SNR", 25.0, params.SNR.help, (-10, 40), unit="dB"),
+        params.SEED,
+    )
+
+    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+        angles, truth = found["angles"], found["truth"]
+        lines = [
+            Line("Matched filter", angles, found["matched"], Style("grey"), weight=0.7),
+            Line("Sparse estimate", angles, found["recovered"], Style("vermilion"), weight=0.8),
+            Line("Targets", angles[truth > 0], truth[truth > 0], Style("ink", marker="circle-open"), "markers", 1.4),
+        ]
+        chart = lines_chart(lines, look, look.axis("Angle (°)"), look.axis("Magnitude"))
+        shares = [
+            np.sum(found[key][truth > 0] ** 2) / (np.sum(found[key] ** 2) or 1) for key in ("recovered", "matched")
+        ]
+        words = (
+            f"The sparse estimate puts {shares[0]:.0%} of its energy exactly on the targets; the matched filter,"
+            f" {shares[1]:.0%}."
+        )
+        return Panel("Targets by angle", chart), words

@@ -1,0 +1,102 @@
+import io
+import os
+import time
+
+import numpy as np
+import pytest
+
+import sparsedash
+from sparsedash.own.uploads import KEPT_SECONDS
+from sparsedash.web.app import create_app
+from tests.helpers import planted, relative_error
+from tests.web.client import ask, finished
+
+A, X, Y = planted()
+
+
+@pytest.fixture
+def server(scheduler, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPARSEDASH_CACHE_DIR", str(tmp_path))
+    server = create_app(scheduler).server
+    server.extensions["sparsedash"].started = True
+    return server
+
+
+def upload(client, name="problem.npz", content=None, **arrays):
+    np.savez(packed := io.BytesIO(), **arrays)
+    file = (io.BytesIO(content or packed.getvalue()), name)
+    return client.post("/upload", data={"files": file}, headers={"X-Sparsedash": "1"})
+
+
+def test_an_upload_is_solved_for_its_owner_and_for_nobody_else(server, tmp_path):
+    owner, other = server.test_client(), server.test_client()
+    assert upload(owner, secret_matrix=A, y=Y).status_code == 200
+    reply = finished(owner, "solvers=sbl", path="data/upload")
+    address = "/export/data/upload/estimate-sbl.npz" + reply["link"]
+    assert relative_error(np.load(io.BytesIO(owner.get(address).data))["x"], X) < 0.03
+    assert "secret" not in reply["link"] and owner.get_cookie("sparsedash-upload").value not in str(reply)
+    assert other.get(address).status_code == 404
+    assert ask(other, reply["link"], path="data/upload")["status"] == "error"
+    assert (tmp_path / "sparsedash-uploads").stat().st_mode & 0o777 == 0o700
+
+
+def test_nothing_from_an_upload_reaches_the_shared_cache(server, scheduler, monkeypatch):
+    saved = []
+    monkeypatch.setattr(scheduler._store, "save", lambda key, samples: saved.append(key))
+    upload(client := server.test_client(), A=A, y=Y)
+    finished(client, "", path="data/upload")
+    reply = finished(client, "y=none&trials=2&solvers=gamp", path="data/upload")
+    scheduler.close()
+    assert {trace.get("meta") for trace in reply["charts"]["mse-chart"]["data"]} >= {"gamp", "genie"}
+    assert saved == []
+
+
+def test_an_upload_expires_with_all_that_came_of_it(server, scheduler, tmp_path):
+    service, client = server.extensions["sparsedash"], server.test_client()
+    upload(client, A=A, y=Y)
+    finished(client, "", path="data/upload")
+    (folder,) = (tmp_path / "sparsedash-uploads").iterdir()
+    os.utime(folder, (0, time.time() - KEPT_SECONDS - 1))
+    assert ask(client, "", path="data/upload")["status"] == "error"
+    for token in service.uploads.expired():
+        service.discard(token)
+    assert not folder.exists() and not scheduler._entries
+
+
+@pytest.mark.parametrize(("name", "content"), [("notes.docx", b"PK"), ("broken.mat", b"not a matrix" * 20)])
+def test_a_bad_file_is_named_and_the_good_one_is_kept(server, name, content):
+    upload(client := server.test_client(), A=A, y=Y)
+    response = upload(client, name, content)
+    assert response.status_code == 400 and name in response.json["message"]
+    assert finished(client, "", path="data/upload")["status"] == "done"
+
+
+@pytest.mark.parametrize(
+    ("arrays", "words"),
+    [({"A": A, "y": np.r_[Y[:19], np.nan]}, "NaN"), ({"A": A, "y": Y[:19]}, "19"), ({"P": A, "Q": A, "y": Y}, "Q")],
+)
+def test_what_is_wrong_with_the_variables_is_said(server, arrays, words):
+    upload(client := server.test_client(), **arrays)
+    assert words in finished(client, "", path="data/upload")["content"]["finding"]
+
+
+def test_oversized_and_cross_site_uploads_are_refused(server):
+    client = server.test_client()
+    assert client.post("/upload").status_code == 403
+    huge = client.post("/upload", headers={"X-Sparsedash": "1"}, environ_overrides={"CONTENT_LENGTH": str(2**30)})
+    assert huge.status_code == 413 and "256 MB" in huge.json["message"]
+
+
+def test_estimates_made_elsewhere_are_scored_on_the_same_draws(server):
+    client, query = server.test_client(), "N=30&trials=5&methods=omp"
+    problems = np.load(io.BytesIO(client.get(f"/export/data/compare/problems.npz?{query}").data))
+    assert set(problems) == {"A", "Y", "noise_var", "snr_db", "tag"}
+    pages = zip(problems["Y"].transpose(2, 0, 1), problems["noise_var"], strict=True)
+    estimates = [
+        sparsedash.solve(problems["A"], page, "omp", noise_var=noise, rescale=False).x for page, noise in pages
+    ]
+    assert upload(client, estimates=np.stack(estimates, axis=2), tag=problems["tag"]).json["estimates"]
+
+    traces = {t.get("meta"): t for t in finished(client, query, path="data/compare")["charts"]["mse-chart"]["data"]}
+    assert traces["yours"]["y"] == pytest.approx(traces["omp"]["y"], abs=2e-3)
+    assert "other settings" in str(finished(client, query + "&seed=2", path="data/compare")["content"]["remarks"])
