@@ -68,7 +68,7 @@ def main():
         row(family, *(f"{column.mean():.1f} ({column.max():.1f})" for column in table.T))
     print()
     header("N, M, L", "trials", "genie", f"`{DEFAULT_SOLVER}`", "ARDRegression", "95% intervals: all", "nonzeros")
-    for *size, trials in (100, 50, 5, 200), (1000, 500, 50, 4):
+    for *size, trials in (100, 50, 5, 200), (1000, 500, 50, 3):
         A, x, Y, genie = draw(*size, trials)
         estimate = solve(A, Y.T)
         low, high = (edge.T for edge in estimate.interval())

@@ -1,44 +1,44 @@
 """What a matrix is like for sparse recovery."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg import eigvalsh, get_blas_funcs, svdvals
+from scipy.linalg import cho_factor, cho_solve, get_blas_funcs, svdvals
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from sparsedash.estimate.units import Columns
 from sparsedash.model.matrix import DEPENDENT, Array
+from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
+from sparsedash.model.randomness import Purpose, gaussian, stream
 
-_BLOCK = 256
-_SMALL = 10**6
-_PEAKED, _OVERLAPPING = 2, 1.3
-"""How far the top eigenvalue, and a column's closest overlap, may exceed those of independent entries."""
+_FULL_SVD_UP_TO = 500
+_PEAKED = 2
+"""How far the top eigenvalue may exceed that of a matrix of independent entries."""
 
 
-def _closest_overlaps(A: Array) -> Array:
-    """Each column's largest |a_iᴴa_j|, from strips of the upper triangle so that the Gram matrix is never held."""
-    if A.size > _SMALL:
-        A = A.astype(np.complex64 if A.dtype.kind == "c" else np.float32)
-    closest = np.zeros(A.shape[1])
-    for first in range(0, len(closest), _BLOCK):
-        own = slice(first, first + _BLOCK)
-        strip = np.abs(A[:, own].conj().T @ A[:, first:])
-        np.fill_diagonal(strip, 0)
-        closest[own] = np.maximum(closest[own], strip.max(axis=1))
-        closest[first:] = np.maximum(closest[first:], strip.max(axis=0))
-    return closest
+def _greatest_eigenvalue(product: Callable[[Array], Array], square: Array) -> float:
+    start = gaussian(stream(0, Purpose.MATRIX), (len(square),), square.dtype.kind == "c")
+    operator = LinearOperator(square.shape, product, dtype=square.dtype)
+    return float(eigsh(operator, 1, v0=start, tol=1e-3, return_eigenvectors=False)[0])
 
 
 def _extreme_eigenvalues(A: Array) -> tuple[float, float]:
     """The least and greatest squared singular value. The least is zero if it is lost in rounding."""
-    if A.size <= _SMALL:
-        values, rounding = svdvals(A) ** 2, DEPENDENT**2
-    else:
-        gram = get_blas_funcs("herk" if A.dtype.kind == "c" else "syrk", (A,))
-        square = gram(1.0, A.T, trans=2 if len(A) < A.shape[1] else 0, lower=1)
-        values, rounding = eigvalsh(square, overwrite_a=True), DEPENDENT
-    least, greatest = float(values.min()), float(values.max())
-    return (least if least > rounding * greatest else 0), greatest
+    if min(A.shape) <= _FULL_SVD_UP_TO:
+        greatest, least = svdvals(A)[[0, -1]] ** 2
+        return (least if least > DEPENDENT**2 * greatest else 0), greatest
+    # Lanczos on the Gram matrix and on its inverse costs a fraction of the whole spectrum.
+    gram, multiply = get_blas_funcs(("herk", "hemv") if A.dtype.kind == "c" else ("syrk", "symv"), (A,))
+    square = gram(1.0, A.T, trans=2 if len(A) < A.shape[1] else 0, lower=1)
+    greatest = _greatest_eigenvalue(lambda v: multiply(1.0, square, v, lower=1), square)
+    try:
+        factor = cho_factor(square, lower=True, overwrite_a=True)
+    except np.linalg.LinAlgError:
+        return 0, greatest
+    least = 1 / _greatest_eigenvalue(lambda v: cho_solve(factor, v, check_finite=False), square)
+    return (least if least > DEPENDENT * greatest else 0), greatest
 
 
 def diagnose(A: Any) -> dict[str, Any]:
@@ -51,15 +51,15 @@ def diagnose(A: Any) -> dict[str, Any]:
         raise ValueError("a diagnosis needs the entries of A, and this LinearOperator is too large to write out")
     matrix = columns.matrix(columns.A.dtype)
     M, N = matrix.M, matrix.N
-    closest, (least, greatest) = _closest_overlaps(matrix.A), _extreme_eigenvalues(matrix.A)
+    closest, (least, greatest) = closest_overlaps(matrix.A), _extreme_eigenvalues(matrix.A)
     peak = greatest / (1 + math.sqrt(N / M)) ** 2
-    by_chance = math.sqrt((1 if matrix.is_complex else 2) * math.log(N + 1) / M)
     suits, why = False, "Its singular values and column overlaps are like those of the random matrices GAMP assumes."
     if peak > _PEAKED:
         why = (
             f"Its largest singular value is {math.sqrt(peak):.1f} times a random matrix's, which can make GAMP diverge."
         )
-    elif (usual := np.median(closest)) > _OVERLAPPING * by_chance:
+    elif has_close_neighbours(matrix.A, closest):
+        usual = np.median(closest)
         why = f"A typical column overlaps its closest neighbour by {usual:.2f}, too much for GAMP to tell them apart."
     else:
         suits = True

@@ -105,7 +105,7 @@ def radar(sensors: int, snr: float, separation: float, seed: int) -> dict[str, A
     x[np.abs(_ANGLES - bearings[:, None]).argmin(axis=1)] = echoes
     noise_var = abs2(echoes).sum() / _PULSES / 10 ** (snr / 10)
     y = A @ x + np.sqrt(noise_var) * gaussian(stream(seed, Purpose.NOISE), (len(A), _PULSES), True)
-    estimate = solve(A, y, "em-sbl", noise_var=noise_var, joint=True, max_iter=3000)
+    estimate = solve(A, y, "em-sbl", noise_var=noise_var, joint=True)
     amplitudes = {"truth": x, "matched": A.conj().T @ y / len(A), "recovered": estimate.x}
     return {name: np.sqrt(abs2(values).mean(axis=1)) for name, values in amplitudes.items()} | {
         "angles": _ANGLES.copy(),

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import eigh
+from scipy.linalg.blas import zherk
 
 Array = NDArray[Any]
 DEPENDENT = 1e-14
 """An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
+_LARGE = 1000
 
 
 def abs2(z: Array) -> Array:
@@ -91,7 +94,11 @@ class Matrix:
         if self.M > self.N:
             U, s, Vh = np.linalg.svd(self.A, full_matrices=False)
             return s * s, U, s[:, None] * Vh
-        U = np.linalg.eigh(self.A @ self._conjugate.T).eigenvectors
+        if self.M > _LARGE and self.is_complex:
+            # Forming one triangle, and LAPACK's MRRR driver, nearly halve the time at this size.
+            U = eigh(zherk(1.0, self.A.T, trans=2, lower=1), overwrite_a=True, driver="evr")[1].conj()
+        else:
+            U = np.linalg.eigh(self.A @ self._conjugate.T).eigenvectors
         D = U.conj().T @ self.A
         return energy(D)[:, 0], U, D
 

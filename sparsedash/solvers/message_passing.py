@@ -83,7 +83,8 @@ def pass_messages(
         damping = state.damping
         state.v_p += damping * (matrix.forward_power(state.variance) - state.v_p)
         weight = 1 / (state.v_p + state.noise_var)
-        state.s += (damping * weight) * (state.y - matrix.forward(state.x) - state.noise_var * state.s)
+        gap = state.y - matrix.forward(state.x) - state.noise_var * state.s
+        state.s += (damping * weight) * gap
         state.weight += damping * (weight - state.weight)
         state.x_damped += damping * (state.x - state.x_damped)
         t = 1 / matrix.adjoint_power(state.weight)
@@ -96,7 +97,8 @@ def pass_messages(
             # The residual of the fit is σ²s, and each measurement keeps σ²w of its degree of freedom.
             misfit, free = state.noise_var * energy(state.s), state.weight.sum(axis=1, keepdims=True)
             state.noise_var, quiet = learner.revise_noise(misfit, free, damping, state.rows)
-            done &= quiet
+            # As a learned noise falls, x can stall far from a fixed point, where the gap would be zero.
+            done &= quiet & (energy(gap) <= matrix.M * state.noise_var)
         state.x, state.variance, state.moved = mean, variance, moved
         return done
 

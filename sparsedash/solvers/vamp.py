@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.model.matrix import Array, Matrix, column_norms, energy
+from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
@@ -14,6 +15,7 @@ from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
 
 _ACCURACY = 0.01
+_MOST_COLUMNS_COMPARED = 4000
 _STEEPEST = 0.9
 """The denoiser's mean slope must stay under 1, or its message would have a negative variance."""
 
@@ -99,9 +101,19 @@ def _affords_retry(N: int, M: int) -> bool:
     return N * min(M, N) ** 2 <= 10**7
 
 
+def _overlapping(matrix: Matrix) -> bool:
+    if matrix.N > _MOST_COLUMNS_COMPARED:
+        return False
+    A = matrix.A / column_norms(matrix.A)
+    return has_close_neighbours(A, closest_overlaps(A))
+
+
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """Columns that overlap their neighbours need a variance each, so trials that do not settle get a second run."""
     retries = max_iter is None and _affords_retry(problem.matrix.N, problem.matrix.M)
+    if retries and not problem.fully_told and _overlapping(problem.matrix):
+        # A learned prior widens to fit a wrong support, so the pooled run would settle there unnoticed.
+        return _alternate(problem, tol, 300, pooled=False)
     solution = _alternate(problem, tol, max_iter or (80 if retries else 300), pooled=True)
     if retries and (rows := solution.status != Status.CONVERGED).any():
         second = _alternate(problem.only(rows), tol, 150, pooled=False)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from scipy import fft
 
+from sparsedash.model.matrix import Matrix
+from sparsedash.model.randomness import gaussian
 from sparsedash.params import MATRIX
 from tests.helpers import drawn_matrix
 
@@ -42,3 +44,10 @@ def test_neighbouring_steering_vectors_overlap_as_the_beam_pattern_says():
 def test_signs_are_fair():
     A = drawn_matrix(matrix="sign", M=64, N=200)
     assert set(8 * A.ravel()) == {-1, 1} and abs(8 * A.mean()) < 0.03
+
+
+def test_a_large_complex_spectrum_rebuilds_the_matrix_from_orthogonal_rows(monkeypatch):
+    monkeypatch.setattr("sparsedash.model.matrix._LARGE", 10)
+    A = gaussian(np.random.default_rng(0), (20, 30), True)
+    s2, U, D = Matrix(A).spectrum
+    assert np.allclose(U @ D, A) and np.allclose(D @ D.conj().T, np.diag(s2))

@@ -1,0 +1,32 @@
+"""How much the unit-norm columns of a matrix overlap."""
+
+import math
+
+import numpy as np
+
+from sparsedash.model.matrix import Array
+
+_BLOCK = 256
+_SMALL = 10**6
+_MARGIN = 1.3
+
+
+def closest_overlaps(A: Array) -> Array:
+    """Each column's largest |a_iᴴa_j|, from strips of the upper triangle so that the Gram matrix is never held."""
+    if A.size > _SMALL:
+        A = A.astype(np.complex64 if A.dtype.kind == "c" else np.float32)
+    closest = np.zeros(A.shape[1])
+    for first in range(0, len(closest), _BLOCK):
+        own = slice(first, first + _BLOCK)
+        strip = np.abs(A[:, own].conj().T @ A[:, first:])
+        np.fill_diagonal(strip, 0)
+        closest[own] = np.maximum(closest[own], strip.max(axis=1))
+        closest[first:] = np.maximum(closest[first:], strip.max(axis=0))
+    return closest
+
+
+def has_close_neighbours(A: Array, closest: Array) -> bool:
+    """Whether a typical column's closest overlap is well above what independent entries give by chance."""
+    M, N = A.shape
+    by_chance = math.sqrt((1 if A.dtype.kind == "c" else 2) * math.log(N + 1) / M)
+    return bool(np.median(closest) > _MARGIN * by_chance)
