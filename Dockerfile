@@ -3,8 +3,10 @@ FROM python:3.12-slim
 ENV PYTHONUNBUFFERED=1 PORT=8050
 WORKDIR /app
 
-COPY requirements.txt ./
+COPY requirements.txt requirements-dev.txt ./
 RUN pip install --no-cache-dir --requirement requirements.txt \
+    && grep "^redis==" requirements-dev.txt > redis.txt \
+    && pip install --no-cache-dir --no-deps --requirement redis.txt \
     && useradd --create-home --uid 10001 sparsedash
 COPY app.py gunicorn.conf.py ./
 COPY assets ./assets

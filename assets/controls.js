@@ -44,7 +44,7 @@
     if (name in CEILINGS) {
       byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
     }
-    control.classList.toggle("cursor", name === values.sweep && values.view === "curves");
+    control.classList.toggle("cursor", name === values.sweep && (values.view ?? "curves") === "curves");
     describe(control, values);
   }
 
@@ -63,6 +63,7 @@
   function show(state) {
     const values = { ...state };
     for (const [name, top] of Object.entries(sparsedash.live.tops)) if (values[name] > top) values[name] = String(top);
+    sparsedash.display.apply(values);
     all("[data-when]").forEach((element) => (element.hidden = !holds(element.dataset.when, values)));
     all("[data-pressed]").forEach((button) => button.setAttribute("aria-pressed", holds(button.dataset.pressed, values)));
     if (byId("pin")) byId("pin").textContent = values.pin ? "Unpin" : "Pin";
@@ -74,15 +75,18 @@
       const box = byId(`box-${name}`);
       if (box && box.value !== values[name] && !box.dataset.typing) setProps(box.id, { value: values[name] });
       if (byId(`select-${name}`)) byId(`select-${name}`).value = values[name];
-      for (const { id } of control.querySelectorAll("[id^=checks-].dash-options-list")) write(id, id, { value: values[name].split(",") });
+      for (const tick of control.querySelectorAll("[role=checkbox]")) {
+        tick.setAttribute("aria-checked", values[name].split(",").includes(tick.value));
+      }
     }
     const preset = byId("select-preset");
     if (preset) {
       preset.value = `N=${values.N}&M=${values.M}&L=${values.L}`;
       if (!preset.value) preset.value = "";
     }
-    const first = document.querySelector(`.chips [value=${values.sweep}]`) ?? document.querySelector(".chips button");
-    if (first && !document.querySelector(".slider.chosen:not([hidden])")) choose(first.value);
+    const chips = all(".chips button:not([hidden], .withheld)");
+    const first = chips.find((chip) => chip.value === values.sweep) ?? chips[0];
+    if (first && !document.querySelector(".slider.chosen:not([hidden], .withheld)")) choose(first.value);
   }
 
   function choose(name) {
@@ -99,13 +103,16 @@
     show(state());
   }
 
-  function ticked(control, name) {
-    const keys = [...control.querySelectorAll("input:checked")].map((box) => box.value);
-    for (const { id } of control.querySelectorAll("[id^=checks-]")) delete written[id];
-    if (control.querySelector("fieldset > :not([hidden]) input:checked")) return change(name, keys.join(","));
+  actions.tick = (box) => {
+    const control = box.closest("[data-setting]");
+    const name = control.dataset.setting;
+    const keys = state()[name].split(",");
+    if (!keys.includes(box.value)) return change(name, [...keys, box.value].join(","));
+    if (control.querySelectorAll("[aria-checked=true]:not([hidden])").length > 1) {
+      return change(name, keys.filter((key) => key !== box.value).join(","));
+    }
     sparsedash.page.note(["At least one method must stay on."]);
-    setTimeout(() => show(state()));
-  }
+  };
 
   function apply(query) {
     ratios = null;
@@ -122,10 +129,8 @@
     if (key === "Enter" && target.dataset?.typing) typed(target, target.closest("[data-setting]").dataset.setting);
   });
   document.addEventListener("change", ({ target }) => {
-    const control = target.closest("[data-setting]");
-    const name = control?.dataset.setting;
+    const name = target.closest("[data-setting]")?.dataset.setting;
     if (name === "preset") return target.value && apply(target.value);
-    if (name && target.type === "checkbox") return ticked(control, name);
     if (name && target.tagName === "SELECT") change(name, target.value);
     if (name === "sweep") choose(target.value);
   });

@@ -26,7 +26,7 @@
   let dragged = null;
   document.addEventListener("pointerdown", ({ target, pointerType }) => {
     const plot = target.closest?.(".js-plotly-plot");
-    dragged = pointerType === "mouse" && plot?.layout.meta?.drag ? plot : null;
+    dragged = pointerType === "mouse" && byId(`control-${plot?.layout.meta?.drag}`) ? plot : null;
   });
   document.addEventListener("pointerup", (event) => {
     follow(event);

@@ -2,9 +2,8 @@
 (() => {
   const { byId, setProps, actions } = sparsedash;
   const TAB = Math.random().toString(36).slice(2);
-  const POLL_MS = 380; // Redrawing takes CPU from the trials when both share a laptop.
   const DRAG_MS = 250; // While a slider is dragged, a move waits this long for the reply to the one before.
-  const LOST_MS = 4000;
+  const LOST_MS = 3000;
 
   let place = null;
   let order = 0; // Counts moves. A reply to an earlier one may be drawn, but never over a later one.
@@ -20,16 +19,17 @@
     timer = setTimeout(action, delay);
   }
 
-  function send(progress = {}) {
+  function send(progress = {}, patience = LOST_MS) {
     if (!place) return;
     if (lastMove.order !== order) lastMove = { order, at: performance.now() };
     const query = place.query ?? new URLSearchParams(live.state).toString();
     const body = { path: place.path, query, tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
     setProps("request", { data: { ...body, ...sparsedash.page.look(), ...progress, sent: Date.now() } });
+    // Each retry waits longer, so that a slow answer is not cut off for good.
     later(() => {
       setStatus({ status: "running", message: "No answer from the server. Trying again…" });
-      send();
-    }, LOST_MS);
+      send({}, Math.min(1.5 * patience, 5 * LOST_MS));
+    }, patience);
   }
 
   function setStatus({ status, message, progress = 0 }) {
@@ -82,8 +82,8 @@
     if (current()) {
       clearTimeout(timer);
       const ask = () => send({ seen: reply.progress, hurry: reply.hurry });
-      if (reply.again && reply.hurry) ask();
-      else if (reply.again) later(ask, POLL_MS);
+      if (reply.again && reply.pause) later(ask, reply.pause);
+      else if (reply.again) ask();
       if (reply.notes.length) sparsedash.page.note(reply.notes);
       live.state = { ...reply.state };
       Object.assign(live.tops, reply.tops);
@@ -97,7 +97,7 @@
     }
 
     await sparsedash.charts.ready;
-    if (reply.again && reply.hurry) await pause(12); // Lets Dash send the next request before drawing blocks it.
+    if (reply.again && !reply.pause) await pause(12); // Lets Dash send the next request before drawing blocks it.
     for (const [id, figure] of Object.entries(reply.charts ?? {})) {
       // Yielding between charts lets the first one show, and a newer reply take over.
       await pause(0);
@@ -139,7 +139,7 @@
     // Replace the whole state with that of a link.
     load(query) {
       run = null;
-      place.query = query;
+      place.query = sparsedash.display.keptIn(query, live.state);
       sparsedash.controls.forgetRatios();
       sparsedash.page.note([]);
       refresh();

@@ -7,6 +7,7 @@
   const root = document.documentElement;
   let link = null;
   let linkTimer;
+  let routeTimer; // Asks again if a page never arrives.
 
   // Storage can be switched off, and then throws.
   const remember = (use) => {
@@ -38,7 +39,12 @@
     }
     byId("menu-button").ariaExpanded = "false";
     sparsedash.page.note([]);
-    setProps("route", { data: { path, query: location.search, sent: Date.now() } });
+    const ask = (patience) => {
+      setProps("route", { data: { path, query: location.search, sent: Date.now() } });
+      clearTimeout(routeTimer);
+      routeTimer = setTimeout(ask, patience, Math.min(1.5 * patience, 15000));
+    };
+    ask(4000);
   }
 
   actions.theme = () => {
@@ -72,10 +78,12 @@
 
   // Dash renders a page a moment after its reply.
   function whenRendered(opened) {
+    clearTimeout(routeTimer);
     if (opened.state && !document.querySelector(`#page [data-opened="${opened.sent}"]`)) return setTimeout(whenRendered, 5, opened);
     document.title = opened.title;
     scrollTo({ top: 0 });
     sparsedash.charts.discard();
+    sparsedash.display.apply(opened.state ?? Object.fromEntries(new URLSearchParams(location.search)));
     sparsedash.live.open(opened);
   }
 
@@ -92,7 +100,9 @@
     },
     navigate,
     go(address) {
-      history.pushState(null, "", address);
+      const target = new URL(address, document.baseURI);
+      target.search = sparsedash.display.keptIn(target.search, { ...sparsedash.live.state, controls: "" }).replaceAll("%2C", ",");
+      history.pushState(null, "", target);
       navigate();
     },
     note(lines) {

@@ -50,6 +50,14 @@ def install_browser() -> None:
         call(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
 
 
+def install_redis() -> None:
+    if shutil.which("redis-server"):
+        return
+    if not shutil.which("apt-get"):
+        sys.exit("The tests need redis-server on the PATH; Homebrew and conda-forge both have it.")
+    apt_install("redis-server")
+
+
 def main(command: str = "", *arguments: str) -> None:
     if command == "serve":
         install("requirements.txt")
@@ -61,6 +69,7 @@ def main(command: str = "", *arguments: str) -> None:
     elif command == "test":
         install("requirements-dev.txt")
         install_browser()
+        install_redis()
         call(PYTHON, "-m", "ruff", "check")
         call(PYTHON, "-m", "ruff", "format", "--check")
         call(PYTHON, "-m", "mypy")

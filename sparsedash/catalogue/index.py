@@ -4,6 +4,7 @@ from sparsedash.catalogue import slides, thesis
 from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.experiments.cell import Demand, merged
 from sparsedash.params import TARGET, quote
 
@@ -13,7 +14,7 @@ EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in 
 
 
 def find(exhibit_id: str) -> Exhibit:
-    for exhibit in (EXPLORE, *EXAMPLES):
+    for exhibit in (EXPLORE, *EXAMPLES, *LESSONS):
         if exhibit.id == exhibit_id:
             return exhibit
     if exhibit_id not in EXHIBITS:
@@ -22,9 +23,10 @@ def find(exhibit_id: str) -> Exhibit:
 
 
 def everything() -> Demand:
-    """What a visitor can reach in one tap: each figure, each question and each view of Explore."""
+    """What a visitor can reach in one tap: each figure, lesson and question, and each view of Explore."""
     starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in ("curves", "draw", "phase")]
     starts += [{"model": "compressible", "target": target} for target in TARGET.options]
     views = [EXPLORE.open(EXPLORE.complete(given)) for given in starts]
     views += [exhibit.open(exhibit.complete({})) for exhibit in (*EXHIBITS.values(), *EXAMPLES)]
+    views += [lesson.open(settings) for lesson in LESSONS for settings in lesson.positions()]
     return merged(*(view.demand for view in views))

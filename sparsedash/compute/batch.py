@@ -6,7 +6,9 @@ import sys
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from sparsedash.compute.pool import Pool, usable_cores
+from sparsedash.compute.cluster import cluster_pool
+from sparsedash.compute.machine import usable_cores
+from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import Store, open_store
 from sparsedash.experiments.cell import Demand, Samples
@@ -24,6 +26,8 @@ def run_demand(
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples
+    if workers is None and (cluster := cluster_pool()):
+        scheduler.pool, workers = cluster, 1
     if workers is None:
         workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
     if (workers := WORKERS.parse(workers)) > 1:

@@ -1,6 +1,7 @@
 """What is known and what is under way for each cell. The scheduler's lock guards all of it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -16,12 +17,15 @@ class Entry:
     done: int = field(init=False)
     claimed: int = field(init=False)
     """Trials before this one are finished or running."""
+    first_seconds: float = field(init=False)
+    """The cost of its first block."""
     early: dict[int, Samples] = field(default_factory=dict)
     crashes: int = 0
     error: str | None = None
 
     def __post_init__(self) -> None:
         self.done = self.claimed = count(self.samples)
+        self.first_seconds = self.cell.seconds * len(self.cell.block_from(0))
 
     def claim(self) -> range:
         block = self.cell.block_from(self.claimed)
@@ -54,24 +58,32 @@ class Lease:
     wants: dict[Entry, int]
     order: int
     expires: float
-    served: float
+    address: str
+    served: float = 0
     """CPU seconds received, counted from the level of the others when the visitor arrived."""
+    served_since_move: float = 0
 
     def next_entry(self) -> Entry | None:
         """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
-        open_entries = (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
-        return min(open_entries, key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
+        unfinished = (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
+        return min(unfinished, key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
+
+    def has_work(self) -> bool:
+        return any(entry.claimed < trials and not entry.error for entry, trials in self.wants.items())
 
     def seconds_to_first_curves(self) -> float:
-        return sum(e.cell.seconds * len(e.cell.block_from(0)) for e in self.wants if not e.claimed)
+        return sum(entry.first_seconds for entry in self.wants if not entry.claimed)
+
+    def charge(self, seconds: float) -> None:
+        self.served += seconds
+        self.served_since_move += seconds
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """The state of a demand at one moment."""
 
-    samples: dict[str, Samples]
-    """By cell key, cut to the trials asked for. Cells with nothing yet are absent."""
+    cuts: dict[str, tuple[Samples, int]]
     seconds_done: float
     seconds_left: float
     """Both are estimates of CPU time."""
@@ -79,6 +91,11 @@ class Snapshot:
     """The fewest trials that any solver's cell has."""
     has_bounds: bool
     errors: list[str]
+
+    @cached_property
+    def samples(self) -> dict[str, Samples]:
+        """By cell key, cut to the trials asked for. Cells with nothing yet are absent."""
+        return {key: {name: column[:done] for name, column in all.items()} for key, (all, done) in self.cuts.items()}
 
     @property
     def complete(self) -> bool:
@@ -92,11 +109,7 @@ class Snapshot:
     def of(cls, wants: dict[Entry, int]) -> "Snapshot":
         have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
         return cls(
-            samples={
-                entry.cell.key: {name: column[:done] for name, column in entry.samples.items()}
-                for entry, done in have.items()
-                if done
-            },
+            cuts={entry.cell.key: (entry.samples, done) for entry, done in have.items() if done},
             seconds_done=sum(entry.cell.seconds * done for entry, done in have.items()),
             seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
             trials_done=min((done for entry, done in have.items() if not entry.cell.is_single), default=0),

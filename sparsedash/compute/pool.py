@@ -13,11 +13,6 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 
-def usable_cores() -> int:
-    """loky honours the container's CPU quota and the process's affinity."""
-    return int(min(loky.cpu_count(), 8))
-
-
 class Pool:
     """`slots` tasks run at a time; `spare` more may start when they are short and someone is waiting."""
 

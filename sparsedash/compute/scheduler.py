@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
@@ -18,10 +18,16 @@ LEASE_SECONDS = 5.0
 _TASK_SECONDS, _URGENT_TASK_SECONDS = 0.04, 0.012
 _URGENT_UP_TO = 1.0
 """First curves jump the queue only if they are cheap; otherwise they would starve everyone else."""
+MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
+"""A whole lecture hall may sit behind one address."""
 _MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
 _BYTES_IN_MEMORY = 32 * 2**20
 log = logging.getLogger(__name__)
+
+
+class Busy(Exception):
+    """No more visitors can be taken on."""
 
 
 @dataclass
@@ -29,6 +35,7 @@ class _Running:
     lease: Lease
     blocks: list[tuple[Entry, range]]
     estimate: float
+    weight: int
 
 
 class Scheduler:
@@ -38,6 +45,8 @@ class Scheduler:
         self.pool, self._store = pool, store
         self._entries: OrderedDict[str, Entry] = OrderedDict()
         self._leases: dict[str, Lease] = {}
+        self._waiting: list[Lease] = []
+        """The leases that may have work left to start."""
         self._running: dict[Future, _Running] = {}
         self._unsaved: set[Entry] = set()
         self._changed = threading.Condition()
@@ -46,23 +55,32 @@ class Scheduler:
         self._closed = False
         self._lost_in_a_row = 0
 
-    def request(self, visitor: str, demand: Demand, order: int = 0, seconds: float = LEASE_SECONDS) -> None:
-        """Make `demand` the visitor's only wish, unless a later one (by `order`) has already arrived."""
+    def request(
+        self, visitor: str, demand: Demand, order: int = 0, seconds: float = LEASE_SECONDS, address: str = ""
+    ) -> None:
+        """Make `demand` the visitor's only wish, unless a later one (by `order`) has already arrived.
+
+        Visitors with one `address` share one turn, so opening more tabs gains nothing.
+        """
         wants = self._wants(demand)
         with self._changed:
-            previous = self._leases.get(visitor)
-            if self._closed or (previous and previous.order > order):
+            lease = self._leases.get(visitor)
+            if self._closed or (lease and lease.order > order):
                 return
-            others = [lease.served for lease in self._leases.values() if lease.next_entry()]
-            served = max(min(others, default=0.0), previous.served if previous and others else 0.0)
-            lease = previous or Lease(wants, order, 0, served)
+            if lease is None:
+                neighbours = sum(other.address == address for other in self._waiting)
+                if demand and (neighbours >= MOST_LEASES_PER_ADDRESS or len(self._leases) >= _MOST_LEASES):
+                    raise Busy(f"This server works for {MOST_LEASES_PER_ADDRESS} pages per address at a time")
+                lease = self._leases[visitor] = Lease(wants, -1, 0, address)
             if lease.order < order:
+                lease.served = max(lease.served, min((other.served for other in self._waiting), default=0))
+                lease.served_since_move = 0
                 for entry in wants:
                     if entry.error:  # A fault is never cached: asking afresh tries again.
                         entry.error, entry.crashes = None, 0
-            lease.wants, lease.order, lease.served = wants, order, served
-            lease.expires = time.monotonic() + seconds
-            self._leases[visitor] = lease
+            lease.wants, lease.order, lease.expires = wants, order, time.monotonic() + seconds
+            if lease not in self._waiting and lease.has_work():
+                self._waiting.append(lease)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
                 self._thread.start()
@@ -79,6 +97,11 @@ class Scheduler:
                 if left <= 0 or snapshot.complete or snapshot.errors or self._closed or until(snapshot):
                     return snapshot
                 self._changed.wait(left)
+
+    @property
+    def crowd(self) -> int:
+        """How many visitors are waiting for work to start."""
+        return len(self._waiting)
 
     def forget(self, mark: str) -> None:
         """Drop from memory every cell whose key holds `mark`."""
@@ -109,7 +132,6 @@ class Scheduler:
             wants = {self._entries.setdefault(cell.key, found[cell]): demand[cell] for cell in demand}
             for cell in demand:
                 self._entries.move_to_end(cell.key)
-        self._wake.set()
         return wants
 
     def _serve(self) -> None:
@@ -124,7 +146,7 @@ class Scheduler:
                 self._leases = {name: lease for name, lease in self._leases.items() if lease.expires > now}
             while not self._closed and self._start_task():
                 pass
-            if now >= next_save or not self._running:
+            if now >= next_save or (self._unsaved and not self._running):
                 self._save()
                 next_save = time.monotonic() + _SAVE_EVERY
         self._save()
@@ -147,17 +169,24 @@ class Scheduler:
         """A few blocks for the visitor who has no curves yet or, failing that, has had the least."""
         if len(self._running) >= self.pool.slots + self.pool.spare:
             return None
-        waiting = [lease for lease in self._leases.values() if lease.next_entry()]
+        now = time.monotonic()
+        waiting = self._waiting = [lease for lease in self._waiting if lease.expires > now and lease.has_work()]
         urgent = [lease for lease in waiting if 0 < lease.seconds_to_first_curves() <= _URGENT_UP_TO]
         if len(self._running) >= self.pool.slots:
             # The spare process is for those who would otherwise wait behind someone's long blocks.
             if all(task.estimate <= 2 * _TASK_SECONDS for task in self._running.values()):
                 return None
             waiting = urgent
-        lease = min(urgent or waiting, key=lambda lease: lease.served, default=None)
-        if lease is None:
+        if not waiting:
             return None
-        task = _Running(lease, [], 0.0)
+        sharing = Counter(lease.address for lease in waiting)
+        # Of those with no curves, the one that has had least since it moved: all get one before any gets two.
+        lease = (
+            min(urgent, key=lambda each: each.served_since_move)
+            if urgent
+            else min(waiting, key=lambda each: each.served)
+        )
+        task = _Running(lease, [], 0.0, sharing[lease.address])
         while task.estimate < (_URGENT_TASK_SECONDS if urgent else _TASK_SECONDS) and (entry := lease.next_entry()):
             if task.blocks and entry.cell.is_single != task.blocks[0][0].cell.is_single:
                 break
@@ -165,12 +194,12 @@ class Scheduler:
             task.blocks.append((entry, block))
             # Each block also pays for Python's overhead on every iteration.
             task.estimate += entry.cell.seconds * len(block) + (0 if entry.cell.is_single else 0.002)
-        lease.served += task.estimate
+        lease.charge(task.estimate * task.weight)
         return task
 
     def _collect(self, future: Future) -> None:
         task = self._running.pop(future)
-        fault = future.exception()
+        fault = BrokenExecutor("cancelled") if future.cancelled() else future.exception()
         self._lost_in_a_row = self._lost_in_a_row + 1 if fault else 0
         if fault:
             log.warning("A compute task was lost: %r", fault)
@@ -181,7 +210,7 @@ class Scheduler:
                     entry.error = f"{entry.cell.method.label} could not be run ({type(fault).__name__})"
         else:
             outcomes, seconds = future.result()
-            task.lease.served += seconds - task.estimate
+            task.lease.charge((seconds - task.estimate) * task.weight)
             for (entry, block), outcome in zip(task.blocks, outcomes, strict=True):
                 if isinstance(outcome, str):
                     log.error("%s failed at %s\n%s", entry.cell.method.key, entry.cell.point, outcome)
@@ -194,6 +223,9 @@ class Scheduler:
                     entry.add(block, outcome)
                     entry.crashes = 0
                     self._unsaved.add(entry)
+        # A lost block is open again, perhaps for a lease that had nothing left to start.
+        if fault:
+            self._waiting = list(self._leases.values())
         self._changed.notify_all()
 
     def _save(self) -> None:

@@ -4,7 +4,9 @@ import errno
 import json
 import logging
 import os
+import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -14,10 +16,12 @@ from cachelib.serializers import JSONSerializer
 from flask_caching.backends import FileSystemCache, NullCache
 from platformdirs import user_cache_dir
 
+from sparsedash.compute.redis_cache import redis_backend
 from sparsedash.experiments.cell import Samples
 
 DEFAULT_BYTES = 256 * 2**20
 _DISK_BLOCK = 4096
+_REST_SECONDS = 5
 log = logging.getLogger(__name__)
 
 
@@ -57,13 +61,16 @@ class BoundedFiles(FileSystemCache):
         return value
 
     def set(self, key: str, value: object, timeout: object = None, mgmt_element: bool = False) -> bool:
-        stored = super().set(key, value)
+        if not super().set(key, value):
+            for partial in self._directory.glob(f"*{self._fs_transaction_suffix}"):
+                partial.unlink(missing_ok=True)
+            raise OSError(f"cannot write to {self._directory}")
         with suppress(OSError):
-            if stored and self._bytes is not None:
+            if self._bytes is not None:
                 self._bytes += Path(self._get_filename(key)).stat().st_size + _DISK_BLOCK
             if self._bytes is None or self._bytes > self._most_bytes:
                 self._shrink()
-        return stored
+        return True
 
     def _shrink(self) -> None:
         entries = sorted(((path.stat(), path) for path in self._directory.iterdir()), key=lambda e: e[0].st_mtime)
@@ -81,9 +88,10 @@ class Store:
 
     def __init__(self, backend: Backend | None = None) -> None:
         self._backend = backend or NullCache()
+        self._rests_until = 0.0
 
     def load(self, key: str) -> Samples:
-        entry = self._backend.get(key)
+        entry = self._attempt(lambda: self._backend.get(key))
         if entry is None:
             return {}
         if not (isinstance(entry, str) and entry[:8] == _checksum(key, entry[8:])):
@@ -93,7 +101,18 @@ class Store:
 
     def save(self, key: str, samples: Samples) -> None:
         text = json.dumps({name: column.tolist() for name, column in samples.items()})
-        self._backend.set(key, _checksum(key, text) + text)
+        self._attempt(lambda: self._backend.set(key, _checksum(key, text) + text))
+
+    def _attempt(self, action: Callable[[], object]) -> object:
+        """A failing cache is left alone for a while, or every cell would wait for its timeout."""
+        if time.monotonic() < self._rests_until:
+            return None
+        try:
+            return action()
+        except Exception as error:
+            self._rests_until = time.monotonic() + _REST_SECONDS
+            log.warning("The cache failed, and work goes on without it for %d s: %s", _REST_SECONDS, error)
+            return None
 
 
 def _checksum(key: str, text: str) -> str:
@@ -102,6 +121,8 @@ def _checksum(key: str, text: str) -> str:
 
 def open_store() -> Store:
     """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
+    if url := os.environ.get("SPARSEDASH_REDIS_URL"):
+        return Store(redis_backend(url))
     # A folder of our own inside it, since pruning must never meet anyone else's files.
     directory = cache_root() / "sparsedash-cells"
     try:

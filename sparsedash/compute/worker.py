@@ -5,6 +5,9 @@ import signal
 import threading
 import time
 import traceback
+from dataclasses import replace
+
+from threadpoolctl import threadpool_limits
 
 from sparsedash.experiments.cell import Cell, Samples
 
@@ -21,6 +24,14 @@ def run_task(task: Task) -> tuple[list[Samples | str], float]:
         except Exception:
             outcomes.append(traceback.format_exc())
     return outcomes, time.process_time() - started
+
+
+def run_remotely(task: Task, keys: list[str]) -> tuple[list[Samples | str], float]:
+    """On a cluster, where neither the thread count nor the code is ours to set."""
+    if [replace(cell).key for cell, _ in task] != keys:
+        raise RuntimeError("this worker has another version of sparsedash or NumPy")
+    with threadpool_limits(1):
+        return run_task(task)
 
 
 def prepare(parent: int) -> None:

@@ -42,6 +42,7 @@ class Look:
     dark: bool = False
     compact: bool = False
     """A phone: a legend in place of labels at the line ends."""
+    presenting: bool = False
     standalone: bool = False
     """Outside the page: a legend, an opaque ground and no cursor."""
     width: float = 700
@@ -52,11 +53,11 @@ class Look:
 
     @property
     def font_size(self) -> int:
-        return 12 if self.compact else 13
+        return 12 if self.compact else 20 if self.presenting else 13
 
     @property
     def line_width(self) -> float:
-        return 2 if self.compact else 2.5
+        return 2 if self.compact else 4 if self.presenting else 2.5
 
     def marker_size(self, style: Style) -> float:
         """Pointed markers are larger, so that they show from behind a round one."""
@@ -94,9 +95,12 @@ class Look:
     def layout(self, margin: tuple[int, int, int, int], legend: Sequence[str] = (), **more: Any) -> dict[str, Any]:
         """`margin` runs clockwise from the top. A legend with these entries goes under the chart."""
         top, right, bottom, left = margin
+        # Margins that hold axis text grow with the type; those sized from the text itself are larger already.
+        grown = max(1, self.font_size / 13)
+        bottom, left = (round(side * grown) if side <= 80 else side for side in (bottom, left))
         entry = round(16 + 0.42 * self.font_size * max(map(len, legend), default=0))
         columns = max(1, int(self.width // (entry + 35)))
-        below = 19 * math.ceil(len(legend) / columns) + 8 * bool(legend)
+        below = round(19 * grown) * math.ceil(len(legend) / columns) + 8 * bool(legend)
         ground = self.colour("ground", 1 if self.standalone else 0)
         return {
             "font": {"family": FONT, "size": self.font_size, "color": self.colour("muted")},

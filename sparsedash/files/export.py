@@ -54,6 +54,15 @@ def _keywords(settings: Values) -> list[str]:
     return [f"{name}={list(value) if isinstance(value, tuple) else value!r}" for name, value in settings.items()]
 
 
+def _changes(exhibit: Exhibit, view: View) -> dict[str, Any]:
+    return exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
+
+
+def local_command(exhibit: Exhibit, view: View) -> str:
+    """What computes this view on one's own machine."""
+    return (view.recipe() or f"sparsedash figure {exhibit.id}{_flags(_changes(exhibit, view))} -o figure.pdf").strip()
+
+
 @dataclass(frozen=True, repr=False)
 class Export:
     exhibit: Exhibit
@@ -94,8 +103,7 @@ class Export:
         """The command and the Python that make this panel again."""
         if own := self.view.recipe():
             return own
-        changes = self.exhibit.changes(self.view.settings)
-        changes |= {"seed": self.settings["seed"]} if "seed" in self.settings else {}
+        changes = _changes(self.exhibit, self.view)
         changes |= {} if self.name == choose_panel(self.view, None) else {"chart": self.name}
         commands = [f"sparsedash figure {self.exhibit.id}{_flags(changes)} -o figure.pdf"]
         calls = [f"sparsedash.figure({', '.join([repr(self.exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]

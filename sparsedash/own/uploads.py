@@ -53,13 +53,14 @@ class Dataset:
 class Uploads:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._own: set[str] = set()
+        self._own: dict[str, str] = {}
+        """The address that each of this server's uploads came from."""
 
-    def create(self, token: str | None = None) -> Path:
+    def create(self, address: str, token: str | None = None) -> Path:
         make_private(self.root)
         folder = self.root / (token or secrets.token_hex(16))
         folder.mkdir(mode=0o700, exist_ok=True)
-        self._own.add(folder.name)
+        self._own[folder.name] = address
         return folder
 
     def find(self, token: str | None) -> Dataset | None:
@@ -73,7 +74,7 @@ class Uploads:
     def delete(self, token: str) -> bool:
         if is_token := bool(_TOKEN.fullmatch(token)):
             shutil.rmtree(self.root / token, ignore_errors=True)
-            self._own.discard(token)
+            self._own.pop(token, None)
         return is_token
 
     def delete_own(self) -> None:
@@ -84,8 +85,9 @@ class Uploads:
     def expired(self) -> list[str]:
         return [folder.name for folder in self.root.glob("*") if self._is_old(folder)]
 
-    def bytes_held(self) -> int:
-        return sum(path.stat().st_size for path in self.root.glob("*/*") if path.exists())
+    def bytes_held(self, address: str | None = None) -> int:
+        tokens = [token for token, sender in list(self._own.items()) if address in (None, sender)]
+        return sum(path.stat().st_size for token in tokens for path in (self.root / token).glob("*"))
 
     @staticmethod
     def _is_old(folder: Path) -> bool:

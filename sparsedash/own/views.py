@@ -159,7 +159,8 @@ class Estimates(View):
         outcome = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
         drawing.finding = f"{first['Solver']} {'diverged' if first['Status'] == 'diverged' else outcome}."
         drawing.evidence = (
-            "Bars are 1.96 posterior deviations. "
+            "Bars are 1.96 posterior deviations, which is too sure of small entries; Python's Estimate.interval is"
+            " wider. "
             + ("The noise is learned. " if self.settings["noise_var"] is None else "The noise is as given. ")
             + ("" if "Error" in first else "With no true x there is no MSE to show. ")
             + (f"The charts show the first of {self.problems} columns of y." if self.problems > 1 else "")

@@ -18,6 +18,8 @@ from sparsedash.views.base import Canvas, Drawing, Panel, View
 class SweepView(View):
     """A sweep over `values`, or the usual grid. `variants` are further sweeps, each with some settings changed."""
 
+    has_cursor = False
+
     def __init__(self, settings: Values, values: Sequence[float] = (), variants: Sequence[Values] = ()) -> None:
         super().__init__(settings)
         self.sweep = Sweep.through(settings, values)
@@ -42,7 +44,7 @@ class SweepView(View):
         drawing = Drawing(pending=[method.key for method in methods if not drawable(results, method)])
         overlays = self.overlays(samples)
         if "mse" in self.charts and (len(drawing.pending) < len(methods) or not running):
-            chart = mse_chart(results, canvas["mse"], overlays, cursor="penalty" in self.charts)
+            chart = mse_chart(results, canvas["mse"], overlays, cursor=self.has_cursor)
             tagged = [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
             drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
         if not running or all(results.cursor in results.series[method.key] for method in methods):
@@ -64,6 +66,10 @@ class Curves(SweepView):
     charts: tuple[str, ...] = ("mse",)
 
 
+class LessonCurves(Curves):
+    has_cursor = True
+
+
 class PenaltyGroups(SweepView):
     charts = ("penalties",)
 
@@ -72,6 +78,8 @@ class PenaltyGroups(SweepView):
 
 
 class CurvesWithCursor(SweepView):
+    has_cursor = True
+
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
         # Gain compares with trying every support, which only a sparse signal has.

@@ -4,50 +4,80 @@ from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output
 from flask import Response, abort, request
+from markupsafe import escape
 
-from sparsedash.compute.pool import Pool, usable_cores
+from sparsedash.compute.cluster import cluster_pool
+from sparsedash.compute.machine import processes_that_fit, usable_cores
+from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import cache_root, open_store
 from sparsedash.own.uploads import Uploads
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
+from sparsedash.web.hosting import harden, path_prefix
 from sparsedash.web.service import Service
+from sparsedash.web.sharing import preview_tags, serve_qr_codes
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
 from sparsedash.web.uploading import accept_uploads
 
-_MOST_BODY_BYTES = 64 * 1024
+_CALLBACKS = {"reply.data", "..page.children...opened.data.."}
 
 
-def create_app(scheduler: Scheduler | None = None) -> Dash:
-    scheduler = scheduler or Scheduler(open_store(), Pool.of_processes(usable_cores(), spare=1))
-    app = Dash(
+class _App(Dash):
+    def interpolate_index(self, *arguments: Any, **parts: Any) -> str:
+        path = request.path.strip("/")
+        if (title := router.title_of(path)) is None:
+            abort(404, "There is no such page.")
+        page: str = super().interpolate_index(*arguments, **parts | {"title": escape(title)})
+        return page.replace("<!--preview-->", preview_tags(path, title))
+
+    def _config(self) -> dict[str, Any]:
+        return {name: value for name, value in super()._config().items() if name != "python_version"}
+
+
+def _default_scheduler() -> Scheduler:
+    cores = usable_cores()
+    return Scheduler(open_store(), cluster_pool() or Pool.of_processes(cores, spare=int(processes_that_fit() > cores)))
+
+
+def create_app(scheduler: Scheduler | None = None, network_address: str = "") -> Dash:
+    """`network_address` is where other machines reach this one, for QR codes made on this one."""
+    scheduler = scheduler or _default_scheduler()
+    app = _App(
         __name__,
-        title="sparsedash",
         update_title=None,
         assets_folder=str(ASSETS),
+        requests_pathname_prefix=path_prefix(),
+        routes_pathname_prefix="/",
         suppress_callback_exceptions=True,
         enable_mcp=False,
         meta_tags=[{"name": "description", "content": DESCRIPTION}],
     )
-    prefix = app.config.requests_pathname_prefix
-    app.index_string = INDEX.replace("PLOTLY", PLOTLY_PATH).replace("PREFIX", prefix)
+    app.index_string = (
+        INDEX.replace("PLOTLY", PLOTLY_PATH).replace("PREFIX", path_prefix()).replace("NETWORK", network_address)
+    )
     app.layout = shell()
     _connect(app, scheduler)
 
     server = app.server
-    server.config["MAX_CONTENT_LENGTH"] = _MOST_BODY_BYTES
-    serve_static(server)
-
     service = server.extensions["sparsedash"] = Service(scheduler, Uploads(cache_root() / "sparsedash-uploads"))
+    harden(server, app.csp_hashes())
+    serve_static(server)
     serve_downloads(server, service)
     accept_uploads(server, service)
+    serve_qr_codes(server)
 
     @server.before_request
     def admit() -> None:
         service.start()
-        if request.content_encoding:
-            abort(415, "Compressed request bodies are not accepted.")
+        if request.path == "/_dash-update-component":
+            try:
+                known = live.Call.model_validate_json(request.get_data()).output in _CALLBACKS
+            except ValueError:
+                known = False
+            if not known:
+                abort(400, "This is not a request that the page makes.")
 
     @server.get("/healthz")
     def health() -> tuple[Response, int]:
@@ -66,7 +96,7 @@ def _connect(app: Dash, scheduler: Scheduler) -> None:
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
     def answer(body: Any) -> dict[str, Any]:
-        return live.answer(body, scheduler)
+        return live.answer(body, scheduler, request.remote_addr or "")
 
     def in_browser(name: str, source: Input, on_load: bool = False) -> None:
         app.clientside_callback(ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load)

@@ -110,14 +110,10 @@ def select(
 
 def checklist(name: str, label: str, options: Mapping[str, tuple[str, str]]) -> Component:
     """Each option has a label, and the condition under which it shows. The state ticks the boxes."""
-    groups: dict[str, dict[str, str]] = {}
-    for key, (text, condition) in options.items():
-        groups.setdefault(condition, {})[key] = text
-    lists = [
-        html.Div(dcc.Checklist(group, [], id=f"checks-{name}-{rank}"), **when(condition))
-        for rank, (condition, group) in enumerate(groups.items())
-    ]
-    return html.Fieldset([html.Legend(label), *lists], id=f"control-{name}", **data(setting=name))
+    # Dash's own checklist nests its boxes in a listbox, which screen readers cannot use.
+    boxes = [button(text, "tick", value=key, role="checkbox", **when(shown)) for key, (text, shown) in options.items()]
+    children = [html.Legend(label), html.Div(boxes, className="checks")]
+    return html.Fieldset(children, id=f"control-{name}", **data(setting=name))
 
 
 def field(parameter: Parameter, settings: Values) -> Component:

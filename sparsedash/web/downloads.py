@@ -7,6 +7,7 @@ from sparsedash.files.export import MEDIA_TYPES, Export, check_format, choose_pa
 from sparsedash.own.comparison import Comparison
 from sparsedash.own.exhibits import sample_arrays
 from sparsedash.own.views import Estimates
+from sparsedash.web.hosting import at_most
 from sparsedash.web.places import exhibit_at
 from sparsedash.web.screen import Screen, open_screen
 from sparsedash.web.service import Service
@@ -27,6 +28,7 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
 def serve_downloads(server: Flask, service: Service) -> None:
     @server.get("/export/<name>.<suffix>", defaults={"path": ""})
     @server.get("/export/<path:path>/<name>.<suffix>")
+    @at_most(4)
     def download(path: str, name: str, suffix: str) -> Response:
         if (exhibit := exhibit_at(path)) is None:
             return Response("There is no such page, or its upload has expired.", 404, mimetype="text/plain")

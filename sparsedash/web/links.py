@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
+from sparsedash.web.display import display_parameters
 
 VERSION = "1"
 """Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
@@ -17,7 +18,7 @@ def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
     """The nearest valid value, or None for the default, and why it differs from `raw`."""
     if isinstance(parameter, Choices):
         items = split(raw)
-        known = [item for item in items if item.lower() in parameter.options]
+        known = [item for item in items if item.lower() in map(str.lower, parameter.options)]
         if known and len(known) < len(items):
             unknown = next(item for item in items if item not in known)
             return parameter.parse(known), f"{parameter.name} has no {quote(unknown)}"
@@ -38,7 +39,8 @@ def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
 
 
 def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
-    known = exhibit.parameters()
+    display = display_parameters(exhibit)
+    known = exhibit.parameters() | display
     given: dict[str, Any] = {}
     faults: dict[str, str] = {}
     notes = []
@@ -55,7 +57,8 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
             if fault:
                 faults[name] = fault
 
-    settings = exhibit.complete(given)
+    settings = exhibit.complete({name: value for name, value in given.items() if name not in display})
+    settings |= {name: given.get(name, parameter.default) for name, parameter in display.items()}
     for size, ceiling in (("M", "N"), ("L", "M")):
         if "model" in settings and settings[size] > settings[ceiling]:
             if size in given:
@@ -74,4 +77,5 @@ def write_link(settings: Values, exhibit: Exhibit) -> str:
     kept = {
         name: settings[name] for name in (_ALWAYS[settings["model"]] if exhibit is EXPLORE else ())
     } | exhibit.changes(settings)
+    kept |= {n: settings[n] for n, p in display_parameters(exhibit).items() if settings.get(n, p.default) != p.default}
     return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",:") if kept else ""

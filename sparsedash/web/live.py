@@ -5,22 +5,35 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from sparsedash.compute.ledger import Snapshot
-from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.scheduler import Busy, Scheduler
+from sparsedash.experiments.cell import Demand
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Look
+from sparsedash.files.export import local_command
 from sparsedash.views.base import Canvas
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
 from sparsedash.web.places import exhibit_at
-from sparsedash.web.screen import Screen, open_screen
+from sparsedash.web.screen import open_screen
 
 ASK_ABOVE_SECONDS = 30
+MOST_CPU_SECONDS = 3600
+_CROWDED = 3
+"""With more visitors waiting than this, replies are not held back, and pages are told that they are queued."""
+_POLL_MS = 380
 _BOUNDS_UNASKED_SECONDS = 8
 _WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.1, 0.16
 
 
 Name = Annotated[str, Field(max_length=60)]
 Pixels = Annotated[float, Field(ge=0, le=20_000)]
+
+
+class Call(BaseModel):
+    """The envelope that Dash puts around a callback's input."""
+
+    output: str
+    inputs: tuple[dict[str, Any]]
 
 
 class Place(BaseModel):
@@ -47,68 +60,92 @@ class Request(Place):
     held: dict[Name, tuple[FiniteFloat, FiniteFloat]] = Field({}, max_length=20)
 
 
-def _await(scheduler: Scheduler, screen: Screen, request: Request) -> Snapshot:
+def _await(scheduler: Scheduler, demand: Demand, request: Request) -> Snapshot:
     """Hold the reply briefly for the next thing worth drawing: bounds, then first curves, then the end."""
+    if scheduler.crowd > _CROWDED:
+        return scheduler.snapshot(demand)
     if request.seen is None:
-        return scheduler.snapshot(screen.view.demand, lambda now: now.has_bounds, _WAIT_FOR_BOUNDS)
+        return scheduler.snapshot(demand, lambda now: now.has_bounds, _WAIT_FOR_BOUNDS)
     if request.hurry:
-        return scheduler.snapshot(screen.view.demand, lambda now: now.trials_done > 0, _WAIT_FOR_CURVES)
-    return scheduler.snapshot(screen.view.demand, lambda now: now.complete, _WAIT_FOR_END)
+        return scheduler.snapshot(demand, lambda now: now.trials_done > 0, _WAIT_FOR_CURVES)
+    return scheduler.snapshot(demand, lambda now: now.complete, _WAIT_FOR_END)
 
 
-def answer(body: Any, scheduler: Scheduler) -> dict[str, Any]:
+def _admitted(demand: Demand, snapshot: Snapshot, run: bool | None, slots: int) -> Demand:
+    """The part of a demand to work on now: all of it, or while the page waits for Run, only cheap bounds."""
+    if run or (run is None and snapshot.seconds_left <= ASK_ABOVE_SECONDS * slots):
+        return demand
+    bounds = {cell: 1 for cell in demand if cell.is_single and cell.key not in snapshot.cuts}
+    return bounds if run is None and sum(cell.seconds for cell in bounds) <= _BOUNDS_UNASKED_SECONDS * slots else {}
+
+
+def _status(snapshot: Snapshot, demand: Demand, waits: bool, request: Request, scheduler: Scheduler) -> tuple[str, str]:
+    if snapshot.errors:
+        return "error", snapshot.errors[0] + "."
+    if snapshot.complete:
+        return "done", ""
+    if waits:
+        wait = duration(snapshot.seconds_left / scheduler.pool.slots)
+        return "waiting", f"{'Stopped. The rest' if request.run is False else 'This'} takes about {wait}."
+    queued = f"Queued with {scheduler.crowd - 1} others" if scheduler.crowd > _CROWDED else ""
+    if snapshot.trials_done:
+        return "running", " · ".join(
+            filter(None, [queued, f"{snapshot.trials_done:,} of {max(demand.values()):,} trials"])
+        )
+    return "running", queued or ("Simulating" if snapshot.has_bounds else "Computing")
+
+
+def _pause(snapshot: Snapshot, crowd: int) -> int:
+    """Milliseconds until the page asks again. Drawing takes CPU from the trials, so a crowd asks less often."""
+    if crowd <= _CROWDED:
+        return _POLL_MS if snapshot.trials_done else 0
+    return min(_POLL_MS + 60 * crowd, 2500) if snapshot.trials_done else min(200 + 10 * crowd, 2500)
+
+
+def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
     try:
         request = Request.model_validate(body)
     except ValidationError as error:
         fault = error.errors()[0]
         return {"status": "error", "message": f"Bad request: {'.'.join(map(str, fault['loc'][:1]))}: {fault['msg']}"}
-
     if (exhibit := exhibit_at(request.path)) is None:
         return {"status": "error", "message": "There is no such page, or its upload has expired."}
-    screen = open_screen(exhibit, request.query)
-    demand = screen.view.demand
-    snapshot = scheduler.snapshot(demand)
-    wait = snapshot.seconds_left / scheduler.pool.slots
-    running = request.run if request.run is not None else wait <= ASK_ABOVE_SECONDS
-    if not running:
-        # Bounds are cheap beside trials, so they are drawn while the page waits for Run.
-        demand = {cell: 1 for cell in demand if cell.is_single and cell.key not in snapshot.samples}
-        if (
-            request.run is False
-            or sum(cell.seconds for cell in demand) > _BOUNDS_UNASKED_SECONDS * scheduler.pool.slots
-        ):
-            demand = {}
-    scheduler.request(request.tab, demand, request.order)
-    if demand:
-        snapshot = _await(scheduler, screen, request)
 
-    if snapshot.errors:
-        status, message = "error", snapshot.errors[0] + "."
-    elif snapshot.complete:
-        status, message = "done", ""
-    elif not running:
-        status, message = (
-            "waiting",
-            f"{'Stopped. The rest' if request.run is False else 'This'} takes about {duration(wait)}.",
-        )
-    elif snapshot.trials_done:
-        status, message = "running", f"{snapshot.trials_done:,} of {max(screen.view.demand.values()):,} trials"
-    else:
-        status, message = "running", "Simulating" if snapshot.has_bounds else "Computing bounds"
+    screen = open_screen(exhibit, request.query)
+    demand, refusal = screen.view.demand, None
+    snapshot = scheduler.snapshot(demand)
+    if snapshot.seconds_left > MOST_CPU_SECONDS:
+        refusal = f"This needs {duration(snapshot.seconds_left)} of CPU, and the limit is {duration(MOST_CPU_SECONDS)}"
+    admitted = {} if refusal else _admitted(demand, snapshot, request.run, scheduler.pool.slots)
+    try:
+        scheduler.request(f"{address} {request.tab}", admitted, request.order, address=address)
+    except Busy as busy:
+        refusal = str(busy)
+    if admitted and not (refusal or snapshot.complete):
+        snapshot = _await(scheduler, demand, request)
+    status, message = _status(snapshot, demand, admitted is not demand, request, scheduler)
+    notes = screen.notes
+    if refusal and not snapshot.complete:
+        status, message = "error", f"{refusal}."
+        notes = [f"{refusal}. To run it on your own machine: {local_command(exhibit, screen.view)}", *notes]
+
     reply = {
         "order": request.order,
         "status": status,
         "message": message,
         "progress": snapshot.fraction,
-        "again": status == "running" or (status == "waiting" and bool(demand)),
+        "again": status == "running" or (status == "waiting" and bool(admitted)),
         "hurry": not snapshot.trials_done,
-        "state": spelled(screen.view.settings),
+        "pause": _pause(snapshot, scheduler.crowd),
+        "state": spelled(screen.state),
         "path": request.path,
         "panels": screen.panels,
         "link": screen.link,
-        "notes": screen.notes,
+        "notes": notes,
     }
     if request.seen != snapshot.fraction or status == "error":
-        look = Look(dark=request.dark, compact=request.compact, held=request.held)
+        look = Look(
+            dark=request.dark, compact=request.compact, presenting=screen.state["present"] == "yes", held=request.held
+        )
         reply |= present(screen, screen.view.draw(snapshot.samples, Canvas(look, request.sizes), status == "running"))
     return reply

@@ -25,7 +25,14 @@ def title(name: str) -> Component:
 
 
 def export_button(name: str) -> Component:
-    return button("Export", "export", value=name, className="quiet export", **aria(describedby=f"{name}-title"))
+    return button(
+        "Export",
+        "export",
+        value=name,
+        className="quiet export",
+        title="Files, and the numbers as a table",
+        **aria(describedby=f"{name}-title"),
+    )
 
 
 def card(

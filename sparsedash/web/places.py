@@ -6,6 +6,7 @@ from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.own.comparison import comparison_exhibit
 from sparsedash.own.exhibits import file_exhibit, sample_arrays
 from sparsedash.own.uploads import Dataset, Uploads
@@ -16,6 +17,7 @@ _FIXED = {
     "": EXPLORE,
     "method": EXHIBITS["thesis-3.1"],
     **{f"figures/{key}": exhibit for key, exhibit in EXHIBITS.items()},
+    **{f"lessons/{lesson.id}": lesson for lesson in LESSONS},
     **{f"data/{exhibit.id}": exhibit for exhibit in EXAMPLES},
 }
 
@@ -33,7 +35,7 @@ def own_token() -> str | None:
 def _sample() -> Dataset:
     if dataset := uploads().find(_SAMPLE):
         return dataset
-    folder = uploads().create(_SAMPLE)
+    folder = uploads().create("", _SAMPLE)
     Dataset.write(folder, "A few spikes", sample_arrays())
     return Dataset.read(folder)
 

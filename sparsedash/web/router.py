@@ -4,16 +4,17 @@ from typing import Any
 
 from dash import html
 
-from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.web.controls import data
 from sparsedash.web.links import spelled
 from sparsedash.web.live import Place
 from sparsedash.web.pages import data as data_page
-from sparsedash.web.pages import explore, figures, method
+from sparsedash.web.pages import explore, figures, lessons, method
 from sparsedash.web.panels import route
 from sparsedash.web.places import exhibit_at
 from sparsedash.web.screen import open_screen
 from sparsedash.web.shell import PAGES
+
+_SECTIONS: dict[str, Any] = {"figures": figures, "lessons": lessons, "method": method}
 
 
 def title_of(path: str) -> str | None:
@@ -37,8 +38,8 @@ def open_page(body: Any) -> tuple[Any, dict[str, Any]]:
     except ValueError:
         return _message("This address is too long or malformed.")
     opened = {**place.model_dump(), "title": title_of(place.path)}
-    if place.path == "figures":
-        return figures.index(), opened
+    if place.path in _SECTIONS and place.path != "method":
+        return _SECTIONS[place.path].index(), opened
     if (exhibit := exhibit_at(place.path)) is None:
         return (
             (data_page.nothing_uploaded(), opened)
@@ -49,9 +50,7 @@ def open_page(body: Any) -> tuple[Any, dict[str, Any]]:
     if place.path in data_page.SOURCES:
         layout = data_page.layout(screen, place.path)
     else:
-        layout = (explore if exhibit is EXPLORE else method if place.path == "method" else figures).layout(screen)
+        layout = _SECTIONS.get(place.path.partition("/")[0], explore).layout(screen)
     opened["panels"] = screen.panels
     # A key of its own makes React build each page afresh, and not reuse the last one's elements.
-    return html.Div(layout, key=str(place.sent), **data(opened=place.sent)), opened | {
-        "state": spelled(screen.view.settings)
-    }
+    return html.Div(layout, key=str(place.sent), **data(opened=place.sent)), opened | {"state": spelled(screen.state)}

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
+from sparsedash.params import Values
 from sparsedash.views.base import View
 from sparsedash.web.links import read_link, write_link
 
@@ -13,6 +14,8 @@ from sparsedash.web.links import read_link, write_link
 class Screen:
     exhibit: Exhibit
     view: View
+    state: Values
+    """The view's settings, and those of the display."""
     link: str
     notes: list[str]
 
@@ -22,7 +25,13 @@ class Screen:
         return "" if self.exhibit is EXPLORE else " ".join((*self.view.charts, *self.view.tables))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def open_screen(exhibit: Exhibit, query: str) -> Screen:
     settings, notes = read_link(query, exhibit)
-    return Screen(exhibit, exhibit.open(settings), write_link(settings, exhibit), notes)
+    return Screen(
+        exhibit,
+        exhibit.open({name: settings[name] for name in exhibit.parameters()}),
+        settings,
+        write_link(settings, exhibit),
+        notes,
+    )

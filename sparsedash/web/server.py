@@ -3,7 +3,10 @@
 import socket
 import sys
 from collections.abc import Callable, Sequence
+from ipaddress import ip_address
 from typing import Any
+
+import psutil
 
 THREADS = 48
 """A reply may wait briefly for results, and a waiting thread costs nothing."""
@@ -21,6 +24,7 @@ GUNICORN = {
     "worker_class": "gthread",
     "threads": THREADS,
     "keepalive": 30,
+    "worker_connections": 2000,
     "graceful_timeout": 3,
     "control_socket_disable": True,
     "post_worker_init": lambda worker: worker.wsgi.extensions["sparsedash"].start(),
@@ -28,16 +32,27 @@ GUNICORN = {
 }
 
 
-def _load() -> Any:
+def network_addresses(host: str, port: int) -> list[str]:
+    """Where phones on the same network can reach a server bound to every interface."""
+    if host != "0.0.0.0":
+        return []
+    up = (found for name, found in psutil.net_if_addrs().items() if psutil.net_if_stats()[name].isup)
+    ips = [ip_address(each.address) for found in up for each in found if each.family == socket.AF_INET]
+    # Home and campus networks before the 172.x ones that Docker makes.
+    usable = sorted((ip for ip in ips if not (ip.is_loopback or ip.is_link_local)), key=lambda ip: ip.packed[0] == 172)
+    return [f"http://{ip}:{port}" for ip in usable]
+
+
+def _load(host: str, port: int) -> Any:
     from sparsedash.web.app import create_app
 
-    return create_app().server
+    return create_app(network_address=next(iter(network_addresses(host, port)), "")).server
 
 
 def run_waitress(host: str, port: int) -> None:
     import waitress
 
-    server = _load()
+    server = _load(host, port)
     server.extensions["sparsedash"].start()
     try:
         waitress.serve(server, host=host, port=port, threads=THREADS)
@@ -54,7 +69,7 @@ def run_gunicorn(host: str, port: int) -> None:
                 self.cfg.set(name, value)
 
         def load(self) -> Any:
-            return _load()
+            return _load(host, port)
 
     Application().run()
 
@@ -82,4 +97,6 @@ def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[
         raise ValueError(f"cannot listen on {_address(host, port)}: {error.strerror}") from None
     query = _register(solvers) if solvers else ""
     print(f"sparsedash is at http://{_address(host, port)}/{query} (Ctrl-C stops it)", flush=True)
+    for address in network_addresses(host, port):
+        print(f"Phones on the same network can open {address}/{query}", flush=True)
     (run_waitress if sys.platform == "win32" else run_gunicorn)(host, port)

@@ -7,19 +7,20 @@ from sparsedash.web.controls import aria, button, data
 from sparsedash.web.panels import route
 
 DESCRIPTION = "Move a slider and see how close SBL and GAMP come to their Cramér-Rao-type bounds."
-PAGES = {"": "Explore", "figures": "Figures", "data": "Your data", "method": "Method"}
+PAGES = {"": "Explore", "figures": "Figures", "lessons": "Lessons", "data": "Your data", "method": "Method"}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>
 <base href="PREFIX">
 {%metas%}
+<!--preview-->
 <title>{%title%}</title>
 <link rel="icon" href="assets/icon.svg">
 <link rel="preload" href="assets/fonts/inter-latin.woff2" as="font" type="font/woff2" crossorigin>
 {%css%}
 <script id="plotly-script" defer src="PLOTLY"></script>
 </head>
-<body>
+<body data-network="NETWORK">
 <noscript>sparsedash draws its charts with JavaScript, which is turned off in this browser.</noscript>
 {%app_entry%}
 {%config%}
@@ -47,11 +48,34 @@ def _export_dialog() -> Component:
     return html.Dialog(parts, id="export", **aria(labelledby="export-title"))
 
 
+def _share_dialog() -> Component:
+    local = "Only this machine can open it. For phones on the same network, run: sparsedash serve --host 0.0.0.0"
+    parts = [
+        html.Div(
+            [html.H2("Share this view", id="share-title"), button("Close", "close", className="quiet")], className="bar"
+        ),
+        html.Img(id="share-qr", alt="A QR code of the link below"),
+        html.Pre(id="share-link"),
+        html.P(local, id="share-local", className="caption"),
+        html.H3("Sliders to show"),
+        html.Div(id="share-controls"),
+        html.H3("For a course page"),
+        html.Pre(id="share-embed"),
+    ]
+    return html.Dialog(parts, id="share", **aria(labelledby="share-title"))
+
+
 def shell() -> Component:
     header = html.Header(
         [
             route([html.Img(src="assets/icon.svg", alt=""), "sparsedash"], "", className="brand"),
-            html.Nav([route(name, path) for path, name in PAGES.items()], id="menu", **aria(label="Pages")),
+            html.Nav(
+                [route(name, path) for path, name in PAGES.items()] + [button("Share", "share")],
+                id="menu",
+                **aria(label="Pages"),
+            ),
+            button("Present", "present", id="present"),
+            button("Share", "share", id="share-button"),
             button("Copy link", "copy", id="copy-link"),
             button("", "theme", id="theme", title="Light or dark", **aria(label="Switch between light and dark")),
             button("Menu", "menu", id="menu-button", **aria(controls="menu", expanded="false")),
@@ -61,4 +85,4 @@ def shell() -> Component:
         [html.Div(id="note-list"), button("Dismiss", "dismiss", className="quiet")], id="notes", role="alert"
     )
     stores = [dcc.Store(id=name) for name in ("route", "opened", "request", "reply")]
-    return html.Div([header, notes, html.Main(id="page"), _export_dialog(), *stores])
+    return html.Div([header, notes, html.Main(id="page"), _export_dialog(), _share_dialog(), *stores])

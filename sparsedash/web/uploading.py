@@ -4,12 +4,13 @@ from flask import Flask, Response, jsonify, request
 
 from sparsedash.own.cells import Job, unpack
 from sparsedash.own.uploads import KEPT_SECONDS
+from sparsedash.web.hosting import at_most
 from sparsedash.web.places import COOKIE, own_token
 from sparsedash.web.service import Service
 
 MOST_UPLOAD_BYTES = 256 * 2**20
 TOO_LARGE = f"The limit here is {MOST_UPLOAD_BYTES // 2**20} MB; `sparsedash solve FILE` takes more."
-_MOST_HELD_BYTES = 4 * 2**30
+_MOST_HELD_BYTES, _MOST_HELD_PER_ADDRESS = 4 * 2**30, 2**30
 _MOST_FILES = 3
 _PATIENCE_SECONDS = 120
 
@@ -20,6 +21,7 @@ def _refusal(message: str, status: int) -> tuple[Response, int]:
 
 def accept_uploads(server: Flask, service: Service) -> None:
     @server.route("/upload", methods=["POST", "DELETE"])
+    @at_most(4)
     def upload() -> Response | tuple[Response, int]:
         # Another site can make a browser send a form, but not this header.
         if "X-Sparsedash" not in request.headers:
@@ -36,11 +38,14 @@ def accept_uploads(server: Flask, service: Service) -> None:
 
         token = None
         try:
-            if service.uploads.bytes_held() > _MOST_HELD_BYTES:
+            held = service.uploads.bytes_held(), service.uploads.bytes_held(request.remote_addr or "")
+            if held[0] > _MOST_HELD_BYTES or held[1] > _MOST_HELD_PER_ADDRESS:
                 return _refusal(
-                    "This server holds all the uploads it can. Try later, or run `sparsedash solve FILE`.", 503
+                    "Uploads are limited to 1 GB per address and 4 GB in all. Try later, or run `sparsedash solve"
+                    " FILE`.",
+                    503,
                 )
-            folder = service.uploads.create()
+            folder = service.uploads.create(request.remote_addr or "")
             token = folder.name
             for place, file in enumerate(files):
                 file.save(folder / f"upload-{place}")

@@ -59,5 +59,5 @@ def test_the_noise_tables_hcrb_cells_come_out_as_printed():
 )
 def test_each_link_of_the_map_and_the_departures_draws_a_bound(address):
     settings, notes = read_link(address, EXPLORE)
-    rows = sparsedash.figure("explore", **settings | {"trials": 2, "N": 32, "M": 24}).rows
+    rows = sparsedash.figure("explore", **EXPLORE.changes(settings) | {"trials": 2, "N": 32, "M": 24}).rows
     assert notes == [] and any(np.isfinite(row["mse_db"] or np.nan) for row in rows if "crb" in row["method"])

@@ -54,5 +54,6 @@ values = st.one_of(
 @given(st.dictionaries(st.sampled_from(list(KNOWN)), values))
 def test_any_link_gives_a_valid_state_that_survives_a_round_trip(raw):
     settings, _ = read_link(urlencode(raw), EXPLORE)
-    assert EXPLORE.resolve(settings) == settings
+    own = {name: settings[name] for name in KNOWN}
+    assert EXPLORE.resolve(own) == own
     assert read_link(write_link(settings, EXPLORE), EXPLORE) == (settings, [])

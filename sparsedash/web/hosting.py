@@ -1,0 +1,86 @@
+"""What a public server needs around the app: a path prefix, a proxy, security headers and quick refusals."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from sparsedash.params import Number
+
+MOST_BODY_BYTES = 64 * 1024
+PROXIES = Number("SPARSEDASH_PROXIES", "", 0, "", (0, 10), whole=True)
+log = logging.getLogger(__name__)
+
+
+def path_prefix() -> str:
+    """With a slash at each end."""
+    return f"/{os.environ.get('SPARSEDASH_PREFIX', '').strip('/')}/".replace("//", "/")
+
+
+def _mounted(application: Callable[..., Iterable[bytes]], prefix: str) -> Callable[..., Iterable[bytes]]:
+    """Serves under the prefix, whether or not the proxy has already taken it off."""
+    root = prefix.rstrip("/")
+
+    def serve(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
+        if (environ["PATH_INFO"] + "/").startswith(prefix):
+            environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(root) or "/"
+        return application(environ | {"SCRIPT_NAME": root}, start_response)
+
+    return serve
+
+
+def at_most(count: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Refuses a slow request when `count` are under way, so that they cannot take every thread."""
+    places = threading.BoundedSemaphore(count)
+
+    def limit(view: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(view)
+        def limited(*arguments: Any, **keywords: Any) -> Any:
+            if not places.acquire(timeout=0.5):
+                abort(503, f"This server handles {count} of these at a time. Try again in a moment.")
+            try:
+                return view(*arguments, **keywords)
+            finally:
+                places.release()
+
+        return limited
+
+    return limit
+
+
+def harden(server: Flask, script_hashes: Iterable[str]) -> None:
+    server.config["MAX_CONTENT_LENGTH"] = MOST_BODY_BYTES
+    proxies = PROXIES.parse(os.environ.get(PROXIES.name) or 0)
+    mounted = _mounted(server.wsgi_app, path_prefix())
+    server.wsgi_app = ProxyFix(mounted, x_for=proxies, x_proto=proxies, x_host=proxies)  # type: ignore[method-assign]
+    # Plotly and Dash write style attributes, so styles alone may be inline.
+    policy = (
+        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'"
+    )
+
+    @server.before_request
+    def refuse_compressed() -> None:
+        if request.content_encoding:
+            abort(415, "Compressed request bodies are not accepted.")
+
+    @server.after_request
+    def protect(response: Response) -> Response:
+        framed = request.args.get("embed") == "yes" and not request.path.startswith("/data")
+        response.headers["Content-Security-Policy"] = policy + ("" if framed else "; frame-ancestors 'self'")
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
+        return response
+
+    @server.errorhandler(Exception)
+    def explain(error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            return Response(error.description, error.code, mimetype="text/plain")
+        log.error("%s %r failed", request.method, request.path, exc_info=error)
+        return Response("The server could not handle this request.", 500, mimetype="text/plain")

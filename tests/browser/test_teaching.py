@@ -1,0 +1,98 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.harness import fetch, running_server
+from sparsedash.catalogue.lessons import LESSONS
+
+QUICK = "/?trials=4&methods=gamp,genie"
+
+
+def test_presenter_mode_has_large_type_and_keys(visit):
+    here = visit(QUICK).settle()
+    here.page.click("#present")
+    assert here.settle(present="yes").traces()["gamp"]["line"]["width"] == 4
+    for key in ("ArrowRight", "ArrowDown", "ArrowDown", "PageUp"):
+        here.page.keyboard.press(key)
+    here.settle(snr=21, M=49).page.keyboard.press("Escape")
+    here.page.wait_for_function("() => !location.search.includes('present')")
+
+
+def test_a_shared_link_shows_only_the_chosen_controls_and_embeds(visit, server):
+    here = visit(QUICK).settle()
+    here.page.click("#share-button")
+    for name in ("snr", "N", "L", "b"):
+        here.page.uncheck(f"#share-controls [value={name}]")
+    here.page.wait_for_function("() => document.querySelector('#share-qr').naturalWidth > 0")
+    assert "controls%3DM" in here.page.get_attribute("#share-qr", "src")
+    assert "embed=yes" in here.text("#share-embed")
+    for phone in (False, True):
+        there = visit(here.text("#share-link").removeprefix(server.url) + "&embed=yes", phone=phone).settle()
+        expect(there.page.locator("[role=slider]:visible")).to_have_count(1)
+        assert not there.page.is_visible("header")
+        there.thumb("M").press("ArrowLeft")
+        there.settle(M=49, controls="M", embed="yes")
+
+
+def test_each_lesson_has_one_slider_and_a_hidden_answer(visit):
+    here = visit("/lessons")
+    here.page.click(".lessons a")
+    for lesson in LESSONS:
+        here.page.wait_for_selector(f'h1:has-text("{lesson.title}")')
+        before = here.settle().text("#finding")
+        assert here.page.locator("[role=slider]").count() == 1 and not here.page.is_visible(".answer p")
+        here.thumb(lesson.slider.name).press("ArrowLeft" if lesson.id == "tails" else "ArrowRight")
+        here.page.wait_for_function("text => document.querySelector('#finding').innerText !== text", arg=before)
+        here.page.click("text=Show the answer")
+        assert here.text(".answer p") == lesson.answer
+        if lesson is not LESSONS[-1]:
+            here.page.click("text=Next →")
+
+
+@pytest.mark.parametrize(("scheme", "phone"), [("light", False), ("dark", True)])
+def test_no_page_has_a_serious_accessibility_fault(visit, scheme, phone):
+    here, faults = visit(QUICK, phone=phone, color_scheme=scheme).settle(), []
+
+    def check(where):
+        here.page.wait_for_timeout(300)
+        found = Axe().run(here.page).response["violations"]
+        faults.extend(
+            (where, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")
+        )
+
+    here.page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+    check("Explore")
+    here.page.click(".main-card .export:visible")
+    here.page.wait_for_selector("#export-table td")
+    check("Export")
+    here.page.keyboard.press("Escape")
+    for address in ("?view=draw", "figures/thesis-table-2.1", "data", "lessons/spikes", "method"):
+        here.follow(address).settle()
+        check(address)
+    here.follow("figures").page.wait_for_selector(".tile")
+    check("figures")
+    assert not faults, "\n".join(map(str, faults))
+
+
+def test_an_open_page_recovers_from_a_dropped_request_and_a_restart_under_a_prefix(visit, tmp_path):
+    prefixed = {"SPARSEDASH_PREFIX": "/course/cs"}
+    with running_server(tmp_path, env=prefixed) as server:
+        here = visit("/?trials=4&methods=gamp", origin=server.url + "/course/cs").settle()
+        assert fetch(server.url + "/course/cs/healthz") == b"ok"
+        here.page.click("#menu >> text=Figures")
+        here.page.wait_for_function("() => document.querySelector('.tile img')?.naturalWidth > 0")
+        here.page.go_back()
+        assert here.settle(trials=4).faults == []
+
+        here.page.route("**/_dash-update-component*", lambda route: route.abort(), times=1)
+        here.type("M", "40")
+        here.settle(M=40).page.click("text=Trials, seed and scale")
+        here.type("trials", "2500")
+        here.page.wait_for_selector("#status:has-text('of 2,500 trials')")
+        server.processes()[1].kill()
+    with running_server(tmp_path, port=server.port, env=prefixed):
+        assert "2,500 trials per point" in here.settle(trials=2500).text("#evidence")
+    # The browser reports each failed request, which is what this test set out to cause.
+    here.faults[:] = [
+        fault for fault in here.faults if "net::ERR" not in fault and "server did not respond" not in fault
+    ]
