@@ -96,7 +96,7 @@ def scenario(title, server, visitors, seconds, heavy=False, **behaviour):
                 pool.submit(visit, server, -1, until, Log(errors=log.errors), move=lambda *_: {"N": 1000}, run=True)
             )
         while time.monotonic() < until:
-            time.sleep(2)
+            time.sleep(1)
             memory.append(server.megabytes())
         for each in runs:
             each.result()

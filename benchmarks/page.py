@@ -1,6 +1,7 @@
 """Response times of the Explore page in Chromium, beside their targets: `python -m benchmarks.page`."""
 
 import tempfile
+import time
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -60,49 +61,73 @@ def visit(browser, url, state="done"):
 def report(name, values, target, unit="ms"):
     known = [value for value in values if value is not None]
     missing = f"  (not reached in {len(values) - len(known)} of {len(values)})" if len(known) < len(values) else ""
+    if not known:
+        return print(f"{name:56}not reached")
     figures = f"median {median(known):6.0f} {unit}, worst {max(known):6.0f}, {median(known) / target:4.2f}× target"
-    print(f"{name:52}{figures}{missing}")
+    return print(f"{name:56}{figures}{missing}")
+
+
+def curves(browser, url, title, steps):
+    page = visit(browser, url)
+    uncached = [move(page, press(name, "Arrow" + side)) for name, side in steps]
+    for key, name, target in (
+        ("server", "bounds, server time", 100),
+        ("first", "first simulated curve drawn", 400),
+        ("all", "every simulated curve drawn", 400),
+        ("settled", "every band within ±0.55 dB", 3000),
+        ("done", "all trials done", 3000),
+    ):
+        report(f"{title}, uncached: {name}", [marks.get(key) for marks in uncached], target)
+    cached = [move(page, press("M", key)) for key in ("ArrowRight", "ArrowLeft") * 4][2:]
+    report(f"{title}, cached: every chart drawn", [marks["done"] for marks in cached], 200)
+    return page
+
+
+def timed(page, action, ready="#status[data-state=done]"):
+    started = time.perf_counter()
+    action()
+    page.wait_for_selector(ready, state="attached", timeout=120_000)
+    return 1e3 * (time.perf_counter() - started)
+
+
+def follow(page, address):
+    return timed(page, lambda: page.evaluate("address => sparsedash.page.go(address)", address))
+
+
+def first_visit_on_4g(browser, url):
+    page = browser.new_context(viewport={"width": 390, "height": 844}).new_page()
+    profile = {"offline": False, "latency": 170, "downloadThroughput": 9e6 / 8, "uploadThroughput": 1.5e6 / 8}
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", profile)
+    return timed(page, lambda: page.goto(url, wait_until="commit"), "#mse-chart .trace")
 
 
 def main():
-    with (
-        tempfile.TemporaryDirectory() as cache,
-        running_server(cache) as server,
-        sync_playwright() as playwright,
-    ):
+    steps = [("M", "Right")] * 3 + [("N", "Right"), ("M", "Left"), ("N", "Left"), ("M", "Left")]
+    with tempfile.TemporaryDirectory() as cache, sync_playwright() as playwright:
         browser = launch_browser(playwright)
-        page = visit(browser, server.url)
-        steps = [("M", "Right")] * 4 + [
-            ("N", "Right"),
-            ("L", "Right"),
-            ("M", "Left"),
-            ("N", "Left"),
-            ("M", "Left"),
-        ]
-        uncached = [move(page, press(name, "Arrow" + side)) for name, side in steps]
-        for key, name, target in (
-            ("server", "bounds, server time", 100),
-            ("bounds", "bounds drawn", 400),
-            ("first", "first simulated curve drawn", 400),
-            ("all", "every simulated curve drawn", 400),
-            ("settled", "every band within about ±0.5 dB", 3000),
-            ("done", "all trials done", 3000),
-        ):
-            report(f"Uncached: {name}", [marks.get(key) for marks in uncached], target)
-        cached = [move(page, press("M", key)) for key in ("ArrowRight", "ArrowLeft") * 4]
-        report("Cached: MSE chart drawn", [marks["all"] for marks in cached], 200)
-        report("Cached: all three charts drawn", [marks["done"] for marks in cached], 200)
-        report("Server memory at the default size", [server.megabytes()], 512, "MB")
+        first, started = browser.new_page(), time.perf_counter()
+        with running_server(cache) as server:
+            timed(first, lambda: first.goto(server.url, wait_until="commit"), "#mse-chart .trace")
+            report("First chart after starting the server", [1e3 * (time.perf_counter() - started)], 3000)
+            page = curves(browser, server.url, "Sparse", steps)
+            report("Server memory at the default size", [server.megabytes()], 512, "MB")
+            curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4])
+            report(
+                "First visit on 4G (9 Mbit/s, 170 ms)", [first_visit_on_4g(browser, server.url) for _ in range(3)], 4000
+            )
+            report("Phase diagram, 16 × 16, uncached", [follow(first, "?view=phase")], 10_000)
+            figures = [f"figures/thesis-{number}" for number in ("4.3", "4.14", "table-2.1", "3.3")]
+            opening = [follow(first, address) for address in figures * 2]
+            report("A cached figure opens", opening[len(figures) :], 1000)
 
-        large = visit(browser, server.url + "/?N=1000", "waiting")
-        large.wait_for_selector("#mse-chart .js-plotly-plot")
-        marks = move(large, "document.querySelector('#run').click()", until="all")
-        report("N = 1000: first curve after Run", [marks["first"]], 10_000)
-        report("N = 1000: every curve after Run", [marks["all"]], 10_000)
-        meanwhile = [move(page, press("M", "ArrowLeft")) for _ in range(4)]
-        report("Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100)
-        report("Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400)
-        report("Server memory meanwhile", [server.megabytes()], 1024, "MB")
+            large = visit(browser, server.url + "/?N=1000", "waiting")
+            large.wait_for_selector("#mse-chart .js-plotly-plot")
+            marks = move(large, "document.querySelector('#run').click()", until="all")
+            report("N = 1000: first curve after Run", [marks["first"]], 10_000)
+            report("N = 1000: every curve after Run", [marks["all"]], 10_000)
+            meanwhile = [move(page, press("L", "ArrowRight")) for _ in range(3)]
+            report("Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100)
+            report("Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400)
 
 
 if __name__ == "__main__":

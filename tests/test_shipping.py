@@ -9,8 +9,10 @@ import zipfile
 import psutil
 import pytest
 from packaging.requirements import Requirement
+from plotly.offline import get_plotlyjs_version
 
 from benchmarks.harness import fetch, running_server
+from sparsedash.web.static import PLOTLY_PATH
 from tests.helpers import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -48,6 +50,10 @@ def test_the_wheel_serves_the_page_with_its_assets(tmp_path):
         assert "marker.css" in index and "base.css" in index
         for path in filter(lambda path: path.is_file(), (ROOT / "assets").rglob("*")):
             assert fetch(f"{server.url}/{path.relative_to(ROOT).as_posix()}") == path.read_bytes()
+
+
+def test_the_bundled_plotly_has_the_major_version_that_the_tests_validate_charts_against():
+    assert f"-{get_plotlyjs_version().split('.')[0]}." in PLOTLY_PATH
 
 
 def test_the_container_runs_unprivileged_and_its_health_check_works(tmp_path):

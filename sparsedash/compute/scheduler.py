@@ -180,12 +180,10 @@ class Scheduler:
         if not waiting:
             return None
         sharing = Counter(lease.address for lease in waiting)
-        # Of those with no curves, the one that has had least since it moved: all get one before any gets two.
-        lease = (
-            min(urgent, key=lambda each: each.served_since_move)
-            if urgent
-            else min(waiting, key=lambda each: each.served)
-        )
+        lease = min(waiting, key=lambda each: each.served)
+        # Cheap first curves go before all refinement. Costly ones take their fair turn, or a class would starve them.
+        if urgent and not lease.seconds_to_first_curves() > _URGENT_UP_TO:
+            lease = min(urgent, key=lambda each: each.served_since_move)
         task = _Running(lease, [], 0.0, sharing[lease.address])
         while task.estimate < (_URGENT_TASK_SECONDS if urgent else _TASK_SECONDS) and (entry := lease.next_entry()):
             if task.blocks and entry.cell.is_single != task.blocks[0][0].cell.is_single:

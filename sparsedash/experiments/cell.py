@@ -63,7 +63,7 @@ class Cell:
         if self.is_single:
             return range(1)
         largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
-        early = [edge for edge in (4, 10, 25) if start < edge < largest]
+        early = [edge for edge in (4 if largest == 50 else 2, 10, 25) if start < edge < largest]
         return range(start, early[0] if early else start + largest - start % largest)
 
     def options(self) -> Values:

@@ -99,6 +99,15 @@ class Sweep:
         return [method for method in self.methods if isinstance(method, Solver)]
 
     @cached_property
+    def outline(self) -> set[int]:
+        """Every other point, and the last. They are computed first, and a curve shows once it has them.
+
+        The cursor is left out, so that moving it never takes a curve away.
+        """
+        others = [number for number, point in enumerate(self.points) if point != self.settings] or [0]
+        return {*others[::2], others[-1]}
+
+    @cached_property
     def cells(self) -> dict[tuple[str, int], Cell]:
         """By method key and point number. Solvers bring the bounds that their MSE, penalty and loss need."""
         cells, known = {}, methods()
@@ -109,7 +118,8 @@ class Sweep:
                 if (method.key, number) not in cells and not method.declines(point):
                     cells[method.key, number] = (self.make_cell or self.model.cell.at)(method, point)
         order = list(dict.fromkeys([*(method.key for method in self.methods), *known]))
-        return dict(sorted(cells.items(), key=lambda item: order.index(item[0][0])))
+        early = {*self.outline, self.points.index(self.settings)}
+        return dict(sorted(cells.items(), key=lambda item: (item[0][1] not in early, order.index(item[0][0]))))
 
     @cached_property
     def demand(self) -> Demand:

@@ -32,9 +32,8 @@ class Overlay:
 
 
 def drawable(results: Results, method: Method) -> dict[int, Row]:
-    """A curve appears whole, though it need not wait for the cursor's own point."""
     rows = results.series[method.key]
-    return rows if len(rows) >= max(len(results.sweep.points) - 1, 1) else {}
+    return rows if results.sweep.outline <= rows.keys() else {}
 
 
 def label(results: Results, method: Method) -> str:
@@ -110,7 +109,7 @@ def _unreachable(
     """The shading under the oracle, and its caption."""
     for curve in curves:
         if floor and curve["meta"] == floor[0] and len(curve["x"]) > 1:
-            text = "Shaded: out of reach" + ("" if look.compact else f", even for {floor[1]}")
+            text = "Shaded: out of reach" + ("" if look.compact or look.presenting else f", even for {floor[1]}")
             corner = {"x": 0.025, "y": 0.01, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
             shade = area(curve["x"], curve["y"], [bottom] * len(curve["x"]), look.colour("ink", 0.05), floor[0])
             return [shade], [corner | {"text": text, "showarrow": False, "font": {"size": look.font_size - 1}}]

@@ -48,6 +48,7 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
         __name__,
         update_title=None,
         assets_folder=str(ASSETS),
+        assets_path_ignore=["vendor"],
         requests_pathname_prefix=path_prefix(),
         routes_pathname_prefix="/",
         suppress_callback_exceptions=True,

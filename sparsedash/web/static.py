@@ -1,19 +1,18 @@
 """Scripts, styles and fonts: all served from here, compressed once and cached by the browser."""
 
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 from dash.fingerprint import check_fingerprint
-from flask import Flask, Request, Response, request, send_file
+from flask import Flask, Request, Response, request
 from flask_compress import Compress
 from flask_compress.flask_compress import DictCache
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the assets inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-PLOTLY_PATH = f"vendor/plotly-{version('plotly')}.min.js"
-_STATIC = ("/assets/", "/vendor/", "/_dash-component-suites/")
+PLOTLY_PATH = "assets/vendor/plotly-cartesian-4.1.1.min.js"
+"""Plotly's own build for 2-D charts (npm: plotly.js-cartesian-dist-min), a third the size of the full one."""
+_STATIC = ("/assets/", "/_dash-component-suites/")
 _YEAR = 365 * 24 * 3600
 
 
@@ -37,10 +36,6 @@ def serve_static(server: Flask) -> None:
     )
     Compress(server)
 
-    @server.get(f"/{PLOTLY_PATH}")
-    def plotly_js() -> Response:
-        return send_file(str(files("plotly") / "package_data" / "plotly.min.js"), max_age=_YEAR)
-
     # Registered after Compress, so it runs before it.
     @server.after_request
     def keep(response: Response) -> Response:
@@ -48,6 +43,6 @@ def serve_static(server: Flask) -> None:
             # Flask-Compress does not cache streamed files.
             response.direct_passthrough = False
             response.make_sequence()
-            if "m" in request.args or request.path.endswith(".woff2"):
+            if "m" in request.args or request.path.endswith((".woff2", ".min.js")):
                 response.headers["Cache-Control"] = f"public, max-age={_YEAR}"
         return response
