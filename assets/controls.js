@@ -64,7 +64,7 @@
     const values = { ...state };
     for (const [name, top] of Object.entries(sparsedash.live.tops)) if (values[name] > top) values[name] = String(top);
     sparsedash.display.apply(values);
-    all("[data-when]").forEach((element) => (element.hidden = !holds(element.dataset.when, values)));
+    all("[data-when]").forEach((element) => element.toggleAttribute("hidden", !holds(element.dataset.when, values)));
     all("[data-pressed]").forEach((button) => button.setAttribute("aria-pressed", holds(button.dataset.pressed, values)));
     if (byId("pin")) byId("pin").textContent = values.pin ? "Unpin" : "Pin";
     if (byId("explore")) byId("explore").setAttribute("href", sparsedash.live.targets.explore ?? "./");

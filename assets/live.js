@@ -8,6 +8,7 @@
   let place = null;
   let order = 0; // Counts moves. A reply to an earlier one may be drawn, but never over a later one.
   let drawn = 0;
+  let calls = 0; // Only the latest request is listened to.
   let run = null;
   let lastMove = { order: 0, at: 0 };
   let movedAt = 0;
@@ -24,7 +25,15 @@
     if (lastMove.order !== order) lastMove = { order, at: performance.now() };
     const query = place.query ?? new URLSearchParams(live.state).toString();
     const body = { path: place.path, query, tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
-    setProps("request", { data: { ...body, ...sparsedash.page.look(), ...progress, sent: Date.now() } });
+    const call = { method: "POST", headers: { "Content-Type": "application/json" } };
+    const number = ++calls;
+    // Not a Dash callback: passing through Dash's store cost 70 ms a round trip. The timer below covers a failure.
+    fetch("live", { ...call, body: JSON.stringify({ ...body, ...sparsedash.page.look(), ...progress }) })
+      .then((response) => response.json())
+      .then(
+        (reply) => number === calls && receive(reply),
+        () => {},
+      );
     // Each retry waits longer, so that a slow answer is not cut off for good.
     later(() => {
       setStatus({ status: "running", message: "No answer from the server. Trying again…" });
@@ -97,7 +106,6 @@
     }
 
     await sparsedash.charts.ready;
-    if (reply.again && !reply.pause) await pause(12); // Lets Dash send the next request before drawing blocks it.
     for (const [id, figure] of Object.entries(reply.charts ?? {})) {
       // Yielding between charts lets the first one show, and a newer reply take over.
       await pause(0);
@@ -127,7 +135,6 @@
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden && live.latest?.again) refresh();
   });
-  window.dash_clientside.sparsedash.receive = (reply) => void receive(reply);
 
   const live = (sparsedash.live = {
     state: {},

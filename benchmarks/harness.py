@@ -66,13 +66,3 @@ def running_server(cache, command=(sys.executable, "-m", "sparsedash", "serve"),
     finally:
         process.terminate()
         process.wait(20)
-
-
-def callback_body(request):
-    """What Dash posts when the page asks for its next frame."""
-    return {
-        "output": "reply.data",
-        "outputs": {"id": "reply", "property": "data"},
-        "inputs": [{"id": "request", "property": "data", "value": request}],
-        "changedPropIds": ["request.data"],
-    }

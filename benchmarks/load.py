@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from benchmarks.harness import callback_body, running_server
+from benchmarks.harness import running_server
 
 
 @dataclass
@@ -63,11 +63,11 @@ def visit(server, number, until, log, path="", move=explore_move, run=None):
             try:
                 connection.request(
                     "POST",
-                    "/_dash-update-component",
-                    json.dumps(callback_body(body)),
+                    "/live",
+                    json.dumps(body),
                     {"Content-Type": "application/json"},
                 )
-                reply = json.load(connection.getresponse())["response"]["reply"]["data"]
+                reply = json.load(connection.getresponse())
             except (OSError, ValueError, http.client.HTTPException) as error:
                 reply = {"status": "error", "message": repr(error)}
                 connection.close()

@@ -35,7 +35,7 @@ WATCH = """async ([action, patience]) => {
   });
   mark('done', true);
   plot.removeListener('plotly_afterplot', drawn);
-  const call = performance.getEntriesByType('resource').find((entry) => entry.name.includes('_dash-update'));
+  const call = performance.getEntriesByType('resource').find((entry) => entry.name.endsWith('/live'));
   return { ...marks, server: call.responseStart - call.requestStart };
 }"""
 

@@ -5,6 +5,7 @@ from typing import Any
 from dash import ALL, ClientsideFunction, Dash, Input, Output
 from flask import Response, abort, request
 from markupsafe import escape
+from plotly.io.json import to_json_plotly
 
 from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import processes_that_fit, usable_cores
@@ -21,7 +22,7 @@ from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
 from sparsedash.web.uploading import accept_uploads
 
-_CALLBACKS = {"reply.data", "..page.children...opened.data.."}
+_OPEN_PAGE = "..page.children...opened.data.."
 
 
 class _App(Dash):
@@ -59,7 +60,7 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
         INDEX.replace("PLOTLY", PLOTLY_PATH).replace("PREFIX", path_prefix()).replace("NETWORK", network_address)
     )
     app.layout = shell()
-    _connect(app, scheduler)
+    _connect(app)
 
     server = app.server
     service = server.extensions["sparsedash"] = Service(scheduler, Uploads(cache_root() / "sparsedash-uploads"))
@@ -74,11 +75,16 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
         service.start()
         if request.path == "/_dash-update-component":
             try:
-                known = live.Call.model_validate_json(request.get_data()).output in _CALLBACKS
+                known = live.Call.model_validate_json(request.get_data()).output == _OPEN_PAGE
             except ValueError:
                 known = False
             if not known:
                 abort(400, "This is not a request that the page makes.")
+
+    @server.post("/live")
+    def frame() -> Response:
+        reply = live.answer(request.get_json(silent=True), scheduler, request.remote_addr or "")
+        return Response(to_json_plotly(reply), mimetype="application/json")
 
     @server.get("/healthz")
     def health() -> tuple[Response, int]:
@@ -88,21 +94,16 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     return app
 
 
-def _connect(app: Dash, scheduler: Scheduler) -> None:
+def _connect(app: Dash) -> None:
     @app.callback(
         Output("page", "children"), Output("opened", "data"), Input("route", "data"), prevent_initial_call=True
     )
     def open_page(route: Any) -> tuple[Any, Any]:
         return router.open_page(route)
 
-    @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
-    def answer(body: Any) -> dict[str, Any]:
-        return live.answer(body, scheduler, request.remote_addr or "")
-
     def in_browser(name: str, source: Input, on_load: bool = False) -> None:
         app.clientside_callback(ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load)
 
     in_browser("navigate", Input("page", "id"), on_load=True)
     in_browser("opened", Input("opened", "data"))
-    in_browser("receive", Input("reply", "data"))
     in_browser("slid", Input({"slider": ALL}, "value"))

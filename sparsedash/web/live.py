@@ -22,7 +22,7 @@ _CROWDED = 3
 """With more visitors waiting than this, replies are not held back, and pages are told that they are queued."""
 _POLL_MS = 380
 _BOUNDS_UNASKED_SECONDS = 8
-_WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.072, 0.12, 0.16
+_WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.12, 0.16
 
 
 Name = Annotated[str, Field(max_length=60)]
@@ -64,10 +64,10 @@ def _await(scheduler: Scheduler, demand: Demand, request: Request) -> Snapshot:
     """Hold the reply briefly for the next thing worth drawing: bounds, then first curves, then the end."""
     if scheduler.crowd > _CROWDED:
         return scheduler.snapshot(demand)
-    if request.seen is None or request.hurry:
-        # Bounds take most of the first wait. The rest of it often buys the first curve, and saves a whole redraw.
-        patience = _WAIT_FOR_CURVES if request.hurry else _WAIT_FOR_BOUNDS
-        return scheduler.snapshot(demand, lambda now: now.trials_done > 0, patience)
+    if request.seen is None:
+        return scheduler.snapshot(demand, lambda now: now.has_bounds, _WAIT_FOR_BOUNDS)
+    if request.hurry:
+        return scheduler.snapshot(demand, lambda now: now.trials_done > 0, _WAIT_FOR_CURVES)
     return scheduler.snapshot(demand, lambda now: now.complete, _WAIT_FOR_END)
 
 

@@ -84,5 +84,5 @@ def shell() -> Component:
     notes = html.Div(
         [html.Div(id="note-list"), button("Dismiss", "dismiss", className="quiet")], id="notes", role="alert"
     )
-    stores = [dcc.Store(id=name) for name in ("route", "opened", "request", "reply")]
+    stores = [dcc.Store(id=name) for name in ("route", "opened")]
     return html.Div([header, notes, html.Main(id="page"), _export_dialog(), _share_dialog(), *stores])

@@ -98,7 +98,7 @@ def test_a_bad_link_is_corrected_with_a_note_that_stays_text(visit):
 def test_a_late_reply_never_overwrites_a_newer_one(visit):
     here = visit(QUICK).settle()
     held = []
-    here.page.route("**/_dash-update-component*", lambda route: held.append(route), times=1)
+    here.page.route("**/live", lambda route: held.append(route), times=1)
     here.type("M", "30")
     while not held:
         here.page.wait_for_timeout(20)

@@ -84,7 +84,7 @@ def test_an_open_page_recovers_from_a_dropped_request_and_a_restart_under_a_pref
         here.page.go_back()
         assert here.settle(trials=4).faults == []
 
-        here.page.route("**/_dash-update-component*", lambda route: route.abort(), times=1)
+        here.page.route("**/live", lambda route: route.abort(), times=1)
         here.type("M", "40")
         here.settle(M=40).page.click("text=Trials, seed and scale")
         here.type("trials", "2500")

@@ -4,8 +4,6 @@ import time
 
 import pytest
 
-from benchmarks.harness import callback_body
-
 
 class Poller:
     """The page's side of the live loop, against a real server. Like the page, it asks again when a request fails."""
@@ -15,10 +13,10 @@ class Poller:
 
     def ask(self, server, query, **more):
         connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)
-        body = json.dumps(callback_body({"query": query, "tab": "t", "order": self.order} | more))
+        body = json.dumps({"query": query, "tab": "t", "order": self.order} | more)
         try:
-            connection.request("POST", "/_dash-update-component", body, {"Content-Type": "application/json"})
-            return json.load(connection.getresponse())["response"]["reply"]["data"]
+            connection.request("POST", "/live", body, {"Content-Type": "application/json"})
+            return json.load(connection.getresponse())
         except (OSError, http.client.HTTPException):
             time.sleep(0.1)
             return {"status": "running", "progress": 0}

@@ -2,18 +2,16 @@
 
 from itertools import count
 
-from benchmarks.harness import callback_body
-
 _orders = count(1)
 
 
 def post(client, body):
-    return client.post("/_dash-update-component", json=callback_body(body))
+    return client.post("/live", json=body)
 
 
 def ask(client, query, **more):
     body = {"query": query, "tab": "t", "order": next(_orders)} | more
-    return post(client, body).json["response"]["reply"]["data"]
+    return post(client, body).json
 
 
 def finished(client, query, **more):

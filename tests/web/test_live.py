@@ -20,14 +20,14 @@ def test_a_costly_setting_waits_for_run(client):
 
 @pytest.mark.parametrize("body", [None, [], "x", {"query": 5}, {"query": "", "tab": "t", "order": 1, "held": {"a": 1}}])
 def test_a_malformed_body_gets_a_clear_error(client, body):
-    reply = post(client, body).json["response"]["reply"]["data"]
+    reply = post(client, body).json
     assert reply["status"] == "error" and reply["message"].startswith("Bad request")
 
 
 def test_large_and_compressed_bodies_are_refused(client):
     assert post(client, "x" * 100_000).status_code == 413
     packed = {"data": gzip.compress(b"{}"), "headers": {"Content-Encoding": "gzip"}}
-    assert client.post("/_dash-update-component", **packed).status_code == 415
+    assert client.post("/live", **packed).status_code == 415
 
 
 def test_health_follows_the_scheduler(client, scheduler):
