@@ -70,6 +70,10 @@ def _rail(settings: Values) -> Component:
         *(fold(title, fields(names)) for title, names in _FOLDS.items()),
         fold("Solver settings", [*fields(tuning, tuning), as_listed]),
         button("Reset everything", "load", value="", className="quiet"),
+        html.P(
+            ["After Alhowaish (2019) and Prasad (2012). ", panels.route("Method and sources", "method")],
+            className="caption",
+        ),
     ]
     modes = [_switch(MODEL, "mode"), _switch(TARGET, "mode", **when("model=compressible"))]
     parts = [
