@@ -19,7 +19,7 @@
     if (name === "N") {
       ratios ??= { M: M / N, L: L / N };
       const scaled = (ratio, least) => Math.max(least, Math.ceil(ratio * value - 0.5 - 1e-9));
-      return { ...changes, M: String(scaled(ratios.M, 2)), L: String(scaled(ratios.L, 1)) };
+      return { ...changes, M: String(scaled(ratios.M, 2)), L: state().model === "sparse" ? String(scaled(ratios.L, 1)) : L };
     }
     ratios = null;
     return name === "M" && value < L ? { ...changes, L: String(value) } : changes;

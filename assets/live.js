@@ -29,7 +29,10 @@
     const number = ++calls;
     // Not a Dash callback: passing through Dash's store cost 70 ms a round trip. The timer below covers a failure.
     fetch("live", { ...call, body: JSON.stringify({ ...body, ...sparsedash.page.look(), ...progress }) })
-      .then((response) => response.json())
+      .then(async (response) => {
+        if (response.status > 500) throw new Error("A proxy answered for a server that is away.");
+        return response.ok ? response.json() : { status: "error", message: await response.text() };
+      })
       .then(
         (reply) => number === calls && receive(reply),
         () => {},

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from sparsedash.experiments.settings import checked, parse_values, scaled, unusual, with_defaults
 from sparsedash.params import Parameter, Values, spell
@@ -34,6 +34,9 @@ class Exhibit:
     links: Mapping[str, str] = field(default_factory=dict)
     """Related addresses within the site, by label."""
 
+    locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep")
+    """They make it the figure that it is: its grid and its series are laid out for them."""
+
     def parameters(self) -> dict[str, Parameter]:
         return self.kind.parameters()
 
@@ -46,7 +49,8 @@ class Exhibit:
         chosen = dict(self.base(given))
         if "N" in given and "N" in chosen:
             chosen |= {size: scaled(chosen[size], given["N"], chosen["N"]) for size in "ML" if size in chosen}
-        chosen |= given
+        chosen |= {name: value for name, value in given.items() if name not in self.locked}
+        chosen |= {"model": chosen.get("model", "sparse")} if self.locked and "model" in known else {}
         filled = with_defaults(chosen) if "model" in known else chosen
         return {name: filled.get(name, parameter.default) for name, parameter in known.items()}
 

@@ -23,6 +23,8 @@ CLAIM = Choice(
 
 
 class Explore(Exhibit):
+    locked = ()
+
     def parameters(self) -> dict[str, Parameter]:
         own = (VIEW, PIN, CLAIM, DRAW, STEP, solver_choice(), CELL_TRIALS, SUCCESS)
         return parameters() | {parameter.name: parameter for parameter in own}

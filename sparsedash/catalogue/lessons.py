@@ -65,8 +65,9 @@ LESSONS = (
         *("prior", "What does a wrong prior cost?"),
         "GAMP knows how x is drawn, and SBL assumes another prior with rate b. Look for a b at which SBL catches up.",
         *(LessonCurves, replace(params.B, step=1)),
-        "There is none. With a small b, SBL still keeps some entries that only fit the noise, which costs about 5 dB. "
-        "With a large b it stops preferring sparse answers at all.",
+        "There is none. With a large b, SBL stops preferring sparse answers. With a small one it still keeps entries"
+        " that only fit the noise, which costs about 5 dB. That part comes from the prior's other parameter, a = 1e−6:"
+        " with a = 1 most of the gap closes.",
         {"sweep": "b", "b": 1e-2, "methods": ("gamp", "sbl", "genie")},
     ),
     _lesson(

@@ -80,8 +80,8 @@ def _at_size(number: str, N: int, M: int, L: int, trials: int) -> Exhibit:
     )
     if N == 10:
         caption = (
-            "With five measurements, GAMP's large-system approximation is poor, and SBL gains from being told the"
-            " support."
+            "With only five measurements, GAMP's large-system approximation is poor. It still leads SBL, but by less"
+            " than at the larger sizes."
         )
     figure = _against_snr(number, f"MSE and bounds at N = {N}", _LOW if N <= 200 else _LOW[::2], caption)
     return replace(figure, stated={"N": N, "M": M, "L": L, **_PRIOR}, assumed={**_DRAWS, "snr": 10.0, "trials": trials})
@@ -202,8 +202,8 @@ THESIS = {
             "4.4",
             "The MBCRB for several b, at low SNR",
             _LOW,
-            "A larger b shrinks the zero entries less, which raises the bound. SBL hardly changes until b nears the"
-            " noise variance.",
+            "Once b nears the noise variance, the prior shrinks the zero entries less, and both the bound and SBL's"
+            " error rise. Far under it, b changes little.",
         ),
         _against_snr(
             "4.5",

@@ -22,7 +22,7 @@ MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
 """A whole lecture hall may sit behind one address."""
 _MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
-_BYTES_IN_MEMORY = 32 * 2**20
+_BYTES_IN_MEMORY, _PRIVATE_BYTES_IN_MEMORY = 32 * 2**20, 256 * 2**20
 log = logging.getLogger(__name__)
 
 
@@ -233,10 +233,14 @@ class Scheduler:
             if not entry.cell.private:
                 self._store.save(entry.cell.key, entry.samples)
         with self._changed:
-            held = sum(entry.size for entry in self._entries.values())
-            if held <= _BYTES_IN_MEMORY:
-                return
-            wanted = {entry for lease in self._leases.values() for entry in lease.wants}
-            for key, entry in list(self._entries.items()):
-                if held > 0.8 * _BYTES_IN_MEMORY and entry not in wanted:
-                    held -= self._entries.pop(key).size
+            # Private results have no copy on disk, so a busy class must not be able to push them out.
+            for private, budget in ((False, _BYTES_IN_MEMORY), (True, _PRIVATE_BYTES_IN_MEMORY)):
+                self._evict([entry for entry in self._entries.values() if entry.cell.private == private], budget)
+
+    def _evict(self, entries: list[Entry], budget: int) -> None:
+        if (held := sum(entry.size for entry in entries)) <= budget:
+            return
+        wanted = {entry for lease in self._leases.values() for entry in lease.wants}
+        for entry in entries:
+            if held > 0.8 * budget and entry not in wanted:
+                held -= self._entries.pop(entry.cell.key).size

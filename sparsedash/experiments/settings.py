@@ -108,7 +108,7 @@ def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
     """Refuses settings that clash, where a link would have them corrected."""
     for name in parameters().keys() & given.keys():
         if settings[name] != given[name]:
-            raise ValueError(f"{name} = {spell(given[name])} does not go with the {settings['model']} model")
+            raise ValueError(f"{name} = {spell(given[name])} does not apply here, with the {settings['model']} model")
     for size in ("N", "M"):
         if settings["L"] > settings[size]:
             raise ValueError(f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}")

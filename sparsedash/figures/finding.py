@@ -31,9 +31,9 @@ def _clause(results: Results, solver: Solver, row: Row, comparisons: list[str]) 
 def finding(results: Results) -> str | None:
     """Two solvers at the cursor, of different priors if possible; before they report, the bounds."""
     sweep, cursor = results.sweep, results.cursor
-    where = position(sweep.settings, sweep.axis)
-    if sweep.axis != "snr" and sweep.settings["noise_var"] is None:
-        where += f" and {position(sweep.settings, 'snr')}"
+    noise = "snr" if sweep.settings["noise_var"] is None else "noise_var"
+    axes = dict.fromkeys([noise if sweep.axis == "snr" else sweep.axis, noise])
+    where = " and ".join(position(sweep.settings, axis) for axis in axes)
     rows = {s: row for s in sweep.solvers if (row := results.series[s.key].get(cursor, {})).get("trials")}
     if rows:
         first, *others = rows
@@ -73,6 +73,8 @@ def evidence(results: Results, *others: Results) -> str:
 def remarks(results: Results) -> list[str]:
     """Why a method is missing, and why a curve lies under its bound."""
     sweep, notes = results.sweep, []
+    if sweep.axis == "snr" and sweep.settings["noise_var"] is not None:
+        notes.append("ξ is fixed, so the SNR setting has no effect. Clear “Fixed ξ” to use it.")
     for method in sweep.methods:
         rows = results.series[method.key]
         missing = [row["note"] for row in rows.values() if "note" in row]

@@ -4,7 +4,7 @@ import math
 
 from sparsedash.params import Values, spell
 
-SYMBOLS = {"nu": "ν", "tau": "τ", "gamma": "γ", "noise": "ξ"}
+SYMBOLS = {"nu": "ν", "tau": "τ", "gamma": "γ", "noise": "ξ", "noise_var": "ξ"}
 
 
 def in_sentence(label: str) -> str:

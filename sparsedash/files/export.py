@@ -77,7 +77,7 @@ class Export:
 
     @property
     def panel(self) -> Panel:
-        if self.name not in self.drawing.panels:
+        if self.name not in self.drawing.panels or not self.drawing.panels[self.name].table():
             raise ValueError("this chart has not been computed yet")
         return self.drawing.panels[self.name]
 

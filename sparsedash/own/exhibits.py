@@ -1,7 +1,9 @@
 """The exhibit of an uploaded file, or of the sample that stands in for one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,16 @@ def sample_arrays() -> dict[str, Array]:
     point = resolve({"N": 120, "M": 50, "L": 6, "snr": 25, "field": "real", "seed": 3})
     matrix, truth = matrix_at(point), draw_truth(point, range(1))
     return {"A": matrix.A, "y": truth.measure(matrix, noise_variance(point))[0], "x": truth.x[0]}
+
+
+class _Sample(Dataset):
+    """Made afresh wherever it is needed, so it works on a server that cannot store files."""
+
+    def load(self, names: Iterable[str | None]) -> dict[str, Array]:
+        return sample_arrays()
+
+
+SAMPLE = _Sample(Path(), "A few spikes", tuple((name, array.shape, False) for name, array in sample_arrays().items()))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,7 +108,8 @@ class FileExhibit(Exhibit):
 
 
 @lru_cache(maxsize=32)
-def file_exhibit(dataset: Dataset, is_sample: bool) -> FileExhibit:
+def file_exhibit(dataset: Dataset) -> FileExhibit:
+    is_sample = dataset is SAMPLE
     caption = (
         "A made-up problem: six spikes, 50 noisy measurements, and no hint of either to the solvers."
         if is_sample

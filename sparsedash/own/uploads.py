@@ -56,10 +56,10 @@ class Uploads:
         self._own: dict[str, str] = {}
         """The address that each of this server's uploads came from."""
 
-    def create(self, address: str, token: str | None = None) -> Path:
+    def create(self, address: str) -> Path:
         make_private(self.root)
-        folder = self.root / (token or secrets.token_hex(16))
-        folder.mkdir(mode=0o700, exist_ok=True)
+        folder = self.root / secrets.token_hex(16)
+        folder.mkdir(mode=0o700)
         self._own[folder.name] = address
         return folder
 

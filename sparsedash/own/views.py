@@ -1,5 +1,6 @@
 """What the Your data page shows for a file: estimates if it has y, and a sweep if it has only A."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -15,7 +16,7 @@ from sparsedash.figures.spikes import recovery_chart
 from sparsedash.figures.text import duration, plural
 from sparsedash.own import cells
 from sparsedash.own.cells import Job, OwnMatrixCell
-from sparsedash.params import Values
+from sparsedash.params import Values, spell
 from sparsedash.solvers import SOLVERS
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 from sparsedash.views.sweeps import CurvesWithCursor
@@ -71,7 +72,7 @@ class Estimates(View):
 
     def __init__(self, settings: Values, source: Values, sizes: Values, problems: int) -> None:
         super().__init__(settings)
-        self.sizes, self.problems = sizes, problems
+        self.source, self.sizes, self.problems = source, sizes, problems
         point = resolve({**sizes, "support": "none"})
         asked = {"noise_var": settings["noise_var"], "joint": settings["joint"] == "yes"}
         self.jobs = {
@@ -89,7 +90,13 @@ class Estimates(View):
         self.demand = dict.fromkeys([*self.jobs.values(), self.examination], 1)
 
     def recipe(self) -> str:
-        return "".join(f"sparsedash solve YOUR_FILE --solver {key} -o estimate-{key}.mat\n" for key in self.jobs)
+        words = [word for role, name in self.source["roles"].items() for word in (f"--{role}", name or "")]
+        words += ["--transpose"] * self.source["transpose"] + ["--joint"] * (self.settings["joint"] == "yes")
+        words += [] if self.settings["noise_var"] is None else ["--noise-var", spell(self.settings["noise_var"])]
+        commands = (
+            ["sparsedash", "solve", "YOUR_FILE", *words, "--solver", key, "-o", f"{key}.mat"] for key in self.jobs
+        )
+        return "".join(shlex.join(command) + "\n" for command in commands)
 
     def estimate(self, key: str, samples: Mapping[str, Samples]) -> Estimate:
         found = _found(self.jobs[key], samples) if key in self.jobs else {}

@@ -64,6 +64,8 @@ class PinnedCurves(CurvesWithCursor):
             ghost = {name: value for name, value in self.pinned.settings.items() if value != self.settings[name]}
             named = differences({name: value for name, value in ghost.items() if name != self.sweep.axis})
             drawing.evidence += f" Ghosts: {named}." if named else " Pinned: move a slider to compare."
+        if self.settings["pin"] and not self.pinned:
+            drawing.remarks.append("The pinned curves are of another model or target, so they are not shown.")
         if self.answer and all(cell.key in samples for cell in self.demand):
             drawing.finding = self.answer(Results(self.sweep, samples), Results(self.pinned or self.sweep, samples))
         return drawing

@@ -59,6 +59,10 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
 
     settings = exhibit.complete({name: value for name, value in given.items() if name not in display})
     settings |= {name: given.get(name, parameter.default) for name, parameter in display.items()}
+    for name, value in given.items():
+        # A claim lapses by design when a slider moves.
+        if settings[name] != value and name != "claim":
+            faults[name] = f"{name} = {spell(value)} does not apply here"
     for size, ceiling in (("M", "N"), ("L", "M")):
         if "model" in settings and settings[size] > settings[ceiling]:
             if size in given:

@@ -8,12 +8,12 @@ from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.own.comparison import comparison_exhibit
-from sparsedash.own.exhibits import file_exhibit, sample_arrays
-from sparsedash.own.uploads import Dataset, Uploads
+from sparsedash.own.exhibits import SAMPLE, file_exhibit
+from sparsedash.own.uploads import Uploads
 
 COOKIE = "sparsedash-upload"
-_SAMPLE = "0" * 32
 _FIXED = {
+    "data": file_exhibit(SAMPLE),
     "": EXPLORE,
     "method": EXHIBITS["thesis-3.1"],
     **{f"figures/{key}": exhibit for key, exhibit in EXHIBITS.items()},
@@ -28,24 +28,13 @@ def uploads() -> Uploads:
 
 
 def own_token() -> str | None:
-    token = request.cookies.get(COOKIE)
-    return None if token == _SAMPLE else token
-
-
-def _sample() -> Dataset:
-    if dataset := uploads().find(_SAMPLE):
-        return dataset
-    folder = uploads().create("", _SAMPLE)
-    Dataset.write(folder, "A few spikes", sample_arrays())
-    return Dataset.read(folder)
+    return request.cookies.get(COOKIE)
 
 
 def exhibit_at(path: str) -> Exhibit | None:
-    if path == "data":
-        return file_exhibit(_sample(), is_sample=True)
     if path == "data/compare":
         return comparison_exhibit(uploads().find(own_token()))
     if path == "data/upload":
         dataset = uploads().find(own_token())
-        return file_exhibit(dataset, is_sample=False) if dataset else None
+        return file_exhibit(dataset) if dataset else None
     return _FIXED.get(path)

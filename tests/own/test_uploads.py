@@ -1,11 +1,13 @@
 import io
 import os
+import shlex
 import time
 
 import numpy as np
 import pytest
 
 import sparsedash
+from sparsedash.cli import main
 from sparsedash.own.uploads import KEPT_SECONDS
 from sparsedash.web.app import create_app
 from tests.helpers import planted, relative_error
@@ -100,3 +102,19 @@ def test_estimates_made_elsewhere_are_scored_on_the_same_draws(server):
     traces = {t.get("meta"): t for t in finished(client, query, path="data/compare")["charts"]["mse-chart"]["data"]}
     assert traces["yours"]["y"] == pytest.approx(traces["omp"]["y"], abs=2e-3)
     assert "other settings" in str(finished(client, query + "&seed=2", path="data/compare")["content"]["remarks"])
+
+
+def test_a_result_outlasts_other_visitors_work_and_its_recipe_reproduces_it(server, scheduler, tmp_path, monkeypatch):
+    monkeypatch.setattr("sparsedash.compute.scheduler._BYTES_IN_MEMORY", 0)
+    upload(client := server.test_client(), **(arrays := {"P": A.T, "q": Y}))
+    query = "?A=1&y=2&x=none&transpose=yes&noise_var=0.01&solvers=gamp"
+    finished(client, query, path="data/upload")
+    finished(client, "trials=2&methods=gamp")
+    scheduler.close()
+    served = np.load(io.BytesIO(client.get(f"/export/data/upload/estimate-gamp.npz{query}").data))["x"]
+
+    monkeypatch.chdir(tmp_path)
+    np.savez("mine.npz", **arrays)
+    recipe = client.get(f"/export/data/upload/spikes.txt{query}").text
+    assert main(shlex.split(recipe.replace("YOUR_FILE", "mine.npz").replace(".mat", ".npz"))[1:]) == 0
+    assert np.load("gamp.npz")["x"] == pytest.approx(served)

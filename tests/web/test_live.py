@@ -3,12 +3,14 @@ import gzip
 import pytest
 
 from sparsedash.web.app import create_app
-from tests.web.client import ask, post
+from tests.web.client import ask, finished, post
 
 
 @pytest.fixture
 def client(scheduler):
-    return create_app(scheduler).server.test_client()
+    server = create_app(scheduler).server
+    server.extensions["sparsedash"].started = True
+    return server.test_client()
 
 
 def test_a_costly_setting_waits_for_run(client):
@@ -34,3 +36,29 @@ def test_health_follows_the_scheduler(client, scheduler):
     assert client.get("/healthz").text == "ok"
     scheduler.close()
     assert client.get("/healthz").status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [
+        ("figures/thesis-3.4", "sweep=M"),
+        ("figures/thesis-3.4", "model=compressible"),
+        ("figures/thesis-3.4", "nu=3"),
+        ("data/compare", "model=compressible&trials=2"),
+        ("", "model=compressible&view=phase&trials=2"),
+        ("", "methods=hcrb-gamma,gamp"),
+    ],
+)
+def test_a_setting_that_does_not_apply_is_dropped_with_a_note(client, path, query):
+    reply = finished(client, query, path=path)
+    assert reply["status"] == "done" and "does not apply here" in reply["notes"][0]
+
+
+def test_a_fixed_noise_variance_is_never_called_an_snr(client):
+    content = finished(client, "noise_var=0.001&methods=bcrb-x")["content"]
+    assert content["finding"].startswith("At ξ = 0.001,") and "no effect" in str(content["remarks"])
+
+
+def test_an_export_of_nothing_is_refused(client):
+    response = client.get("/export/mse.csv?N=30&seed=99")
+    assert response.status_code == 400 and "not been computed" in response.text
