@@ -29,7 +29,7 @@ def install(requirements: str) -> None:
         return
     print(f"Installing {requirements} into .venv", flush=True)
     venv.create(VENV, with_pip=True)
-    call(PYTHON, "-m", "pip", "install", "--quiet", "--requirement", requirements)
+    call(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--requirement", requirements)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--editable", ".")
     stamp.touch()
 
@@ -73,7 +73,7 @@ def main(command: str = "", *arguments: str) -> None:
         call(PYTHON, "-m", "ruff", "check")
         call(PYTHON, "-m", "ruff", "format", "--check")
         call(PYTHON, "-m", "mypy")
-        call(PYTHON, "-m", "pytest", *arguments)
+        call(PYTHON, "-m", "pytest", "--numprocesses", "2", "--dist", "worksteal", *arguments)
     else:
         sys.exit(__doc__)
 

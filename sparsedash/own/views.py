@@ -166,8 +166,7 @@ class Estimates(View):
         outcome = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
         drawing.finding = f"{first['Solver']} {'diverged' if first['Status'] == 'diverged' else outcome}."
         drawing.evidence = (
-            "Bars are 1.96 posterior deviations, which is too sure of small entries; Python's Estimate.interval is"
-            " wider. "
+            "Bars are 1.96 posterior deviations, and can be too sure of a small entry. "
             + ("The noise is learned. " if self.settings["noise_var"] is None else "The noise is as given. ")
             + ("" if "Error" in first else "With no true x there is no MSE to show. ")
             + (f"The charts show the first of {self.problems} columns of y." if self.problems > 1 else "")

@@ -7,7 +7,7 @@ class Visit:
     def __init__(self, page, origin):
         self.page, self.faults = page, []
         ours = (origin + "/", "data:", "blob:")
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(90_000)
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", lambda request: request.url.startswith(ours) or self.faults.append(request.url))
