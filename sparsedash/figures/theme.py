@@ -98,9 +98,19 @@ class Look:
         # Margins that hold axis text grow with the type; those sized from the text itself are larger already.
         grown = max(1, self.font_size / 13)
         bottom, left = (round(side * grown) if side <= 80 else side for side in (bottom, left))
-        entry = round(16 + 0.42 * self.font_size * max(map(len, legend), default=0))
-        columns = max(1, int(self.width // (entry + 35)))
+        longest = max(map(len, legend), default=0)
+        # The usual labels are squeezed into two columns on a phone.
+        entry = 116 if self.compact and 18 < longest <= 23 else round(14 + 0.42 * self.font_size * longest)
+        columns = max(1, int((self.width - right) // (entry + 45)))
         below = round(19 * grown) * math.ceil(len(legend) / columns) + 8 * bool(legend)
+        # Placed left of and under the plot, where Plotly lets a legend use the margin's width too.
+        inner_width, inner_height = max(self.width - left - right, 50), max(self.height - top - bottom - below, 50)
+        place = {
+            "x": max((1 - left) / inner_width, -2),
+            "y": max(-bottom / inner_height, -2),
+            "xanchor": "left",
+            "yanchor": "top",
+        }
         ground = self.colour("ground", 1 if self.standalone else 0)
         return {
             "font": {"family": FONT, "size": self.font_size, "color": self.colour("muted")},
@@ -109,8 +119,8 @@ class Look:
             "margin": {"t": top, "r": right, "b": bottom + below, "l": left, "autoexpand": False},
             "showlegend": bool(legend),
             "legend": {
-                **{"orientation": "h", "xref": "container", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
-                **{"entrywidth": max(entry - 5, 1), "traceorder": "normal", "maxheight": 400},
+                **place,
+                **{"orientation": "h", "entrywidth": entry, "traceorder": "normal", "maxheight": 400},
                 "font": {"color": self.colour("ink"), "size": self.font_size - 1},
                 "itemclick": False,
                 "itemdoubleclick": False,

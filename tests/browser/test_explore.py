@@ -141,3 +141,14 @@ def test_on_a_phone_every_slider_works_by_touch(visit):
     dark = here.traces()["gamp"]["line"]["color"]
     here.page.tap("#theme")
     assert here.settle().traces()["gamp"]["line"]["color"] != dark
+
+
+def test_on_a_phone_the_legend_lies_clear_of_the_axis_and_inside_the_chart(visit):
+    page = visit(QUICK, phone=True).settle().page
+    chart, ticks, title, legend = (
+        page.locator(f"#mse-chart {part}").first.bounding_box()
+        for part in ("svg", ".xtick", ".g-xtitle", ".legend .bg")
+    )
+    for upper, lower in ((ticks, title), (title, legend)):
+        assert upper["y"] + upper["height"] <= lower["y"] + 2
+    assert legend["y"] + legend["height"] <= chart["y"] + chart["height"] + 2
