@@ -6,9 +6,6 @@ from typing import Any, TypeVar
 
 from sparsedash.params import Parameter, Values
 
-OWN = "Your own function."
-"""The summary of a solver that its user supplied."""
-
 
 @dataclass(frozen=True)
 class Style:
@@ -32,6 +29,8 @@ class Method:
     style: Style = Style()
     private: bool = False
     """Whether its results must stay out of the shared cache."""
+    supplied_by_user: bool = False
+    """Its faults are then shown as well as logged."""
     listed: bool = True
     """Whether the page offers it. The rest are reached through links."""
     reads: tuple[Parameter, ...] = ()

@@ -1,5 +1,6 @@
 """What is known and what is under way for each cell. The scheduler's lock guards all of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -63,13 +64,15 @@ class Lease:
     """CPU seconds received, counted from the level of the others when the visitor arrived."""
     served_since_move: float = 0
 
+    def _unclaimed(self) -> Iterator[Entry]:
+        return (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
+
     def next_entry(self) -> Entry | None:
         """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
-        unfinished = (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
-        return min(unfinished, key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
+        return min(self._unclaimed(), key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
 
     def has_work(self) -> bool:
-        return any(entry.claimed < trials and not entry.error for entry, trials in self.wants.items())
+        return any(self._unclaimed())
 
     def seconds_to_first_curves(self) -> float:
         return sum(entry.first_seconds for entry in self.wants if not entry.claimed)

@@ -12,7 +12,6 @@ from sparsedash.compute.ledger import Entry, Lease, Snapshot
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.store import Store
 from sparsedash.experiments.cell import Demand
-from sparsedash.method import OWN
 
 LEASE_SECONDS = 5.0
 _TASK_SECONDS, _URGENT_TASK_SECONDS = 0.04, 0.012
@@ -215,7 +214,7 @@ class Scheduler:
                     entry.release()
                     entry.error = f"{entry.cell.method.label} stopped with an error"
                     # Only the owner's own functions are explained: other faults are for the log, not for visitors.
-                    if entry.cell.method.summary == OWN:
+                    if entry.cell.method.supplied_by_user:
                         entry.error += f" ({outcome.splitlines()[-1]})"
                 else:
                     entry.add(block, outcome)

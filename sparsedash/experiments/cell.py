@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from sparsedash.bounds.base import Bound
 from sparsedash.experiments.fingerprint import fingerprint, home_of
 from sparsedash.method import Method
 from sparsedash.model.matrix import Array
 from sparsedash.params import Values
+from sparsedash.solvers.base import Solver
 
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
@@ -39,7 +39,7 @@ class Cell:
     @cached_property
     def is_single(self) -> bool:
         """Whether it is computed once, as a bound is, and not trial by trial."""
-        return isinstance(self.method, Bound)
+        return not isinstance(self.method, Solver)
 
     @cached_property
     def private(self) -> bool:

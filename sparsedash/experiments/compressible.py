@@ -11,7 +11,7 @@ from sparsedash.model.heavy_tails import scale_for_power
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
 from sparsedash.model.matrix import Array, energy
 from sparsedash.params import Values
-from sparsedash.solvers.base import Prior, Problem, Solution, Solver, Status
+from sparsedash.solvers.base import Prior, Problem, Solution, Solver
 
 POINT_SETTINGS = (*MATRIX_SETTINGS, "snr", "nu", "tau", "T", "power", "target", "noise", "variances", "c", "noise_var")
 
@@ -58,7 +58,6 @@ def run_trials(method: Method, point: Values, trials: range) -> dict[str, Array]
     seconds = time.process_time() - started
     return {
         "error": _squared_error(point["target"], truth, solution)[:, 0],
-        "failed": (solution.status == Status.DIVERGED).astype(float),
-        "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
+        **solution.outcome(),
         "seconds": np.full(len(trials), seconds / len(trials)),
     }

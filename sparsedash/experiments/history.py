@@ -27,4 +27,4 @@ class HistoryCell(SparseCell):
         with np.errstate(all="ignore"):
             error = energy(means - truth.x)[:, 0]
         steps = {"mean": means.real.round(5), "deviation": spread.round(5), "error": error}
-        return {name: column[None] for name, column in steps.items()} | self.outcome(solution)
+        return {name: column[None] for name, column in steps.items()} | solution.outcome()

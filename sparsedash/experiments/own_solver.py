@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sparsedash.experiments.settings import methods
-from sparsedash.method import OWN, Style
+from sparsedash.method import Style
 from sparsedash.solvers.base import Problem, Solution, Solver
 
 _MARKERS = ("triangle-up", "star", "hexagon", "cross")
@@ -29,7 +29,8 @@ def _as_solver(function: Callable[..., Any], name: str, marker: str, model: str)
     return Solver(
         key=name,
         label=name,
-        summary=OWN,
+        summary="Your own function.",
+        supplied_by_user=True,
         model=model,
         style=Style("green", marker=marker),
         compute=compute,

@@ -10,7 +10,7 @@ from sparsedash.method import Method
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
 from sparsedash.model.matrix import Matrix, energy
 from sparsedash.model.sparse import Truth, assumed_support, draw_truth, noise_variance
-from sparsedash.solvers.base import Problem, Solution, Solver, Status
+from sparsedash.solvers.base import Problem, Solution, Solver
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,6 @@ class SparseCell(Cell):
         )
         return truth, problem, self.answer(problem, trials)
 
-    @staticmethod
-    def outcome(solution: Solution) -> Samples:
-        return {
-            "failed": (solution.status == Status.DIVERGED).astype(float),
-            "unsettled": (solution.status == Status.ITERATION_LIMIT).astype(float),
-        }
-
     def run(self, trials: range) -> Samples:
         matrix, noise_var = self.matrix(), noise_variance(self.point)
         if self.is_single:
@@ -61,6 +54,6 @@ class SparseCell(Cell):
             "error": energy(solution.x - truth.x)[:, 0],
             "excess": energy(solution.x - truth.genie_estimate(matrix, problem.Y, noise_var))[:, 0],
             "energy": energy(truth.x)[:, 0],
-            **self.outcome(solution),
+            **solution.outcome(),
             "seconds": np.full(len(trials), seconds / len(trials)),
         }

@@ -32,10 +32,6 @@ def _arrays(point: Values) -> tuple[Array, Array | None, Array | None]:
 class Job(Cell):
     """A method called once with the point. A ValueError is the visitor's to read, and comes back as "fault"."""
 
-    @cached_property
-    def is_single(self) -> bool:
-        return True
-
     def run(self, trials: range) -> Samples:
         try:
             outcome = self.method.compute(self.point)

@@ -110,6 +110,13 @@ class Solution:
         solution.reject(~np.isfinite(energy(x)[:, 0]))
         return solution
 
+    def outcome(self) -> dict[str, Array]:
+        """Which trials diverged, and which hit the iteration limit, as columns of 0 and 1."""
+        return {
+            "failed": (self.status == Status.DIVERGED).astype(float),
+            "unsettled": (self.status == Status.ITERATION_LIMIT).astype(float),
+        }
+
     def reject(self, diverged: Array) -> None:
         self.status[diverged] = Status.DIVERGED
         for estimate in (self.x, self.gamma, self.noise_var, self.support_probability, self.unshrunk):

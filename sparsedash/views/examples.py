@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,10 +19,6 @@ from sparsedash.views.lessons import Lesson
 
 @dataclass(frozen=True, eq=False)
 class ExampleCell(Cell):
-    @cached_property
-    def is_single(self) -> bool:
-        return True
-
     def run(self, trials: range) -> Samples:
         found = {name: np.asarray(value) for name, value in self.method.compute(**self.point).items()}
         return {name: (value.round(4) if value.dtype.kind == "f" else value)[None] for name, value in found.items()}
