@@ -1,0 +1,78 @@
+"""Clocks, problems and tables that the benchmarks share."""
+
+import time
+import tracemalloc
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparsedash.experiments.settings import resolve
+from sparsedash.model.matrices import matrix_at
+from sparsedash.model.sparse import draw_truth, noise_variance
+
+
+def timed(function, *arguments, **keywords):
+    """Seconds, as the best of up to twenty runs that fit in about a quarter of a second, and the result."""
+    times = []
+    while len(times) < 20 and sum(times) < 0.25:
+        started = time.perf_counter()
+        result = function(*arguments, **keywords)
+        times.append(time.perf_counter() - started)
+    return min(times), result
+
+
+def peak_megabytes(function, *arguments, **keywords):
+    """Of the arrays that one call allocates."""
+    tracemalloc.start()
+    try:
+        function(*arguments, **keywords)
+        return tracemalloc.get_traced_memory()[1] / 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Problems that share A, one to a column, as a user would hold them. M = N/2 and L = N/20."""
+
+    A: np.ndarray
+    X: np.ndarray
+    Y: np.ndarray
+    noise_var: float
+    L: int
+
+    @classmethod
+    def draw(cls, N, field, count, snr=30, seed=11):
+        point = resolve({"N": N, "snr": snr, "field": field, "seed": seed})
+        matrix, truth, noise_var = matrix_at(point), draw_truth(point, range(count)), noise_variance(point)
+        return cls(matrix.A, truth.x.T, truth.measure(matrix, noise_var).T.copy(), noise_var, point["L"])
+
+    def part(self, columns):
+        return Batch(self.A, self.X[:, columns], self.Y[:, columns].copy(), self.noise_var, self.L)
+
+    def mse_db(self, estimates):
+        return 10 * np.log10(np.sum(np.abs(estimates.reshape(self.X.shape) - self.X) ** 2) / self.X.shape[1])
+
+
+def figure(value):
+    """Three significant digits at most, and no exponent."""
+    return np.format_float_positional(value, 2 if value < 10 else 3, fractional=False, trim="-").replace("-", "−")
+
+
+def ms(seconds):
+    return figure(1e3 * seconds)
+
+
+def times(ratio):
+    return f"{figure(ratio)}×"
+
+
+def db(value):
+    return f"{value:.2f}".replace("-", "−")
+
+
+def table(title, header, rows):
+    """Markdown, printed row by row as each is measured."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
