@@ -12,9 +12,9 @@ from sparsedash.model.sparse import draw_truth, noise_variance
 
 
 def timed(function, *arguments, **keywords):
-    """Seconds, as the best of up to twenty runs that fit in about a quarter of a second, and the result."""
+    """Seconds, as the best of the runs that fit in a quarter of a second, and the result. Two, unless one takes long."""
     times = []
-    while len(times) < 20 and sum(times) < 0.25:
+    while len(times) < 20 and sum(times) < (0.25 if len(times) > 1 else 1):
         started = time.perf_counter()
         result = function(*arguments, **keywords)
         times.append(time.perf_counter() - started)

@@ -11,11 +11,13 @@ if TYPE_CHECKING:
 
 __all__ = ["__version__", "bound", "figure", "serve", "solve", "sweep"]
 
+_HOMES = {"bound": "limits", "figure": "api", "serve": "web.server", "solve": "estimate", "sweep": "api"}
+
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `--help` and the gunicorn master never import NumPy.
-    if name in __all__:
-        return getattr(import_module("sparsedash.web.server" if name == "serve" else "sparsedash.api"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"sparsedash.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'sparsedash' has no attribute {name!r}")
 
 

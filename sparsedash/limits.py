@@ -11,8 +11,12 @@ from sparsedash.bounds.base import Bound
 from sparsedash.bounds.compressible import Assumptions
 from sparsedash.estimate import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_matrix, checked_noise_prior, numeric
 from sparsedash.experiments.settings import parse_values
+from sparsedash.method import named
 from sparsedash.model.matrix import Array, Matrix
-from sparsedash.params import Choice, Values, quote
+from sparsedash.params import Values, quote
+
+_KEPT_UP_TO = 2**20
+_latest: list[Matrix] = []
 
 
 def bound(key: str, A: ArrayLike, *, noise_var: float | None = None, L: int | None = None, **options: Any) -> float:
@@ -22,8 +26,8 @@ def bound(key: str, A: ArrayLike, *, noise_var: float | None = None, L: int | No
     as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`, `noise_known`, and `c` and `d`
     for a random noise variance. Bad input raises ValueError.
     """
-    method = BOUNDS[Choice("bound", "", None, "", dict.fromkeys(BOUNDS, "")).parse(key)]
-    matrix = Matrix(checked_matrix(A))
+    method = named("bound", key, BOUNDS)
+    matrix = _recalled(checked_matrix(A))
     if (noise := None if noise_var is None else NOISE_VAR.parse(noise_var)) == 0:
         raise ValueError("noise_var must be positive")
     if method.model == "sparse":
@@ -33,6 +37,17 @@ def bound(key: str, A: ArrayLike, *, noise_var: float | None = None, L: int | No
     if L is not None:
         raise ValueError(f"{method.key} does not use L: no entry of a compressible x is exactly zero")
     return float(method.compute(matrix, _assumptions(matrix.N, noise, **options)))
+
+
+def _recalled(A: Array) -> Matrix:
+    """A curve takes many calls with one A. The latest is kept if it is not large, and with it its factorisations."""
+    if A.size > _KEPT_UP_TO:
+        return Matrix(A)
+    for matrix in _latest:
+        if matrix.A.dtype == A.dtype and np.array_equal(matrix.A, A):
+            return matrix
+    _latest[:] = [matrix := Matrix(A.copy())]
+    return matrix
 
 
 def _sparse_bound(method: Bound, matrix: Matrix, noise: float | None, L: int | None, options: Values) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sparsedash.params import Parameter, Values
+from sparsedash.params import Choice, Parameter, Values
 
 
 @dataclass(frozen=True)
@@ -55,3 +55,10 @@ def by_key(methods: Iterable[AnyMethod]) -> dict[str, AnyMethod]:
             raise ValueError(f"two methods have the key {method.key!r}")
         registry[method.key] = method
     return registry
+
+
+def named(what: str, raw: Any, registry: dict[str, AnyMethod]) -> AnyMethod:
+    """The method that a user's key stands for, or a ValueError that lists the keys."""
+    if isinstance(raw, str) and raw in registry:
+        return registry[raw]
+    return registry[Choice(what, "", None, "", dict.fromkeys(registry, "")).parse(raw)]

@@ -7,7 +7,7 @@ from sparsedash.model.matrix import Matrix
 
 def value(matrix: Matrix, noise_var: float, L: int | None) -> float:
     """σ² / tr B (3.15)."""
-    trace = float(matrix.power.sum())
+    trace = matrix.total_power
     return noise_var / trace if trace else float("inf")
 
 

@@ -30,7 +30,7 @@ def genie(matrix: Matrix, noise_var: float, L: int) -> float:
 
 
 def _has_parallel_columns(matrix: Matrix) -> bool:
-    power = matrix.gram.diagonal().real
+    power = matrix.column_energy
     return bool(np.triu(abs2(matrix.gram) >= (1 - DEPENDENT) * np.outer(power, power), 1).any())
 
 

@@ -9,6 +9,7 @@ where e = σ²Σ_k on the support, and K⁻¹ is scattered to N×N.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,46 +26,65 @@ _PROBES = 32
 class _Resolvent:
     """The parts of H(x) that do not depend on x."""
 
-    def __init__(self, matrix: Matrix, noise_var: float, b: float) -> None:
-        self.matrix, self.b, self.c = matrix, b, 2 * noise_var / b
+    def __init__(self, matrix: Matrix, noise_var: float, b: float, L: int) -> None:
+        self.b, self.c, self.L = b, 2 * noise_var / b, L
         s2, _, D = matrix.spectrum
-        self.columns = D.conj().T / (s2 + self.c)
-        """(B + cI)⁻¹Aᴴ, up to a rotation on the right."""
-        self.R = self.columns @ D
+        self.damping = (s2 + self.c) ** -0.5
+        self.root = Matrix(np.multiply(D, self.damping[:, None], order="F"))
+        """Its Gram matrix is R. With its rows damped once more it is A(B + cI)⁻¹, up to a rotation."""
+        self.entries = entries_needed(matrix.M, L)
 
-    def inverses(self, L: int, half: int) -> Iterator[tuple[Array, Array]]:
-        """Supports and their K⁻¹, a bounded number at a time."""
-        supports, power = draw_signals(self.matrix.N, L, entries_needed(self.matrix.M, L), half)
-        stride = max(1, 2**19 // L**2)
+    def blocks(self, root: Matrix, supports: Array) -> Array:
+        """Of the Gram matrix of `root`. At large N the sample covers a small part of it, and the rest is not formed."""
+        if 4 * max(self.entries, root.N) * self.L > root.N**2:
+            return blocks(root.gram, supports)
+        return np.array([Matrix(root.columns(support).T).gram for support in supports])
+
+    def inverses(self, half: int) -> Iterator[tuple[Array, Array]]:
+        """Supports and their c·K⁻¹, a bounded number at a time."""
+        supports, power = draw_signals(self.root.N, self.L, self.entries, half)
+        stride = max(1, 2**19 // self.L**2)
         for first in range(0, len(supports), stride):
             S, x2 = supports[first : first + stride], power[first : first + stride]
-            K = blocks(self.R, S)
+            K = self.blocks(self.root, S)
             # e/(c − e), in a form that does not cancel when |x|² ≪ b.
-            K[:, range(L), range(L)] += self.b**2 / (x2 * (x2 + 2 * self.b))
-            yield S, np.linalg.inv(K) / self.c
+            np.einsum("dii->di", K)[:] += self.b**2 / (x2 * (x2 + 2 * self.b))
+            yield S, np.linalg.inv(K)
 
 
-def _probe(columns: Array) -> Array:
-    """Sum orthogonal columns with random signs into a few, keeping squared norms right on average."""
-    count = columns.shape[1]
-    mix = np.zeros((count, min(count, _PROBES)))
-    mix[range(count), np.arange(count) % _PROBES] = stream(0, Purpose.BOUND, 2).choice((-1, 1), count)
-    return columns @ mix
+@lru_cache(maxsize=4)
+def _mixing(count: int) -> Array:
+    """Sums `count` orthogonal vectors with random signs into a few, keeping squared norms right on average."""
+    mix = np.zeros((min(count, _PROBES), count))
+    mix[np.arange(count) % _PROBES, range(count)] = stream(0, Purpose.BOUND, 2).choice((-1, 1), count)
+    return mix
 
 
 def mbcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
     """σ²‖A·E[H(x)]‖². Squaring one sample mean would be biased upward, so two independent ones multiply."""
-    parts, N = _Resolvent(matrix, noise_var, b), matrix.N
-    probes = _probe(parts.columns)
+    parts, N = _Resolvent(matrix, noise_var, b, L), matrix.N
+    probes = parts.root.adjoint(_mixing(parts.root.M) * parts.damping)
     halves = []
     for half in (0, 1):
-        total, draws = np.zeros(N * N, matrix.A.dtype), 0
-        for S, inverse in parts.inverses(L, half):
-            np.add.at(total, (S[:, :, None] * N + S[:, None, :]).ravel(), inverse.ravel())
+        spread, draws = np.zeros_like(probes), 0
+        for S, J in parts.inverses(half):
+            spread += _scattered(J, S, N, probes)
             draws += len(S)
-        spread = total.reshape(N, N) @ probes * (parts.c / draws)
-        halves.append(probes + spread - parts.R @ spread)
+        spread /= draws
+        halves.append(probes + spread - parts.root.adjoint(parts.root.forward(spread)))
     return noise_var * float(np.vdot(*halves).real)
+
+
+def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
+    """The sum of the blocks J, each placed on its support in an N×N matrix, times each row of `vectors`."""
+    if 4 * J.size >= N * N:
+        total = np.zeros(N * N, J.dtype)
+        np.add.at(total, (S[:, :, None] * N + S[:, None, :]).ravel(), J.ravel())
+        return vectors @ total.reshape(N, N).T
+    products = np.zeros_like(vectors)
+    for support, block in zip(S, J, strict=True):
+        products[:, support] += vectors[:, support] @ block.T
+    return products
 
 
 def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
@@ -72,20 +92,24 @@ def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
 
     tr G + 2·tr(J·(GP)_SS) + tr(J·(P²)_SS·J·G_SS),   where P² = I − R − c·G.
     """
-    parts = _Resolvent(matrix, noise_var, b)
-    G = parts.columns @ parts.columns.conj().T
-    GP, P2 = G - G @ parts.R, np.eye(matrix.N) - parts.R - parts.c * G
+    parts = _Resolvent(matrix, noise_var, b, L)
+    # G, GP and I − P² share the eigenvectors of R, so each is the Gram matrix of `root` with its rows reweighted.
+    kept = parts.c * parts.damping**2
+    G, GP, lost = (
+        Matrix(parts.root.A * weights[:, None] ** 0.5)
+        for weights in (parts.damping**2, kept * parts.damping**2, 1 + kept)
+    )
     total, draws = 0.0, 0
-    for S, inverse in parts.inverses(L, 0):
-        J = parts.c * inverse
-        total += np.vdot(J, 2 * blocks(GP, S) + blocks(P2, S) @ J @ blocks(G, S)).real
+    for S, J in parts.inverses(0):
+        P2 = np.eye(L) - parts.blocks(lost, S)
+        total += np.vdot(J, 2 * parts.blocks(GP, S) + P2 @ J @ parts.blocks(G, S)).real
         draws += len(S)
-    return noise_var * float(np.trace(G).real + total / draws)
+    return noise_var * float(G.total_power + total / draws)
 
 
 def _seconds(point: Values) -> float:
     N, M, L = point["N"], point["M"], point["L"]
-    return float(1e-3 + 7e-10 * N * N * M + entries_needed(M, L) * (3e-7 * L + 1e-9 * L * L))
+    return float(1e-3 + 1e-7 * N * M + 2e-10 * N * N * M + entries_needed(M, L) * (3e-7 * L + 1e-9 * L * L))
 
 
 MBCRB = Bound(
@@ -108,7 +132,7 @@ MCRB = Bound(
     style=Style("brown", dash="longdashdot"),
     compute=mcrb,
     reads=(B,),
-    seconds=lambda p: _seconds(p) + 3e-10 * p["N"] ** 3,
+    seconds=lambda p: 1.5 * _seconds(p),
     declines=complex_only,
     caveat="it bounds the spread of the Gamma-Normal MAP estimate at each x, and other estimators can shrink more",
 )

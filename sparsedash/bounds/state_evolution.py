@@ -62,7 +62,7 @@ def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) 
 
 def value(matrix: Matrix, noise_var: float, L: int) -> float:
     # The recursion assumes columns of norm 1; a common gain is the same as less noise.
-    gain = float(matrix.power.sum()) / matrix.N
+    gain = matrix.total_power / matrix.N
     return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex) if gain else float(L)
 
 

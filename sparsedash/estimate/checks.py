@@ -8,7 +8,7 @@ from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash import params
-from sparsedash.model.matrix import Array
+from sparsedash.model.matrix import Array, column_norms
 from sparsedash.params import Number, Parameter, Values
 
 NOISE_VAR = Number("noise_var", "Noise variance", None, "E|w|² of each measurement.", (0, 1e308))
@@ -24,24 +24,40 @@ PRIOR_OPTIONS: dict[str, Parameter] = {
 """Wider than a sweep's limits, since a prior given by its scale need not have a finite mean."""
 
 
-def numeric(name: str, raw: Any) -> Array:
-    """`raw` as a finite float64 or complex128 array."""
+def _numbers(name: str, raw: Any) -> Array:
     try:
         array = np.asarray(raw.toarray() if issparse(raw) else raw)
     except ValueError:
         raise ValueError(f"{name} must be an array of numbers, with rows of equal length") from None
     if array.dtype.kind not in "biufc" or array.size == 0:
         raise ValueError(f"{name} must be a non-empty array of numbers")
-    if len(bad := np.argwhere(~np.isfinite(np.atleast_1d(array)))):
-        raise ValueError(f"{name} has NaN or infinity at index {', '.join(map(str, bad[0]))}")
     return np.asarray(array, complex if array.dtype.kind == "c" else float, order="C")
 
 
-def checked_matrix(raw: Any) -> Array:
-    A = numeric("A", raw)
+def numeric(name: str, raw: Any) -> Array:
+    """`raw` as a finite float64 or complex128 array."""
+    array = _numbers(name, raw)
+    if not (finite := np.isfinite(array)).all():
+        first = np.argwhere(~np.atleast_1d(finite))[0]
+        raise ValueError(f"{name} has NaN or infinity at index {', '.join(map(str, first))}")
+    return array
+
+
+def matrix_and_norms(raw: Any) -> tuple[Array, Array]:
+    """A, checked, and the norms of its columns, which show a NaN without another pass over it."""
+    A = _numbers("A", raw)
     if A.ndim != 2:
         raise ValueError(f"A must have two dimensions, not shape {A.shape}")
-    return A
+    with np.errstate(over="ignore"):
+        norms = column_norms(A)
+    if not np.isfinite(norms).all():
+        numeric("A", A)
+        raise ValueError("A has a column whose norm is beyond the range of a float")
+    return A, norms
+
+
+def checked_matrix(raw: Any) -> Array:
+    return matrix_and_norms(raw)[0]
 
 
 def checked_L(raw: Any, N: int) -> int:

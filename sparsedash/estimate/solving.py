@@ -1,6 +1,7 @@
 """`solve`: from the user's arrays to a solver's problem, and back."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +14,9 @@ from sparsedash.estimate.pilot import DEFAULT_SOLVER, OPERATOR_SOLVER, pilot
 from sparsedash.estimate.result import Estimate
 from sparsedash.estimate.units import Columns, peaks, real_phases, signal_unit
 from sparsedash.experiments.settings import parse_values
+from sparsedash.method import named
 from sparsedash.model.matrix import Array, Matrix, divided, energy
-from sparsedash.params import Choice, Values
+from sparsedash.params import Values
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import QUIETEST, Prior, Problem, Solution, Solver
 
@@ -78,13 +80,13 @@ def solve(
         bool(joint),
         rescale,
     )
-    return _assemble(request, list(_by_field(request, Y)), Y)
+    return _assemble(request, _by_field(request, Y))
 
 
 def _method(solver: str | None, is_operator: bool, joint: bool) -> Solver:
     if solver is None:
         solver = OPERATOR_SOLVER if is_operator else DEFAULT_SOLVER
-    method = SOLVERS[Choice("solver", "", None, "", dict.fromkeys(SOLVERS, "")).parse(solver)]
+    method = named("solver", solver, SOLVERS)
     needs = (is_operator, "takes_operator", "a LinearOperator"), (joint, "takes_joint", "joint snapshots")
     for needed, ability, what in needs:
         if needed and not getattr(method, ability):
@@ -93,50 +95,59 @@ def _method(solver: str | None, is_operator: bool, joint: bool) -> Solver:
     return method
 
 
-def _by_field(request: Request, Y: Array) -> Iterator[tuple[Array, Fields]]:
-    """(rows, their results). With a real A, a y that is one phase times a real vector is a real problem."""
-    real, phase = np.zeros(len(Y), bool), np.ones((len(Y), 1))
-    if request.columns.A.dtype.kind != "c":
-        real, phase = real_phases(Y, request.joint)
-    for is_real in np.unique(real):
-        rows = np.flatnonzero(real == is_real)
-        part = (Y[rows] * phase[rows].conj()).real if is_real else Y[rows].astype(complex)
-        for some, fields in _by_sparsity(request, part):
-            for name in fields.keys() & {"x", "centre"} if is_real else ():
-                fields[name] = fields[name] * phase[rows[some]]
-            yield rows[some], fields
+def _by_field(request: Request, Y: Array) -> Fields:
+    """With a real A, a y that is one phase times a real vector is a real problem."""
+    if request.columns.A.dtype.kind == "c":
+        return _by_sparsity(request, Y.astype(complex, copy=False))
+    if Y.dtype.kind != "c":
+        return _by_sparsity(request, Y)
+    real, phase = real_phases(Y, request.joint)
+
+    def solved(is_real: bool, rows: Array) -> Fields:
+        if not is_real:
+            return _by_sparsity(request, Y[rows])
+        fields = _by_sparsity(request, (Y[rows] * phase[rows].conj()).real)
+        return fields | {name: fields[name] * phase[rows] for name in fields.keys() & {"x", "centre"}}
+
+    return _in_groups(real, solved)
 
 
-def _by_sparsity(request: Request, Y: Array) -> Iterator[tuple[Array, Fields]]:
-    """(rows, their results). A pilot run fills in what is missing, and rows with the same L share a batch."""
+def _by_sparsity(request: Request, Y: Array) -> Fields:
+    """A pilot run fills in what is missing, and rows with the same L share a batch."""
     method, matrix = request.method, request.columns.matrix(Y.dtype)
-    deviation, unit = np.sqrt(request.noise_var or 0), np.ones((len(Y), 1))
+    deviation, unit = math.sqrt(request.noise_var or 0), np.ones((len(Y), 1))
     if request.rescale:
         # Nothing is squared until y is near 1.
-        unit = np.maximum(np.abs(peaks(Y, request.joint)), deviation)
+        unit = np.maximum(peaks(Y, request.joint), deviation)
         unit[unit == 0] = 1
     Y, noise_var = divided(Y, unit), (deviation / unit) ** 2
     # With more rows than columns the residual pins the noise down, and the compressible solvers' own EM is safe.
     learns = method.learns or (method.model == "compressible" and matrix.M > matrix.N)
-    known, counts = request.noise_var is not None, np.full(len(Y), request.L or 0)
-    lacks_L = "L" in method.told and request.L is None
+    known, lacks_L = request.noise_var is not None, "L" in method.told and request.L is None
     if not learns and (lacks_L or not known):
-        noise_var, found = pilot(_pose(matrix, Y, noise_var, known, request.joint))
-        known, counts = True, found if lacks_L else counts
-    for L in np.unique(counts).tolist():
-        rows = np.flatnonzero(counts == L)
-        size = np.ones((len(rows), 1))
+        noise_var, counts = pilot(_pose(matrix, Y, noise_var, known, request.joint))
+        known = True
+
+    def solved(L: int | None, rows: Array | slice) -> Fields:
+        y, noise, size = Y[rows], noise_var[rows], np.ones(1)
         if request.rescale:
-            size = signal_unit(Y[rows], noise_var[rows], L or matrix.M / 10, request.joint)
-        problem = _pose(matrix, Y[rows] / size, noise_var[rows] / size**2, known, request.joint)
-        yield rows, _run(request, replace(problem, L=L or None), unit[rows] * size)
+            size = signal_unit(y, noise, L or matrix.M / 10, request.joint)
+        return _run(request, _pose(matrix, y / size, noise / size**2, known, request.joint, L), unit[rows] * size)
+
+    return _in_groups(counts, solved) if lacks_L and not learns else solved(request.L, slice(None))
 
 
-def _pose(matrix: Matrix, Y: Array, noise_var: Array, known: bool, joint: bool) -> Problem:
+def _in_groups(labels: Array, solved: Callable[[Any, Array], Fields]) -> Fields:
+    """Solve the rows of each label together, and put the results back in order."""
+    groups = {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
+    parts, order = [solved(*group) for group in groups.items()], np.argsort(np.concatenate(list(groups.values())))
+    return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+
+
+def _pose(matrix: Matrix, Y: Array, noise_var: Array, known: bool, joint: bool, L: int | None = None) -> Problem:
     power = np.full((len(Y), 1), energy(Y).mean()) if joint else energy(Y)
-    problem = Problem(
-        matrix, Y, np.maximum(noise_var, QUIETEST * np.where(power > 0, power, 1) / matrix.M), joint=joint
-    )
+    power[power == 0] = 1
+    problem = Problem(matrix, Y, np.maximum(noise_var, QUIETEST / matrix.M * power), L, joint=joint)
     return problem if known else problem.without_noise_var()
 
 
@@ -177,25 +188,26 @@ def _in_given_units(request: Request, problem: Problem, solution: Solution, x_un
                 centre, spread = solution.unshrunk, solution.unshrunk_var
             fields["centre"] = centre * x_unit
             fields["deviation"] = np.sqrt(spread / (2 if problem.matrix.is_complex else 1)) * x_unit
-        learned = problem.noise_var if solution.noise_var is None else solution.noise_var
-        heard = problem.Y.any() if problem.joint else problem.Y.any(axis=1)
-        noise_var = heard * (np.sqrt(learned) * y_unit)[:, 0] ** 2
-    fields["noise_var"] = noise_var if request.noise_var is None else np.full(len(y_unit), request.noise_var)
-    return fields
+        if request.noise_var is None:
+            learned = problem.noise_var if solution.noise_var is None else solution.noise_var
+            heard = problem.Y.any() if problem.joint else problem.Y.any(axis=1)
+            return fields | {"noise_var": heard * (np.sqrt(learned) * y_unit)[:, 0] ** 2}
+    return fields | {"noise_var": np.full(len(y_unit), request.noise_var)}
 
 
-def _assemble(request: Request, parts: list[tuple[Array, Fields]], Y: Array) -> Estimate:
-    """Put the rows back in order and the columns of zeros back in place, with one problem to a column."""
-    T, seen = len(Y), request.columns.seen
+def _assemble(request: Request, fields: Fields) -> Estimate:
+    """Put the columns of zeros back in place, with one problem to a column."""
+    T, columns = len(fields["x"]), request.columns
     whole: dict[str, Any] = {"variance": None}
-    for name, first in parts[0][1].items():
-        dtype = np.result_type(*(fields[name] for _, fields in parts))
-        per_entry = first.ndim == 2
-        array = np.full((len(seen), T) if per_entry else T, _UNSEEN.get(name, 0), dtype)
-        for rows, fields in parts:
-            array[np.ix_(seen, rows) if per_entry else rows] = fields[name].T
-        if per_entry:
-            whole[name] = array[:, 0] if T == 1 else array
-        else:
+    for name, array in fields.items():
+        if array.ndim == 1:
             whole[name] = array.item(0) if T == 1 or request.joint else array
+            continue
+        # Joint snapshots may share one row.
+        full = np.empty((len(columns.seen), T), array.dtype)
+        if columns.all_seen:
+            full[:] = array.T
+        else:
+            full[:], full[columns.seen] = _UNSEEN.get(name, 0), array.T
+        whole[name] = full[:, 0] if T == 1 else full
     return Estimate(solver=request.method.key, **whole)

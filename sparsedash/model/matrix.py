@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
-from scipy.linalg.blas import zherk
+from scipy.linalg import eigh, get_blas_funcs
 
 Array = NDArray[Any]
 DEPENDENT = 1e-14
@@ -24,19 +23,34 @@ def inner(u: Array, v: Array) -> Array:
 
 
 def energy(z: Array) -> Array:
-    return inner(z, z)
+    return np.vecdot(z, z).real[..., None]
+
+
+def total(values: Array) -> Array:
+    """The sum along the last axis, which is kept with length 1."""
+    return np.add.reduce(values, axis=-1, keepdims=True)
 
 
 def divided(z: Array, unit: Array) -> Array:
-    """z over a real unit, part by part: complex division overflows on a subnormal divisor."""
+    """Each row of z over its real unit, part by part: complex division overflows on a subnormal divisor."""
     if z.dtype.kind != "c":
         return z / unit
-    return (np.ascontiguousarray(z)[..., None].view(float) / unit[..., None]).view(complex)[..., 0]
+    return (np.ascontiguousarray(z).view(float) / unit).view(complex)
+
+
+def column_energy(A: Array) -> Array:
+    if A.dtype.kind != "c":
+        return np.einsum("ij,ij->j", A, A)
+    parts = column_energy(np.ascontiguousarray(A).view(A.real.dtype))
+    return parts[::2] + parts[1::2]
 
 
 def column_norms(A: Array) -> Array:
-    """Without squaring, which would overflow or vanish in extreme units."""
-    return np.hypot.reduce(np.abs(A), axis=0)
+    """In any units: a column whose squares overflow or vanish is summed again, slowly, without squaring."""
+    norms = np.sqrt(column_energy(A))
+    if not (safe := (norms > 1e-140) & (norms < 1e140)).all():
+        norms[~safe] = np.hypot.reduce(np.abs(A[:, ~safe]), axis=0)
+    return norms
 
 
 class Matrix:
@@ -51,7 +65,11 @@ class Matrix:
         return X @ self.A.T
 
     def adjoint(self, Y: Array) -> Array:
-        return Y @ self._conjugate
+        return (Y.conj() @ self.A).conj()
+
+    def columns(self, indices: Array) -> Array:
+        """Along a new last axis."""
+        return self.A.T[indices]
 
     def forward_power(self, V: Array) -> Array:
         """`forward` with |A|² for A: how variances of x add up in y."""
@@ -62,16 +80,21 @@ class Matrix:
 
     @cached_property
     def total_power(self) -> float:
-        return float(np.vdot(self.A, self.A).real)
+        return float(self.column_energy.sum())
 
     @cached_property
-    def _conjugate(self) -> Array:
-        return self.A.conj()
+    def column_energy(self) -> Array:
+        return column_energy(self.A)
 
     @cached_property
     def single(self) -> "Matrix":
-        """In single precision, for work that is only a first guess."""
+        """In single precision, which halves the time of a product."""
         return Matrix(self.A.astype(np.complex64 if self.is_complex else np.float32))
+
+    @cached_property
+    def pooled(self) -> "Matrix":
+        """With one variance for all measurements, if |A|² is even enough for that to lose nothing."""
+        return Pooled(self) if _is_even(self) else self
 
     @cached_property
     def power(self) -> Array:
@@ -81,12 +104,19 @@ class Matrix:
     @cached_property
     def gram(self) -> Array:
         """B = AᴴA."""
-        return self._conjugate.T @ self.A
+        if not self.is_complex or self.N * self.N * self.M < 10**6:
+            return self.A.conj().T @ self.A
+        # BLAS forms one triangle in half the time. NumPy knows that only for real arrays.
+        herk, by_column = get_blas_funcs("herk", (self.A,)), self.A.flags.f_contiguous
+        half = herk(1.0, self.A, trans=2) if by_column else herk(1.0, self.A.T).T
+        whole = np.add(half, half.conj().T, order="C")
+        np.fill_diagonal(whole, half.diagonal())
+        return whole
 
     @cached_property
     def gram_eigenvalues(self) -> Array:
         """The s² of `spectrum` alone, which cost far less than with their vectors."""
-        return np.linalg.eigvalsh(self.gram if self.M > self.N else self.A @ self._conjugate.T)
+        return np.linalg.eigvalsh((self if self.M > self.N else Matrix(self.A.T)).gram)
 
     @cached_property
     def spectrum(self) -> tuple[Array, Array, Array]:
@@ -94,11 +124,9 @@ class Matrix:
         if self.M > self.N:
             U, s, Vh = np.linalg.svd(self.A, full_matrices=False)
             return s * s, U, s[:, None] * Vh
-        if self.M > _LARGE and self.is_complex:
-            # Forming one triangle, and LAPACK's MRRR driver, nearly halve the time at this size.
-            U = eigh(zherk(1.0, self.A.T, trans=2, lower=1), overwrite_a=True, driver="evr")[1].conj()
-        else:
-            U = np.linalg.eigh(self.A @ self._conjugate.T).eigenvectors
+        rows = Matrix(self.A.T).gram.T
+        # LAPACK's MRRR driver takes a third less time on a large complex matrix.
+        U = eigh(rows, driver="evr")[1] if self.M > _LARGE and self.is_complex else np.linalg.eigh(rows).eigenvectors
         D = U.conj().T @ self.A
         return energy(D)[:, 0], U, D
 
@@ -106,6 +134,37 @@ class Matrix:
     def rotated(self) -> "Matrix":
         """The D of `spectrum`: the same measurements, in a basis where the rows are orthogonal."""
         return Matrix(self.spectrum[2])
+
+
+class Pooled(Matrix):
+    """Takes |A|² to be even down each column, so that variances in y are one number a trial, as (trials, 1)."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__(matrix.A)
+        self.column_energy = matrix.column_energy
+
+    @cached_property
+    def _energy_of_each(self) -> Array:
+        """One value if the columns share it, and then variances in x are one number a trial too."""
+        energies = self.column_energy
+        return energies[:1] if np.ptp(energies) < 1e-4 * energies[0] else energies
+
+    def forward_power(self, V: Array) -> Array:
+        return (V @ self.column_energy)[:, None] / self.M
+
+    def adjoint_power(self, W: Array) -> Array:
+        return W * self._energy_of_each
+
+
+def _is_even(matrix: Matrix) -> bool:
+    """Whether |A|², less the mean of each column, has no larger singular value than independent entries give."""
+    M, N, power, mean = matrix.M, matrix.N, matrix.power, matrix.column_energy / matrix.M
+    # Any start will do for power iteration if it is unrelated to the pattern of A.
+    v = np.cos(np.arange(N) ** 2 % 1009, dtype=power.dtype)
+    for _ in range(3):
+        u = power @ v - mean @ v
+        v = u @ power / max(float(np.linalg.norm(u)), 1e-30)
+    return bool(np.linalg.norm(v) <= 2 * (M**0.5 + N**0.5) * mean.mean())
 
 
 def blocks(square: Array, supports: Array) -> Array:

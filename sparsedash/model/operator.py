@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, abs2
+from sparsedash.model.matrix import Array, Pooled, abs2
 from sparsedash.model.randomness import Purpose, gaussian, stream
 
 _PROBES, _AT_ONCE = 256, 16
@@ -24,17 +24,13 @@ def probed_norms(operator: Any) -> Array:
     return norms
 
 
-class Operator(Matrix):
-    """The `columns` of a LinearOperator, each divided by its `unit`. It has no entries and no factorisations.
+class Operator(Pooled):
+    """The columns of a LinearOperator that are `seen`, each divided by its `unit`. It has no entries and no factorisations."""
 
-    |A|² is taken to be even down each column, with the column's `norm`.
-    """
-
-    def __init__(self, operator: Any, columns: Array, unit: Array, norm: Array, is_complex: bool) -> None:
-        self.operator, self.columns, self.unit, self.is_complex = operator, columns, unit, is_complex
+    def __init__(self, operator: Any, seen: Array, unit: Array, norm: Array, is_complex: bool) -> None:
+        self.operator, self.seen, self.unit, self.is_complex = operator, seen, unit, is_complex
         self.M, self.N = operator.shape[0], len(unit)
-        self.entry_power = abs2(norm / unit) / self.M
-        self.total_power = self.M * self.entry_power.sum()
+        self.column_energy = abs2(norm / unit)
 
     def _apply(self, product: Any, batch: Array) -> Array:
         if batch.dtype.kind == "c" and self.operator.dtype.kind != "c":
@@ -43,15 +39,9 @@ class Operator(Matrix):
         return np.asarray(product(batch.T), batch.dtype).T
 
     def forward(self, X: Array) -> Array:
-        full = np.zeros((len(X), len(self.columns)), X.dtype)
-        full[:, self.columns] = X / self.unit
+        full = np.zeros((len(X), len(self.seen)), X.dtype)
+        full[:, self.seen] = X / self.unit
         return self._apply(self.operator.matmat, full)
 
     def adjoint(self, Y: Array) -> Array:
-        return self._apply(self.operator.rmatmat, Y)[:, self.columns] / self.unit
-
-    def forward_power(self, V: Array) -> Array:
-        return np.repeat((V @ self.entry_power)[:, None], self.M, axis=1)
-
-    def adjoint_power(self, W: Array) -> Array:
-        return W.sum(axis=1, keepdims=True) * self.entry_power
+        return self._apply(self.operator.rmatmat, Y)[:, self.seen] / self.unit

@@ -8,7 +8,8 @@ from typing import Self, TypeVar
 import numpy as np
 
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array, Matrix, abs2, energy
+from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.model.operator import Operator
 from sparsedash.params import Number, Values
 
 TOL = Number(
@@ -21,6 +22,8 @@ TOL = Number(
 MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
 QUIETEST = 1e-12
 """The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
+_SINGLE_RESOLVES = 1e-6
+_LARGE = 2**15
 
 
 class Status(StrEnum):
@@ -64,13 +67,29 @@ class Problem:
         """Whether message passing has its whole prior, with nonzeros of unit variance, and so nothing to learn."""
         return self.L is not None and self.noise_known and not self.joint
 
+    @property
+    def suits_single_precision(self) -> bool:
+        """Whether the noise is far above the rounding error of single precision, and the units within its range."""
+        power, gain = self.mean_power(), self.matrix.total_power / self.matrix.N
+        in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and power.max() < 1e16
+        return bool(self.noise_known and in_range and (self.noise_var >= _SINGLE_RESOLVES * power).all())
+
+    def in_single_precision(self) -> Self:
+        single = self.matrix.single
+        return replace(self, matrix=single, Y=self.Y.astype(single.A.dtype), noise_var=self.noise_var.astype("f"))
+
+    def quickened(self) -> Self:
+        """In single precision if A is so large that products take most of the time, and the noise hides the change."""
+        large = self.matrix.M * self.matrix.N >= _LARGE and not isinstance(self.matrix, Operator)
+        return self.in_single_precision() if large and self.suits_single_precision else self
+
     def only(self, rows: Array) -> Self:
         """Some of the trials, for a problem without a support or a prior."""
         return replace(self, Y=self.Y[rows], noise_var=self.noise_var[rows])
 
     def mean_power(self) -> Array:
         """Of one measurement, as (trials, 1)."""
-        return abs2(self.Y).reshape(len(self.Y), -1).mean(axis=1, keepdims=True)
+        return energy(self.Y.reshape(len(self.Y), -1)) / self.Y[0].size
 
     def without_noise_var(self) -> Self:
         """The same data, with the noise variance replaced by a guess from y alone."""
@@ -82,6 +101,10 @@ class Problem:
     def blank(self) -> Array:
         """An estimate of zero for every trial."""
         return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)
+
+
+def _overflowed(x: Array) -> Array:
+    return ~np.isfinite(np.vecdot(x, x))
 
 
 @dataclass
@@ -107,7 +130,7 @@ class Solution:
     def direct(cls, x: Array, variance: Array | None = None) -> Self:
         """The result of a solver that does not iterate."""
         solution = cls(x, variance, np.ones(len(x), int), np.full(len(x), Status.CONVERGED, object))
-        solution.reject(~np.isfinite(energy(x)[:, 0]))
+        solution.reject(_overflowed(x))
         return solution
 
     def outcome(self) -> dict[str, Array]:
@@ -118,6 +141,8 @@ class Solution:
         }
 
     def reject(self, diverged: Array) -> None:
+        if not np.count_nonzero(diverged):
+            return
         self.status[diverged] = Status.DIVERGED
         for estimate in (self.x, self.gamma, self.noise_var, self.support_probability, self.unshrunk):
             if estimate is not None:
@@ -126,11 +151,16 @@ class Solution:
             if spread is not None:
                 spread[diverged] = np.inf
 
-    def overwrite(self, rows: Array, other: "Solution") -> None:
-        """Replace some trials by those of `other`."""
-        for name, array in vars(self).items():
-            if isinstance(array, np.ndarray):
-                array[rows] = getattr(other, name)
+    def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
+        """Replace the trials that `rows` marks by a second run. Their steps add up."""
+        if rows.any():
+            second = solve(problem.only(rows))
+            second.iterations += self.iterations[rows]
+            self.history += second.history
+            for name, array in vars(self).items():
+                if isinstance(array, np.ndarray):
+                    array[rows] = getattr(second, name)
+        return self
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -169,7 +199,7 @@ class State:
         return {}
 
     def keep(self, rows: Array) -> Self:
-        return replace(self, **{name: array[rows] for name, array in vars(self).items()})
+        return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
 
 
 AnyState = TypeVar("AnyState", bound=State)
@@ -179,7 +209,7 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
     """Call `step`, which advances the state and says which rows have converged, until none is left."""
     count = len(state.x)
     solution = Solution(
-        np.zeros_like(state.x),
+        np.zeros(state.x.shape, np.promote_types(state.x.dtype, float)),
         variance := np.zeros(state.variance.shape),
         np.zeros(count, int),
         np.full(count, Status.CONVERGED, object),
@@ -195,13 +225,13 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
                 solution.history.append((state.x.copy(), state.variance.copy()))
             if problem.joint:
                 converged = np.full_like(converged, converged.all())
-            leaving = converged | ~np.isfinite(energy(state.x)[:, 0])
+            leaving = converged | _overflowed(state.x)
             if problem.joint and leaving.any() and not converged.all():
                 state.x[:], leaving[:] = np.nan, True
             if iteration == max_iter:
                 solution.status[running[~leaving]] = Status.ITERATION_LIMIT
                 leaving[:] = True
-            if leaving.any():
+            if np.count_nonzero(leaving):
                 finished = running[leaving]
                 solution.x[finished] = state.x[leaving]
                 variance[finished] = state.variance[leaving]
@@ -210,16 +240,17 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
                 solution.iterations[finished] = iteration
                 if len(finished) == len(running):
                     break
-                running, state = running[~leaving], state.keep(~leaving)
-        solution.reject(~np.isfinite(energy(solution.x)[:, 0]))
+                staying = np.flatnonzero(~leaving)
+                running, state = running[staying], state.keep(staying)
+        solution.reject(_overflowed(solution.x))
     return solution
 
 
-def settled(moved: Array, x: Array, variance: Array, tol: float | None, accuracy: float | Array) -> Array:
-    """Whether a step of energy `moved` is small: against x if `tol` is given, else against the error.
+def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: float | Array) -> Array:
+    """Whether a step of energy `moved` is small: against x if `tol` is given, else against `error`.
 
-    The posterior variance stands for the error, so one threshold buys the same accuracy in dB at every SNR.
+    That is the squared error to expect, such as the total posterior variance. So one threshold buys the same accuracy in dB at every SNR.
     """
     if tol is not None:
         return moved <= tol**2 * energy(x)
-    return moved <= accuracy**2 * variance.sum(axis=1, keepdims=True)
+    return moved <= accuracy**2 * error

@@ -1,5 +1,7 @@
 """GAMP with the Bernoulli-Gaussian prior: the thesis's correctly specified solver."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sparsedash.method import Style
@@ -15,6 +17,8 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
         return pass_messages(problem, learner.denoise, learner.rate * learner.slab, tol, 0.01, max_iter or 500, learner)
     assert problem.L is not None
     rate = problem.L / problem.matrix.N
+    if tol is None and (quick := problem.quickened()) is not problem:
+        problem = replace(quick, matrix=quick.matrix.pooled)
     return pass_messages(
         problem, lambda r, t, rows: bernoulli_gaussian(r, t, rate), np.array(rate), tol, 0.01, max_iter or 300
     )

@@ -13,7 +13,7 @@ from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
 def run(problem: Problem, b: float, tol: float | None, max_iter: int | None) -> Solution:
     components = gamma_normal_components(b)
     # This prior has no finite variance to start from, so the power of y stands in for it.
-    start = b + energy(problem.Y) / problem.matrix.power.sum()
+    start = b + energy(problem.Y) / problem.matrix.total_power
     return pass_messages(
         problem, lambda r, t, rows: gaussian_mixture(r, t, *components), start, tol, 0.01, max_iter or 300
     )

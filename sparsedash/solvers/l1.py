@@ -1,9 +1,10 @@
 """The ℓ1 family (1.7, 1.8, 1.10), by ADMM: pull towards the data, shrink the moduli, and carry the difference.
 
 In the basis of A's singular vectors the pull is a gain on each component of the residual. The three
-problems differ in that gain alone.
+problems differ in that gain alone. Under the default stopping rule, BPDN and LASSO try message passing first.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,7 +15,9 @@ from sparsedash.method import Style
 from sparsedash.model.matrix import DEPENDENT, Array, abs2, energy
 from sparsedash.model.operator import Operator
 from sparsedash.params import Values
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
+from sparsedash.solvers import l1_messages
+from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
+from sparsedash.solvers.message_passing import is_structured
 from sparsedash.solvers.proximal import descend
 
 _ACCURACY = 0.01
@@ -25,7 +28,7 @@ _RETUNED_STEPS = 300
 
 @dataclass
 class Split(State):
-    """`variance` holds σ², the scale against which a step counts as small."""
+    """`variance` holds Nσ², the scale against which a step counts as small."""
 
     rows: Array
     y: Array
@@ -73,11 +76,11 @@ def _minimise(
             state.carried *= change
         return settled(apart + progress, x, state.variance, tol, _ACCURACY)
 
-    x, column_energy = problem.blank(), problem.matrix.power.sum() / matrix.N
+    x, column_energy = problem.blank(), problem.matrix.total_power / matrix.N
     y = problem.Y @ problem.matrix.spectrum[1].conj() * (_strengths(problem) > 0)
     start = Split(
         x=x,
-        variance=np.broadcast_to(problem.noise_var / column_energy, x.shape),
+        variance=problem.noise_var * matrix.N / column_energy,
         rows=np.arange(len(x)),
         y=y,
         noise_var=problem.noise_var,
@@ -97,8 +100,7 @@ def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> 
     return _minimise(problem, lambda state, residual: inverse, tol, max_iter)
 
 
-def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
+def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     s2 = _strengths(problem)
 
     def gain(state: Split, residual: Array) -> Array:
@@ -116,27 +118,38 @@ def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int |
     return _minimise(problem, gain, tol, max_iter)
 
 
+def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
+    if tol is not None or max_iter is not None:
+        return _within_noise(problem, tol, max_iter)
+    first = l1_messages.constrained(problem, problem.matrix.M * problem.noise_var)
+    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: _within_noise(rest, None, None))
+
+
+def _penalty(problem: Problem) -> Array:
+    return np.sqrt(problem.noise_var * (math.log(max(problem.matrix.N, 2)) / 2))
+
+
 def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
-    penalty = np.sqrt(problem.noise_var * np.log(max(problem.matrix.N, 2)) / 2)
     if isinstance(problem.matrix, Operator):
-        return descend(problem, penalty, tol, max_iter or 3000)
-    s2 = _strengths(problem)
-
-    def gain(state: Split, residual: Array) -> Array:
-        return 1 / (s2 + penalty[state.rows] / state.threshold)
-
-    return _minimise(problem, gain, tol, max_iter)
+        return descend(problem, _penalty(problem), tol, max_iter or 3000)
+    if tol is not None or max_iter is not None:
+        return weighted_lasso(problem, _penalty(problem), tol, max_iter)
+    first = l1_messages.penalised(problem, _penalty(problem))
+    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: weighted_lasso(rest, _penalty(rest)))
 
 
-def weighted_lasso(problem: Problem, penalties: Array) -> Solution:
-    """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ shaped like x."""
+def weighted_lasso(
+    problem: Problem, penalties: Array, tol: float | None = None, max_iter: int | None = None
+) -> Solution:
+    """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ: one for each trial, or shaped like x."""
     s2, usual = _strengths(problem), np.median(penalties, axis=1, keepdims=True)
 
     def gain(state: Split, residual: Array) -> Array:
         return 1 / (s2 + usual[state.rows] / state.threshold)
 
-    return _minimise(problem, gain, None, None, penalties / usual)
+    return _minimise(problem, gain, tol, max_iter, penalties / usual)
 
 
 def _seconds(point: Values, steps: int) -> float:
@@ -163,7 +176,7 @@ BPDN = replace(
     source="thesis 1.8",
     style=Style("purple", marker="triangle-right"),
     compute=basis_pursuit_denoising,
-    seconds=lambda p: _seconds(p, 55),
+    seconds=lambda p: _seconds(p, 70 if is_structured(p) else 20),
 )
 LASSO = replace(
     BP,
@@ -174,5 +187,5 @@ LASSO = replace(
     style=Style("purple", marker="pentagon"),
     compute=lasso,
     takes_operator=True,
-    seconds=lambda p: _seconds(p, 45),
+    seconds=lambda p: _seconds(p, 60 if is_structured(p) else 20),
 )

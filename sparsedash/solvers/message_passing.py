@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, energy
+from sparsedash.model.matrix import Array, energy, total
 from sparsedash.params import Values
 from sparsedash.solvers.base import Problem, Solution, State, Status, iterate, settled
 from sparsedash.solvers.learning import Learner
@@ -14,6 +14,16 @@ Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
 """(r, t, rows of the batch) -> posterior mean and variance of x, given r = x + noise of variance t."""
 
 _BOLDEST, _MOST_CAUTIOUS = 0.9, 0.1
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a run is damped. The defaults suit a smooth denoiser."""
+
+    retreat: float = 0.85
+    """The factor on the damping after a step that grew."""
+    lag: float = 1.0
+    """The share of the damping by which s moves."""
 
 
 @dataclass
@@ -26,6 +36,7 @@ class Messages(State):
     weight: Array
     x_damped: Array
     moved: Array
+    error: Array
     damping: Array
 
 
@@ -40,21 +51,20 @@ def recursion_seconds(point: Values, per_entry: float) -> float:
     return float((5e-5 + per_entry * point["N"] + products) * (10 if is_structured(point) else 1))
 
 
-def adapt_damping(damping: Array, step_grew: Array) -> Array:
-    revised = np.where(step_grew, 0.85 * damping, 1.02 * damping)
+def adapt_damping(damping: Array, step_grew: Array, retreat: float = Pace.retreat) -> Array:
+    revised = np.where(step_grew, retreat * damping, 1.02 * damping)
     return np.maximum(np.minimum(revised, _BOLDEST), _MOST_CAUTIOUS)
 
 
-def steady(variance: Array, previous: Array, accuracy: Array) -> Array:
-    """Whether the variances have settled. The mean can pause while they are still falling."""
-    total = variance.sum(axis=1, keepdims=True)
-    return np.abs(total - previous.sum(axis=1, keepdims=True)) <= accuracy * total
+def steady(error: Array, previous: Array, accuracy: Array) -> Array:
+    """Whether the total variance has settled. The mean can pause while that is still falling."""
+    return np.abs(error - previous) <= accuracy * error
 
 
 def reject_misfits(problem: Problem, solution: Solution) -> Solution:
     """A run can also blow up without overflowing: its fit is then far worse than that of x = 0."""
     with np.errstate(over="ignore"):
-        misfit = energy(problem.Y - problem.matrix.forward(solution.x))
+        misfit = energy(problem.Y - problem.matrix.forward(solution.x.astype(problem.Y.dtype, copy=False)))
     failed = (misfit > 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0]
     solution.reject(failed | (solution.status == Status.DIVERGED) | (problem.joint and failed.any()))
     return solution
@@ -68,6 +78,7 @@ def pass_messages(
     accuracy: float,
     max_iter: int,
     learner: Learner | None = None,
+    pace: Pace = Pace(),
 ) -> Solution:
     """From x = 0 with variance `prior_var`, repeat, where A2 = |A|²:
 
@@ -84,22 +95,22 @@ def pass_messages(
         state.v_p += damping * (matrix.forward_power(state.variance) - state.v_p)
         weight = 1 / (state.v_p + state.noise_var)
         gap = state.y - matrix.forward(state.x) - state.noise_var * state.s
-        state.s += (damping * weight) * gap
+        state.s += (pace.lag * damping * weight) * gap
         state.weight += damping * (weight - state.weight)
         state.x_damped += damping * (state.x - state.x_damped)
         t = 1 / matrix.adjoint_power(state.weight)
         mean, variance = denoise(state.x_damped + t * matrix.adjoint(state.s), t, state.rows)
 
-        moved = energy(mean - state.x_damped)
-        state.damping = adapt_damping(damping, moved > state.moved)
-        done = steady(variance, state.variance, accuracy * damping) & settled(moved, mean, variance, tol, accuracy)
+        moved, error = energy(mean - state.x_damped), total(variance)
+        state.damping = adapt_damping(damping, moved > state.moved, pace.retreat)
+        done = steady(error, state.error, accuracy * damping) & settled(moved, mean, error, tol, accuracy)
         if learner:
             # The residual of the fit is σ²s, and each measurement keeps σ²w of its degree of freedom.
-            misfit, free = state.noise_var * energy(state.s), state.weight.sum(axis=1, keepdims=True)
+            misfit, free = state.noise_var * energy(state.s), matrix.M * state.weight.mean(axis=1, keepdims=True)
             state.noise_var, quiet = learner.revise_noise(misfit, free, damping, state.rows)
             # As a learned noise falls, x can stall far from a fixed point, where the gap would be zero.
             done &= quiet & (energy(gap) <= matrix.M * state.noise_var)
-        state.x, state.variance, state.moved = mean, variance, moved
+        state.x, state.variance, state.moved, state.error = mean, variance, moved, error
         return done
 
     x = problem.blank()
@@ -117,6 +128,7 @@ def pass_messages(
         weight=1 / (v_p + problem.noise_var),
         x_damped=x.copy(),
         moved=np.full((len(x), 1), np.inf, real),
+        error=total(variance),
         damping=np.full((len(x), 1), _BOLDEST, real),
     )
     solution = iterate(problem, start, step, max_iter)

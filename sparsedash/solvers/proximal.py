@@ -15,7 +15,7 @@ _COOLING = 0.9
 
 @dataclass
 class Descent(State):
-    """`variance` holds σ², the scale against which a step counts as small."""
+    """`variance` holds Nσ², the scale against which a step counts as small."""
 
     y: Array
     ahead: Array
@@ -50,7 +50,7 @@ def descend(problem: Problem, penalty: Array, tol: float | None, max_iter: int) 
 
     start = Descent(
         x=x,
-        variance=np.broadcast_to(problem.noise_var * matrix.N / matrix.total_power, x.shape),
+        variance=problem.noise_var * matrix.N**2 / matrix.total_power,
         y=problem.Y,
         ahead=x,
         run=np.zeros((len(x), 1)),

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, abs2, energy
+from sparsedash.model.matrix import Array, abs2, energy, total
 from sparsedash.params import B, Choice, Number, Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
@@ -29,6 +29,7 @@ C = D = 1e-6
 # Steps that count as settled, as shares of the posterior deviation. From α = 1 the iteration creeps
 # towards its fixed point from one side, so its steps must be far smaller than after a near start.
 _SETTLED_NEAR, _SETTLED_COLD, _SETTLED_EM = 0.03, 0.002, 0.0003
+_SETTLED_AHEAD = 0.05
 _CAREFUL_STEPS = 150
 """For this long, a crowded fit takes the listed update even under `update="fast"`."""
 
@@ -43,6 +44,7 @@ class Beliefs(State):
     learns_b: Array
     accuracy: Array
     careful: Array
+    near: Array
 
 
 def _starts_near(point: Values) -> bool:
@@ -95,12 +97,13 @@ def run(
         learns_b=assumed & learn_b,
         accuracy=np.full((len(x), 1), _SETTLED_EM if update == "em" else _SETTLED_COLD),
         careful=np.ones((len(x), 1), bool),
+        near=np.zeros((len(x), 1), bool),
     )
     if start_from_b:
         state.g = state.b / (a + 1)
     if _starts_near({"update": update, "M": problem.matrix.M, "a": a}):
-        state.g, near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
-        state.accuracy[near], state.careful[near] = _SETTLED_NEAR, False
+        state.g, state.near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
+        state.accuracy[state.near], state.careful[state.near] = _SETTLED_NEAR, False
     steps = count()
 
     def step(state: Beliefs) -> Array:
@@ -108,12 +111,12 @@ def run(
         mean, determined = state.g * Q, state.g * S
         moved = energy(mean - state.x)
         variance = state.g * np.maximum(1 - determined, 0)
-        shift = np.abs(variance - state.variance).sum(axis=1, keepdims=True)
+        shift, error = total(np.abs(variance - state.variance)), total(variance)
         state.x, state.variance = mean, variance
-        done = settled(moved, mean, variance, tol, state.accuracy)
+        done = settled(moved, mean, error, tol, state.accuracy)
         if tol is None:
             # From α = 1 the mean barely moves at first, while the variances fall fast.
-            done &= shift <= 10 * state.accuracy * variance.sum(axis=1, keepdims=True)
+            done &= shift <= 10 * state.accuracy * error
 
         g = _listed_update(state, a)
         if update == "fast":
@@ -122,6 +125,10 @@ def run(
             done &= ~state.careful
             state.careful = careful & (next(steps) < _CAREFUL_STEPS)
             g = np.where(state.careful, g, _fast_update(state, a, S, Q))
+        if tol is None and state.near.any():
+            # What the new g would do to each entry, were it the only one to change, is known without another step.
+            ahead = energy(Q * ((g - state.g) / (1 + (g - state.g) * S)))
+            done |= state.near & (ahead <= _SETTLED_AHEAD**2 * error)
         state.g = g
         if learn_b:
             state.b = np.where(state.learns_b, (b_shape or C + a) / (D + 1 / g), state.b)

@@ -119,7 +119,7 @@ def _learn(
     """Take the strides, or stop once no γ_i, nor ξ, changes by `tol` of itself in one EM step."""
     y = problem.Y.reshape(len(problem.Y), -1, problem.matrix.M)
     shape, remaining = (len(y), problem.matrix.N), iter(strides)
-    gamma = np.full(shape, problem.mean_power() * problem.matrix.M / problem.matrix.power.sum())
+    gamma = np.full(shape, problem.mean_power() * problem.matrix.M / problem.matrix.total_power)
     start = Evidence(
         x=problem.blank(),
         variance=gamma,

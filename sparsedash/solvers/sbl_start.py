@@ -1,21 +1,24 @@
 """A starting point for SBL that is already close to its fixed point.
 
 An exact SBL step costs O(NM²), and dozens are needed from α = 1. Message passing approximates the same
-fixed point at O(NM) a step, after which two or three exact steps remain.
+fixed point at O(NM) a step, after which one or two exact steps remain.
 """
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from sparsedash.model.matrix import Array, Matrix, abs2, energy
 from sparsedash.solvers.base import Problem, Status
-from sparsedash.solvers.message_passing import pass_messages
+from sparsedash.solvers.message_passing import Pace, pass_messages
 
 _ACCURACY = 0.015
 _SINGLE_FLOOR = 1e-8
 """The least noise, relative to the power of y, that single precision resolves."""
-_GENTLE_STEPS = 4
+_PACE = Pace(retreat=0.93, lag=0.8)
+"""This denoiser is steeper than its variance says, so the recursion rings unless s lags."""
+_GENTLE_STEPS = 3
 """Listed updates taken first, while t is still too large to tell which entries matter."""
 
 
@@ -47,27 +50,29 @@ def crowded(determined: Array, g: Array, b: Array, matrix: Matrix) -> Array:
 
 def approximate_variances(problem: Problem, b: Array) -> tuple[Array, Array]:
     """Prior variances 1/α, and for which trials they are near the fixed point. Hard trials get α = 1."""
-    matrix, power = problem.matrix.single, energy(problem.Y)
-    g, rates = np.ones(b.shape, np.float32), b.astype(np.float32)
-    determined, steps = g.copy(), count()
+    power, rates, steps = energy(problem.Y), b.astype(np.float32), count()
+    g = np.ones(b.shape, np.float32)
 
     def denoise(r: Array, t: Array, rows: Array) -> tuple[Array, Array]:
-        theta, beta = abs2(r) / t, rates[rows] / t + 1e-12
+        theta, beta = abs2(r) / t, np.maximum(rates.take(rows, axis=0) / t, 1e-12)
         if next(steps) < _GENTLE_STEPS:
             shrink = g[rows] / (g[rows] + t)
             u = beta + shrink * (shrink * theta + 1)
+            g[rows] = u * t
         else:
             u = stationary_ratio(theta, beta)
-        g[rows], determined[rows] = u * t, (shrink := u / (1 + u))
+        shrink = u / (1 + u)
         return shrink * r, shrink * t
 
     # Units that overflow single precision show as divergence, and those trials start from α = 1.
     with np.errstate(all="ignore"):
-        noise_var = np.maximum(problem.noise_var, _SINGLE_FLOOR * power / matrix.M).astype(np.float32)
-        rough = Problem(matrix, problem.Y.astype(matrix.A.dtype), noise_var)
-        solution = pass_messages(rough, denoise, power / matrix.power.sum(), None, _ACCURACY, 80)
-        usable = (solution.status != Status.DIVERGED) & (g > 0).all(axis=1)
-        usable &= ~crowded(determined, g, b, matrix)[:, 0]
-    g[~usable] = 1
-    near = usable & (solution.status == Status.CONVERGED)
-    return g.astype(float), near[:, None]
+        noise_var = np.maximum(problem.noise_var, _SINGLE_FLOOR * power / problem.matrix.M)
+        rough = Problem(problem.matrix, problem.Y, noise_var).in_single_precision()
+        rough = replace(rough, matrix=rough.matrix.pooled)
+        solution = pass_messages(rough, denoise, power / rough.matrix.total_power, None, _ACCURACY, 80, pace=_PACE)
+        assert solution.variance is not None
+        variances = b + abs2(solution.x) + solution.variance
+        usable = (solution.status != Status.DIVERGED) & (variances > 0).all(axis=1)
+        usable &= ~crowded(1 - solution.variance / variances, variances, b, problem.matrix)[:, 0]
+    variances[~usable] = 1
+    return variances, (usable & (solution.status == Status.CONVERGED))[:, None]

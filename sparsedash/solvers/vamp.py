@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, column_norms, energy
+from sparsedash.model.matrix import Array, Matrix, column_norms, energy, total
 from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
@@ -73,7 +73,8 @@ def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool)
         state.prior_var += damping * (t * slope / (1 - slope) - state.prior_var)
 
         moved = energy(mean - state.x) / damping**2
-        done = steady(variance, state.variance, _ACCURACY * damping) & settled(moved, mean, variance, tol, _ACCURACY)
+        error, before = total(variance), total(state.variance)
+        done = steady(error, before, _ACCURACY * damping) & settled(moved, mean, error, tol, _ACCURACY)
         state.damping = adapt_damping(damping, moved > state.moved)
         state.x, state.variance, state.moved = mean, variance, moved
         return done & quiet
@@ -115,12 +116,8 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
         # A learned prior widens to fit a wrong support, so the pooled run would settle there unnoticed.
         return _alternate(problem, tol, 300, pooled=False)
     solution = _alternate(problem, tol, max_iter or (80 if retries else 300), pooled=True)
-    if retries and (rows := solution.status != Status.CONVERGED).any():
-        second = _alternate(problem.only(rows), tol, 150, pooled=False)
-        second.iterations += solution.iterations[rows]
-        solution.overwrite(rows, second)
-        solution.history += second.history
-    return solution
+    unsettled = retries & (solution.status != Status.CONVERGED)
+    return solution.retry(problem, unsettled, lambda rest: _alternate(rest, tol, 150, pooled=False))
 
 
 def _seconds(point: Values) -> float:

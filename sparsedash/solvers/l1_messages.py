@@ -1,0 +1,87 @@
+"""LASSO and BPDN by message passing: a dozen products with A and no factorisation, if A is like a random matrix.
+
+With columns of mean energy c, repeat
+
+    z = y − Ax + b·z;  θ = λ/c + b·θ;  x = shrink(x + Aᴴz/c, θ),
+
+where b is the shrinkage's total slope over M. At a fixed point y − Ax = (1 − b)z and λ = (1 − b)cθ. These are the
+LASSO's optimality conditions for any A and any b, so a matrix that does not suit can only fail to converge.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from sparsedash.model.matrix import Array, energy, total
+from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
+
+_ACCURACY, _THRESHOLD_SETTLED = 0.015, 0.005
+_FREE_STEPS, _MOST_STEPS = 8, 40
+_FULLEST = 0.75
+"""Past this b, steps are short however far there is to go."""
+
+
+@dataclass
+class Messages(State):
+    """`variance` holds Nσ²/c, the scale against which a step counts as small."""
+
+    y: Array
+    z: Array
+    b: Array
+    threshold: Array
+    aim: Array
+    ceiling: Array
+    """An energy of z that only a diverging run reaches."""
+
+
+def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Array]) -> Solution:
+    """`penalty` gives λ/c, from the state and the energy of z."""
+    problem = problem.quickened()
+    matrix, x = problem.matrix, problem.blank()
+    steps = count(1)
+    c, real = matrix.total_power / matrix.N, x.real.dtype
+
+    def step(state: Messages) -> Array:
+        state.z = state.y - matrix.forward(state.x) + state.b * state.z
+        size, before = energy(state.z), state.threshold
+        state.threshold = threshold = penalty(state, size) + state.b * before
+        r = state.x + matrix.adjoint(state.z / c)
+        kept = 1 - threshold / np.maximum(np.abs(r), threshold)
+        x, slope = kept * r, total(np.sign(kept))
+        if matrix.is_complex:
+            slope = (slope + total(kept)) / 2
+        # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
+        state.b += min(1, _FREE_STEPS / next(steps)) ** 4 * (slope / matrix.M - state.b)
+        moved, state.x = energy(x - state.x), x
+        np.copyto(x, np.nan, where=size > state.ceiling)
+        steady = np.abs(threshold - before) <= _THRESHOLD_SETTLED * before
+        return steady & (state.b < _FULLEST) & settled(moved, x, state.variance, None, _ACCURACY)
+
+    power = energy(problem.Y) + problem.noise_var
+    start = Messages(
+        x=x,
+        variance=problem.noise_var * (matrix.N / c),
+        y=problem.Y,
+        z=np.zeros_like(problem.Y),
+        b=np.full(power.shape, 0.5, real),
+        threshold=2 * np.sqrt(power / (matrix.M * c)),
+        aim=aim.astype(real),
+        ceiling=4 * power,
+    )
+    solution = iterate(problem, start, step, _MOST_STEPS)
+    solution.variance = None
+    return solution
+
+
+def penalised(problem: Problem, penalty: Array) -> Solution:
+    """The least ½‖y − Ax‖² + penalty·‖x‖₁."""
+    return _run(problem, penalty * (problem.matrix.N / problem.matrix.total_power), lambda state, size: state.aim)
+
+
+def constrained(problem: Problem, allowed: Array) -> Solution:
+    """The least ‖x‖₁ with ‖y − Ax‖² ≤ allowed. This λ rests only where (1 − b)²‖z‖² = allowed."""
+    return _run(
+        problem, allowed, lambda state, size: state.threshold * np.sqrt(state.aim / np.maximum(size, state.aim))
+    )
