@@ -12,7 +12,7 @@ from sparsedash.model.sparse import draw_truth, noise_variance
 
 
 def timed(function, *arguments, **keywords):
-    """Seconds, as the best of the runs that fit in a quarter of a second, and the result. Two, unless one takes long."""
+    """The best time of the runs that fit in 0.25 s, and the result. A run under a second is always repeated."""
     times = []
     while len(times) < 20 and sum(times) < (0.25 if len(times) > 1 else 1):
         started = time.perf_counter()

@@ -16,11 +16,26 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_signals, entries_needed
 from sparsedash.method import Style, complex_only
-from sparsedash.model.matrix import Array, Matrix, blocks
+from sparsedash.model.matrix import Array, Matrix, block_places, blocks
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import B, Values
 
 _PROBES = 32
+_ELIMINATED_UP_TO = 8
+
+
+def _inverted(K: Array) -> Array:
+    """Of positive definite blocks. Small ones are eliminated side by side, as LAPACK's cost there is all overhead."""
+    if K.shape[1] > _ELIMINATED_UP_TO:
+        return np.linalg.inv(K)
+    work = K.transpose(1, 2, 0).copy()
+    for k in range(len(work)):
+        column, pivot = work[:, k].copy(), 1 / work[k, k].real
+        work[:, k], work[k, k] = 0, 1
+        row = work[k] * pivot
+        work -= column[:, None] * row
+        work[k] = row
+    return work.transpose(2, 0, 1)
 
 
 class _Resolvent:
@@ -49,7 +64,7 @@ class _Resolvent:
             K = self.blocks(self.root, S)
             # e/(c − e), in a form that does not cancel when |x|² ≪ b.
             np.einsum("dii->di", K)[:] += self.b**2 / (x2 * (x2 + 2 * self.b))
-            yield S, np.linalg.inv(K)
+            yield S, _inverted(K)
 
 
 @lru_cache(maxsize=4)
@@ -79,7 +94,7 @@ def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
     """The sum of the blocks J, each placed on its support in an N×N matrix, times each row of `vectors`."""
     if 4 * J.size >= N * N:
         total = np.zeros(N * N, J.dtype)
-        np.add.at(total, (S[:, :, None] * N + S[:, None, :]).ravel(), J.ravel())
+        np.add.at(total, block_places(S, N).ravel(), J.ravel())
         return vectors @ total.reshape(N, N).T
     products = np.zeros_like(vectors)
     for support, block in zip(S, J, strict=True):

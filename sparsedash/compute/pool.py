@@ -11,6 +11,8 @@ from sparsedash.compute.worker import Task, prepare, run_task
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**24)}
+"""glibc would hand each large temporary back to the system, and fetching it again can take a fifth of the time."""
 
 
 class Pool:
@@ -24,7 +26,7 @@ class Pool:
     def of_processes(cls, slots: int, spare: int = 0) -> "Pool":
         def make() -> Executor:
             executor: Executor = loky.ProcessPoolExecutor(
-                slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD
+                slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_FREED_MEMORY
             )
             return executor
 

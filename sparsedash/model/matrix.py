@@ -169,4 +169,9 @@ def _is_even(matrix: Matrix) -> bool:
 
 def blocks(square: Array, supports: Array) -> Array:
     """The L×L block of an N×N matrix on each row of `supports`."""
-    return square[supports[:, :, None], supports[:, None, :]]
+    return square.take(block_places(supports, len(square)))
+
+
+def block_places(supports: Array, N: int) -> Array:
+    """Where the entries of those blocks lie in the flattened matrix."""
+    return supports[:, :, None] * N + supports[:, None, :]

@@ -25,7 +25,7 @@ def probed_norms(operator: Any) -> Array:
 
 
 class Operator(Pooled):
-    """The columns of a LinearOperator that are `seen`, each divided by its `unit`. It has no entries and no factorisations."""
+    """The `seen` columns of a LinearOperator, each divided by its `unit`. It has no entries or factorisations."""
 
     def __init__(self, operator: Any, seen: Array, unit: Array, norm: Array, is_complex: bool) -> None:
         self.operator, self.seen, self.unit, self.is_complex = operator, seen, unit, is_complex

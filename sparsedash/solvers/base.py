@@ -249,7 +249,8 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
 def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: float | Array) -> Array:
     """Whether a step of energy `moved` is small: against x if `tol` is given, else against `error`.
 
-    That is the squared error to expect, such as the total posterior variance. So one threshold buys the same accuracy in dB at every SNR.
+    That is the squared error to expect, such as the total posterior variance, so one threshold buys the same
+    accuracy in dB at every SNR.
     """
     if tol is not None:
         return moved <= tol**2 * energy(x)
