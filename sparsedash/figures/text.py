@@ -1,6 +1,7 @@
 """Numbers as a reader sees them."""
 
 import math
+from collections.abc import Sequence
 
 from sparsedash.params import Values, spell
 
@@ -34,6 +35,12 @@ def position(point: Values, axis: str) -> str:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def count(number: float) -> str:

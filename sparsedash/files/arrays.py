@@ -12,8 +12,6 @@ from sparsedash.files.delimited import read_delimited
 from sparsedash.files.matlab import Variables, read_matlab
 from sparsedash.files.size_limit import LIMIT, MOST_BYTES, Budget
 
-__all__ = ["MOST_BYTES", "SUFFIXES", "read_arrays"]
-
 
 def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
     """Whether the array holds numbers, by its header alone."""
@@ -61,7 +59,6 @@ _READERS: dict[str, Callable[[Path, str], Variables]] = {
     ".npy": _npy,
     **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), lambda path, stem: iter([(stem, read_delimited(path))])),
 }
-SUFFIXES = tuple(_READERS)
 _NO_NUMBERS = {
     ".mat": "; for the fields of a struct s, use save(file, '-struct', 's')",
     ".npy": "; objects are never unpickled",
@@ -87,7 +84,7 @@ def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
     suffix = known_as.suffix.lower()
     try:
         if suffix not in _READERS:
-            raise ValueError(f"its name must end in one of {', '.join(SUFFIXES)}")
+            raise ValueError(f"its name must end in one of {', '.join(_READERS)}")
         if not path.is_file():
             raise ValueError("it is not a file" if path.exists() else "there is no such file")
         if not 0 < (size := path.stat().st_size) <= MOST_BYTES:

@@ -1,53 +1,68 @@
 """Work on a visitor's data. It runs in the pool like any other, and never reaches the shared cache."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sparsedash.diagnosis import diagnose
 from sparsedash.estimate import solve
-from sparsedash.experiments.cell import Cell, Samples
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.files.arrays import MOST_BYTES, read_arrays
+from sparsedash.files.arrays import read_arrays
+from sparsedash.files.size_limit import MOST_BYTES
 from sparsedash.files.variables import problem
 from sparsedash.method import Method
 from sparsedash.model.matrix import Array, Matrix
 from sparsedash.own.uploads import Dataset
-from sparsedash.params import Values
 from sparsedash.solvers.base import Problem, Solution
+from sparsedash.views.job import Job, Outcome
 
 MOST_VARIABLES = 100
 
 
-def _arrays(point: Values) -> tuple[Array, Array | None, Array | None]:
-    roles = point["roles"]
-    return problem(point["dataset"].load(roles.values()), roles, point["transpose"])
-
-
 @dataclass(frozen=True, eq=False)
-class Job(Cell):
-    """A method called once with the point. A ValueError is the visitor's to read, and comes back as "fault"."""
+class PrivateJob(Job):
+    """A ValueError is the visitor's to read, and comes back as "fault"."""
 
-    def run(self, trials: range) -> Samples:
+    @cached_property
+    def private(self) -> bool:
+        return True
+
+    def call(self) -> Outcome:
         try:
-            outcome = self.method.compute(self.point)
+            return super().call()
         except ValueError as error:
-            outcome = {"fault": str(error)}
-        return {name: np.asarray(value)[None] for name, value in outcome.items() if value is not None}
-
-    @classmethod
-    def of(cls, label: str, compute: Any, seconds: float, **point: Any) -> "Job":
-        return cls(Method(key=label, label=label, compute=compute, seconds=lambda _: seconds, private=True), point)
+            return {"fault": str(error)}
 
 
-def unpack(point: Values) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Selection:
+    """The variables of a file that stand for A, y and the true x."""
+
+    dataset: Dataset
+    A: str
+    y: str | None
+    x: str | None
+    transpose: bool
+
+    @property
+    def roles(self) -> dict[str, str | None]:
+        return {"A": self.A, "y": self.y, "x": self.x}
+
+    def matrix_only(self) -> "Selection":
+        """Work on A alone is then not done again for another y."""
+        return replace(self, y=None, x=None)
+
+    def load(self) -> tuple[Array, Array | None, Array | None]:
+        return problem(self.dataset.load(self.roles.values()), self.roles, self.transpose)
+
+
+def unpack(folder: Path, names: list[str]) -> Outcome:
     """Readers parse untrusted bytes, so a crash in one must cost no more than a pool process."""
-    folder, arrays = Path(point["folder"]), dict[str, Array]()
-    for place, name in enumerate(point["names"]):
+    arrays: dict[str, Array] = {}
+    for place, name in enumerate(names):
         found = read_arrays(folder / f"upload-{place}", name)
         (folder / f"upload-{place}").unlink()
         if clash := arrays.keys() & found.keys():
@@ -55,19 +70,19 @@ def unpack(point: Values) -> dict[str, Any]:
         arrays |= found
         if len(arrays) > MOST_VARIABLES or sum(array.nbytes for array in arrays.values()) > MOST_BYTES:
             raise ValueError(f"an upload may hold {MOST_VARIABLES} variables and {MOST_BYTES // 2**20} MB of numbers")
-    Dataset.write(folder, ", ".join(point["names"]), arrays)
+    Dataset.write(folder, ", ".join(names), arrays)
     return {"variables": len(arrays)}
 
 
-def examine(point: Values) -> dict[str, Any]:
-    return diagnose(_arrays(point)[0])
+def examine(selection: Selection) -> Outcome:
+    return diagnose(selection.load()[0])
 
 
-def estimate(point: Values) -> dict[str, Any]:
-    A, y, truth = _arrays(point)
+def estimate(selection: Selection, solver: str, noise_var: float | None, joint: bool) -> Outcome:
+    A, y, truth = selection.load()
     assert y is not None
     started = time.process_time()
-    found = solve(A, y, point["solver"], noise_var=point["noise_var"], joint=point["joint"])
+    found = solve(A, y, solver, noise_var=noise_var, joint=joint)
     seconds = time.process_time() - started
     residual = y - (A @ found.x).reshape(y.shape)
     size = None if truth is None else np.linalg.norm(truth)
@@ -82,8 +97,8 @@ def estimate(point: Values) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1)
-def _unit_columns(dataset: Dataset, name: str, transpose: bool) -> Matrix:
-    A = _arrays({"dataset": dataset, "roles": {"A": name, "y": None, "x": None}, "transpose": transpose})[0]
+def _unit_columns(selection: Selection) -> Matrix:
+    A = selection.load()[0]
     norms = np.linalg.norm(A, axis=0)
     return Matrix(np.ascontiguousarray(A / np.where(norms > 0, norms, 1)))
 
@@ -99,7 +114,7 @@ class OwnMatrixCell(SparseCell):
         return True
 
     def matrix(self) -> Matrix:
-        return _unit_columns(*self.point["own_matrix"])
+        return _unit_columns(self.point["own_matrix"])
 
 
 @dataclass(frozen=True, eq=False)

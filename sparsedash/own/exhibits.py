@@ -1,6 +1,6 @@
 """The exhibit of an uploaded file, or of the sample that stands in for one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,16 +11,20 @@ import numpy as np
 from sparsedash import params
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.estimate import DEFAULT_SOLVER
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import resolve
 from sparsedash.files.variables import assign
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.matrix import Array
 from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.own.cells import Selection
+from sparsedash.own.estimates import Estimates
+from sparsedash.own.matrix import OwnMatrixSweep
 from sparsedash.own.uploads import Dataset
-from sparsedash.own.views import Estimates, OwnMatrixSweep, Question
 from sparsedash.params import Choice, Choices, Number, Parameter, Values
 from sparsedash.solvers import SOLVERS
-from sparsedash.views.base import View
+from sparsedash.views.base import Canvas, Drawing, Panel, View
 
 LONGEST_SIDE = 5000
 MOST_ESTIMATED = 500_000
@@ -42,6 +46,22 @@ class _Sample(Dataset):
 
 
 SAMPLE = _Sample(Path(), "A few spikes", tuple((name, array.shape, False) for name, array in sample_arrays().items()))
+
+
+class Unsolvable(View):
+    """The file cannot be solved as its variables stand."""
+
+    tables = ("variables",)
+
+    def __init__(self, settings: Values, shapes: Mapping[str, tuple[int, ...]], message: str) -> None:
+        super().__init__(settings)
+        self.rows: list[Row] = [
+            {"Variable": name, "Shape": " × ".join(map(str, shape))} for name, shape in shapes.items()
+        ]
+        self.message = message
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        return Drawing({"variables": Panel("What the file holds", None, self.rows)}, self.message)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,11 +120,13 @@ class FileExhibit(Exhibit):
                     "estimated values in all; `sparsedash solve` takes more"
                 )
         except ValueError as error:
-            return Question(settings, shapes, f"{str(error).removesuffix('.')}.")
+            return Unsolvable(settings, shapes, f"{str(error).removesuffix('.')}.")
         is_complex = any(flag for name, _, flag in self.dataset.variables if name in (roles["A"], roles["y"]))
         sizes = {"N": N, "M": M, "field": "complex" if is_complex else "real"}
-        source = {"dataset": self.dataset, "roles": roles, "transpose": settings["transpose"] == "yes"}
-        return Estimates(settings, source, sizes, problems) if roles["y"] else OwnMatrixSweep(settings, source, sizes)
+        selection = Selection(self.dataset, str(roles["A"]), roles["y"], roles["x"], settings["transpose"] == "yes")
+        if selection.y:
+            return Estimates(settings, selection, sizes, problems)
+        return OwnMatrixSweep(settings, selection, sizes)
 
 
 @lru_cache(maxsize=32)

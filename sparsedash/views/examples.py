@@ -1,47 +1,44 @@
 """Two applications to show in a lecture: an MRI scan and a radar array."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 
 from sparsedash import examples, params
-from sparsedash.experiments.cell import Cell, Samples
+from sparsedash.experiments.cell import Samples
 from sparsedash.figures.images import images_chart
 from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.theme import Look
-from sparsedash.method import Method, Style
+from sparsedash.method import Style
 from sparsedash.params import Number, Values
 from sparsedash.views.base import Canvas, Drawing, Panel
+from sparsedash.views.job import Job, Outcome
 from sparsedash.views.lessons import Lesson
 
 
-@dataclass(frozen=True, eq=False)
-class ExampleCell(Cell):
-    def run(self, trials: range) -> Samples:
-        found = {name: np.asarray(value) for name, value in self.method.compute(**self.point).items()}
-        return {name: (value.round(4) if value.dtype.kind == "f" else value)[None] for name, value in found.items()}
+def _rounded(compute: Callable[..., Outcome], **settings: Any) -> Outcome:
+    """No more digits than a chart can show."""
+    found = {name: np.asarray(value) for name, value in compute(**settings).items()}
+    return {name: value.round(4) if value.dtype.kind == "f" else value for name, value in found.items()}
 
 
 class Example(Lesson):
-    compute: ClassVar[Callable[..., dict[str, Any]]]
+    compute: ClassVar[Callable[..., Outcome]]
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
-        name = self.charts[0]
-        self.cell = ExampleCell(
-            Method(key=name, label=name, compute=type(self).compute, seconds=lambda _: 0.8), settings
-        )
-        self.demand = {self.cell: 1}
+        self.job = Job.of(self.charts[0], partial(_rounded, type(self).compute), seconds=0.8, **settings)
+        self.demand = {self.job: 1}
 
-    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+    def show(self, found: Outcome, look: Look) -> tuple[Panel, str]:
         raise NotImplementedError
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
-        if self.cell.key not in samples:
+        if not (found := self.job.outcome(samples)):
             return Drawing()
-        found, name = {key: column[0] for key, column in samples[self.cell.key].items()}, self.charts[0]
+        name = self.charts[0]
         panel, words = self.show(found, canvas[name])
         evidence = f"Recovered by {found['method']}; status: {found['status']}. Seed {self.settings['seed']}."
         return Drawing({name: panel}, words, evidence)
@@ -57,7 +54,7 @@ class Scan(Example):
         params.SEED,
     )
 
-    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+    def show(self, found: Outcome, look: Look) -> tuple[Panel, str]:
         names = {
             "truth": "True image",
             "mask": "Fourier samples",
@@ -88,7 +85,7 @@ class Radar(Example):
         params.SEED,
     )
 
-    def show(self, found: Samples, look: Look) -> tuple[Panel, str]:
+    def show(self, found: Outcome, look: Look) -> tuple[Panel, str]:
         angles, truth = found["angles"], found["truth"]
         lines = [
             Line("Matched filter", angles, found["matched"], Style("grey"), weight=0.7),

@@ -5,8 +5,8 @@ from flask import Flask, Response, request
 from sparsedash.files.estimates import arrays_bytes, estimate_bytes
 from sparsedash.files.export import MEDIA_TYPES, Export, check_format, choose_panel
 from sparsedash.own.comparison import Comparison
+from sparsedash.own.estimates import Estimates
 from sparsedash.own.exhibits import sample_arrays
-from sparsedash.own.views import Estimates
 from sparsedash.web.hosting import at_most
 from sparsedash.web.places import exhibit_at
 from sparsedash.web.screen import Screen, open_screen

@@ -2,7 +2,7 @@
 
 from flask import Flask, Response, jsonify, request
 
-from sparsedash.own.cells import Job, unpack
+from sparsedash.own.cells import PrivateJob, unpack
 from sparsedash.own.uploads import KEPT_SECONDS
 from sparsedash.web.hosting import at_most
 from sparsedash.web.places import COOKIE, own_token
@@ -52,13 +52,12 @@ def accept_uploads(server: Flask, service: Service) -> None:
         except OSError as error:
             service.discard(token)
             return _refusal(f"The server could not store the file: {error.strerror}.", 507)
-        job = Job.of(
-            "The file reader", unpack, 1.0, folder=str(folder), names=[(f.filename or "")[-80:] for f in files]
-        )
-        found = service.finish(token, {job: 1}, _PATIENCE_SECONDS).get(job.key, {})
+        names = [(file.filename or "")[-80:] for file in files]
+        job = PrivateJob.of("The file reader", unpack, seconds=1.0, folder=folder, names=names)
+        found = job.outcome(service.finish(token, {job: 1}, _PATIENCE_SECONDS))
         if (dataset := service.uploads.find(token)) is None:
             service.discard(token)
-            return _refusal(str(found["fault"][0]) if "fault" in found else "The file could not be read.", 400)
+            return _refusal(str(found.get("fault", "The file could not be read.")), 400)
 
         service.discard(own_token())  # Only now, so that a bad file does not cost the visitor their good one.
         response = jsonify(estimates="estimates" in dataset.shapes)

@@ -9,7 +9,8 @@ import scipy.io
 import scipy.sparse
 from numpy.testing import assert_array_equal
 
-from sparsedash.files.arrays import MOST_BYTES, read_arrays
+from sparsedash.files.arrays import read_arrays
+from sparsedash.files.size_limit import MOST_BYTES
 
 REAL = np.array([[1.5, -2, 0], [0.25, 7, -3.125]])
 SQUARE = np.array([[1 + 2j, 3 - 4j], [-5j, 6.5]])

@@ -4,8 +4,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.own.comparison import Comparison
+from sparsedash.own.estimates import Estimates
 from sparsedash.own.uploads import KEPT_SECONDS
-from sparsedash.own.views import Estimates
 from sparsedash.solvers import SOLVERS
 from sparsedash.web.controls import aria, button, data, when
 from sparsedash.web.pages import figures

@@ -1,0 +1,150 @@
+"""What the Your data page shows for a file with A and y: each solver's estimate of x."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import fields, replace
+
+import numpy as np
+
+from sparsedash.estimate import Estimate
+from sparsedash.experiments.cell import Samples
+from sparsedash.experiments.results import Row
+from sparsedash.experiments.settings import resolve
+from sparsedash.figures.lines import Line, lines_chart
+from sparsedash.figures.spikes import recovery_chart
+from sparsedash.figures.text import duration, listed, plural
+from sparsedash.model.matrix import Array
+from sparsedash.own import cells
+from sparsedash.own.cells import PrivateJob, Selection
+from sparsedash.own.matrix import MatrixCheck
+from sparsedash.params import Values, spell
+from sparsedash.solvers import SOLVERS
+from sparsedash.views.base import Canvas, Drawing, Panel, View
+from sparsedash.views.job import Outcome
+
+
+def _first(array: Array) -> Array:
+    """Of a batch, the charts show the first problem."""
+    return array if array.ndim == 1 else array[:, 0]
+
+
+def _as_estimate(key: str, found: Outcome) -> Estimate:
+    values: Outcome = {field.name: found.get(field.name) for field in fields(Estimate)}
+    return replace(Estimate(**values), solver=key, status=found["status"].tolist())
+
+
+def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
+    truth = next((_first(found["truth"]).real for found in done.values() if "truth" in found), None)
+    estimates, chances, residuals = [], [], []
+    for key, found in done.items():
+        solver, x = SOLVERS[key], _first(found["x"])
+        variance = _first(found["variance"]) if "variance" in found else np.zeros(len(x))
+        estimates.append((solver, solver.label, x.real, np.sqrt(variance / (2 if np.iscomplexobj(x) else 1))))
+        residual = np.abs(_first(found["residual"]))
+        residuals.append(Line(solver.label, range(len(residual)), residual, solver.style, "markers", 0.55))
+        if "support_probability" in found:
+            chance = _first(found["support_probability"])
+            chances.append(Line(solver.label, range(len(chance)), chance, solver.style, "markers", 0.7))
+    left, right = canvas["support"], canvas["residual"]
+    return {
+        "spikes": Panel("The estimate of x", recovery_chart(truth, estimates, canvas["spikes"])),
+        "support": Panel(
+            "Chance that each entry is nonzero" if chances else "These solvers give no support probabilities",
+            lines_chart(chances, left, left.axis("Entry of x"), left.axis("Probability", range=[-0.06, 1.06])),
+        ),
+        "residual": Panel(
+            "What is left of y", lines_chart(residuals, right, right.axis("Measurement"), right.axis("|y − Ax|"))
+        ),
+    }
+
+
+def _status(found: Outcome) -> str:
+    return ", ".join(np.unique(found["status"]))
+
+
+def _row(key: str, found: Outcome) -> Row:
+    return {
+        "Solver": SOLVERS[key].label,
+        "Status": _status(found),
+        "Noise variance": float(np.mean(found["noise_var"])),
+        "Residual": f"{found['unexplained']:.1%}",
+        **({"Error": f"{found['error']:.1%}"} if "error" in found else {}),
+        "Time": duration(found["seconds"]),
+    }
+
+
+def _finding(key: str, found: Outcome) -> str:
+    if _status(found) == "diverged":
+        return f"{SOLVERS[key].label} diverged."
+    facts = []
+    if "support_probability" in found:
+        likely = int(np.sum(_first(found["support_probability"]) > 0.5))
+        facts.append(f"finds {plural(likely, 'likely nonzero')}")
+    facts.append(f"leaves {found['unexplained']:.1%} of y unexplained")
+    if "error" in found:
+        facts.append(f"is {found['error']:.1%} from the true x")
+    return f"{SOLVERS[key].label} {listed(facts)}."
+
+
+class Estimates(View):
+    charts, tables = ("spikes", "support", "residual"), ("solvers", "matrix")
+    controls = ("solvers", "noise_var", "joint")
+
+    def __init__(self, settings: Values, selection: Selection, sizes: Values, problems: int) -> None:
+        super().__init__(settings)
+        self.selection, self.problems = selection, problems
+        point = resolve({**sizes, "support": "none"})
+        self.jobs = {
+            key: PrivateJob.of(
+                SOLVERS[key].label,
+                cells.estimate,
+                seconds=min(problems * SOLVERS[key].seconds(point), 1e5),
+                selection=selection,
+                solver=key,
+                noise_var=settings["noise_var"],
+                joint=settings["joint"] == "yes",
+            )
+            for key in settings["solvers"]
+        }
+        self.check = MatrixCheck(selection, sizes["M"], sizes["N"])
+        self.demand = dict.fromkeys([*self.jobs.values(), self.check.job], 1)
+
+    def recipe(self) -> str:
+        words = [word for role, name in self.selection.roles.items() for word in (f"--{role}", name or "")]
+        words += ["--transpose"] * self.selection.transpose + ["--joint"] * (self.settings["joint"] == "yes")
+        words += [] if self.settings["noise_var"] is None else ["--noise-var", spell(self.settings["noise_var"])]
+        commands = (
+            ["sparsedash", "solve", "YOUR_FILE", *words, "--solver", key, "-o", f"{key}.mat"] for key in self.jobs
+        )
+        return "".join(shlex.join(command) + "\n" for command in commands)
+
+    def estimate(self, key: str, samples: Mapping[str, Samples]) -> Estimate:
+        found = self.jobs[key].outcome(samples) if key in self.jobs else {}
+        if "x" not in found:
+            raise ValueError(str(found.get("fault", "that estimate has not been computed")))
+        return _as_estimate(key, found)
+
+    def _evidence(self, done: Mapping[str, Outcome]) -> str:
+        sentences = ["Bars are 1.96 posterior deviations, and can be too sure of a small entry."]
+        sentences.append("The noise is learned." if self.settings["noise_var"] is None else "The noise is as given.")
+        if not any("error" in found for found in done.values()):
+            sentences.append("With no true x there is no MSE to show.")
+        if self.problems > 1:
+            sentences.append(f"The charts show the first of {self.problems} columns of y.")
+        return " ".join(sentences)
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        outcomes = {key: job.outcome(samples) for key, job in self.jobs.items()}
+        done = {key: found for key, found in outcomes.items() if "x" in found}
+        faults = {key: str(found["fault"]) for key, found in outcomes.items() if "fault" in found}
+        remarks = [f"{SOLVERS[key].label}: {fault}." for key, fault in faults.items()]
+        panels = self.check.panels(samples)
+        if not done and running:
+            return Drawing(panels, remarks=remarks)
+        panels |= _charts(done, canvas)
+        panels["solvers"] = Panel("The solvers", None, [_row(key, found) for key, found in done.items()])
+        if not done:
+            fault = next(iter(faults.values()), "Nothing has been solved yet")
+            return Drawing(panels, f"{fault.removesuffix('.')}.")
+        first = next(iter(done))
+        return Drawing(panels, _finding(first, done[first]), self._evidence(done), remarks)
