@@ -4,7 +4,7 @@ from sparsedash.catalogue.departures import Departure
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.figures.diagram import Block
 from sparsedash.params import TARGET, Values
-from sparsedash.views.lessons import Diagram
+from sparsedash.views.diagram import Diagram
 from sparsedash.views.slides import SLIDES_N, Decay, Printed, PrintedTable, SlideCurves
 
 SOURCE = "Ranjitha P. (Prasad), “Cramér Rao-Type Bounds for Sparse Bayesian Learning”, slides, 2012"

@@ -5,7 +5,8 @@ from dataclasses import replace
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.settings import THESIS_SIZES
 from sparsedash.figures.diagram import Block
-from sparsedash.views import lessons, sizes, sweeps
+from sparsedash.views import estimation, priors, sizes, sweeps
+from sparsedash.views.diagram import Diagram
 from sparsedash.views.one_draw import Picture
 
 SOURCE = (
@@ -35,7 +36,7 @@ def _figure(number: str, title: str, kind: type, caption: str, **more: object) -
 
 
 def _diagram(number: str, title: str, caption: str) -> Exhibit:
-    return _figure(number, title, lessons.Diagram, caption, options={"blocks": MODEL})
+    return _figure(number, title, Diagram, caption, options={"blocks": MODEL})
 
 
 def _against_snr(number: str, title: str, values: list[float], caption: str, kind: type = sweeps.Curves) -> Exhibit:
@@ -125,19 +126,19 @@ THESIS = {
             " its three block diagrams.",
         ),
         Exhibit(
-            *("thesis-section-2.1", "Sections 2.1–2.2", "Three costs: mean, median and mode", lessons.Costs),
+            *("thesis-section-2.1", "Sections 2.1–2.2", "Three costs: mean, median and mode", estimation.Costs),
             "Each cost function is least at its own centre of the posterior. The three agree when the posterior is"
             " symmetric; a sharp prior pulls the mode first.",
             assumptions=("A Laplace prior and one Gaussian measurement",),
         ),
         _figure(
-            *("2.2", "Bias and variance", lessons.BiasVariance),
+            *("2.2", "Bias and variance", estimation.BiasVariance),
             "Shrinking an estimate towards zero adds bias and removes variance. The noisier the data, the more"
             " shrinkage pays, which is how a biased solver goes under the CRB.",
             assumptions=("A shrinkage estimator of one complex unknown",),
         ),
         Exhibit(
-            *("thesis-table-2.1", "Table 2.1", "The four bounds on one unknown", lessons.FourBounds),
+            *("thesis-table-2.1", "Table 2.1", "The four bounds on one unknown", estimation.FourBounds),
             "Maximum likelihood meets the CRB, and the posterior mean meets the BCRB, here with the prior's information"
             " included. The two misspecified bounds concern only the spread of the wrong-prior estimate, not its bias.",
             assumptions=("One complex Gaussian unknown, with the Gamma-Normal prior as the wrong one",),
@@ -151,13 +152,13 @@ THESIS = {
             " Gamma-Normal one is misspecified.",
         ),
         _figure(
-            *("3.2", "Bernoulli-Gaussian draws", lessons.SparseDraws),
+            *("3.2", "Bernoulli-Gaussian draws", priors.SparseDraws),
             "Every row has the same Gaussian values, and keeps each with probability λ. The sweeps draw exactly L = λN"
             " nonzeros.",
             assumptions=("100 entries, and the values of λ",),
         ),
         _figure(
-            *("3.3", "Gamma and Gamma-Normal densities", lessons.Densities),
+            *("3.3", "Gamma and Gamma-Normal densities", priors.Densities),
             "A small b allows large precisions, which pile x up at zero. The tails fall only as a power of |x|, so a"
             " few large entries stay plausible.",
             options={"pairs": ((1.0, 1.0), (1.0, 0.1), (3.0, 0.1))},
@@ -179,7 +180,7 @@ THESIS = {
     ),
     "Chapter 4: solvers and results": (
         _figure(
-            *("4.1", "The prior that SBL uses", lessons.Densities),
+            *("4.1", "The prior that SBL uses", priors.Densities),
             "With a = 1e−6 the density is close to 1/(b + |x|²), almost all of its mass far out in the tails. b = 0.1"
             " is broad, for the assumed support, and b = 1e−6 is a spike, for the rest.",
             options={"pairs": ((1e-6, 0.1),)},

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from sparsedash.experiments.cell import Demand, Samples
 from sparsedash.experiments.results import Row
@@ -72,3 +72,13 @@ class View:
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         raise NotImplementedError
+
+
+class Illustration(View):
+    """A view with a few `inputs` of its own, in place of the settings of a sweep."""
+
+    inputs: ClassVar[tuple[Parameter, ...]] = ()
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in cls.inputs}

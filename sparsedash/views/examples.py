@@ -13,9 +13,8 @@ from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.theme import Look
 from sparsedash.method import Style
 from sparsedash.params import Number, Values
-from sparsedash.views.base import Canvas, Drawing, Panel
+from sparsedash.views.base import Canvas, Drawing, Illustration, Panel
 from sparsedash.views.job import Job, Outcome
-from sparsedash.views.lessons import Lesson
 
 
 def _rounded(compute: Callable[..., Outcome], **settings: Any) -> Outcome:
@@ -24,7 +23,7 @@ def _rounded(compute: Callable[..., Outcome], **settings: Any) -> Outcome:
     return {name: value.round(4) if value.dtype.kind == "f" else value for name, value in found.items()}
 
 
-class Example(Lesson):
+class Example(Illustration):
     compute: ClassVar[Callable[..., Outcome]]
 
     def __init__(self, settings: Values) -> None:

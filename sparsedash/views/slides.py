@@ -17,8 +17,7 @@ from sparsedash.model.compressible import sample_gcp, scale_for_power
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Parameter, Values
 from sparsedash.solvers import SOLVERS
-from sparsedash.views.base import Canvas, Drawing, Panel, View
-from sparsedash.views.lessons import Lesson
+from sparsedash.views.base import Canvas, Drawing, Illustration, Panel, View
 from sparsedash.views.sweeps import Curves
 
 SLIDES_N = 2048
@@ -106,7 +105,7 @@ class PrintedTable(View):
         return Drawing({"comparison": Panel("Printed and recomputed", None, rows)}, words, evidence)
 
 
-class Decay(Lesson):
+class Decay(Illustration):
     charts = ("decay",)
     inputs = (replace(params.NU, default=2.5), params.TAU, params.SEED)
 
