@@ -48,7 +48,7 @@ def _bound(results: Results, _: Results) -> str:
     )
 
 
-def _kind_b(results: Results, _: Results) -> str:
+def _choice_of_b(results: Results, _: Results) -> str:
     best = min(results.series["sbl"].values(), key=lambda row: row["mse_db"])
     here, wide = (results.series["sbl"][[p["b"] for p in results.sweep.points].index(b)] for b in (1e-6, 1e-2))
     return (
@@ -98,7 +98,7 @@ CLAIMS = (
         {"methods": ("gamp", "bcrb", "genie")},
         _bound,
     ),
-    Claim("b", "Was b chosen kindly?", {"sweep": "b", "methods": ("gamp", "sbl", "mbcrb", "genie")}, _kind_b),
+    Claim("b", "Was b chosen kindly?", {"sweep": "b", "methods": ("gamp", "sbl", "mbcrb", "genie")}, _choice_of_b),
     Claim(
         "algorithm-2",
         "When does Algorithm 2 win?",

@@ -3,7 +3,7 @@
 from sparsedash.catalogue import slides, thesis
 from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
-from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.catalogue.explore import EXPLORE, QUESTIONS, VIEWS
 from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.experiments.cell import Demand, merged
 from sparsedash.params import TARGET, quote
@@ -14,17 +14,15 @@ EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in 
 
 
 def find(exhibit_id: str) -> Exhibit:
-    for exhibit in (EXPLORE, *EXAMPLES, *LESSONS):
-        if exhibit.id == exhibit_id:
-            return exhibit
-    if exhibit_id not in EXHIBITS:
+    known = EXHIBITS | {exhibit.id: exhibit for exhibit in (EXPLORE, *EXAMPLES, *LESSONS)}
+    if exhibit_id not in known:
         raise ValueError(f"there is no figure {quote(exhibit_id)}; `sparsedash figure --list` shows the ids")
-    return EXHIBITS[exhibit_id]
+    return known[exhibit_id]
 
 
 def everything() -> Demand:
     """What a visitor can reach in one tap: each figure, lesson and question, and each view of Explore."""
-    starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in ("curves", "draw", "phase")]
+    starts = [{"claim": key} for key in QUESTIONS] + [{"view": view} for view in VIEWS]
     starts += [{"model": "compressible", "target": target} for target in TARGET.options]
     views = [EXPLORE.open(EXPLORE.complete(given)) for given in starts]
     views += [exhibit.open(exhibit.complete({})) for exhibit in (*EXHIBITS.values(), *EXAMPLES)]

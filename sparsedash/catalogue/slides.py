@@ -73,7 +73,11 @@ def _curves(key: str, title: str, caption: str, values: list[float], stated: Val
     held = [name for name in ("N", "M", "snr", "nu", "T") if name != assumed["sweep"]]
     ratio = assumed["M"] * SLIDES_N // 128
     return Exhibit(
-        *(f"slides-{key}", "Slides", title, SlideCurves, caption),
+        f"slides-{key}",
+        "Slides",
+        title,
+        SlideCurves,
+        caption,
         options={"values": values},
         stated=stated,
         assumed=_ASSUMED | {"methods": _METHODS} | dict(assumed),
@@ -85,7 +89,11 @@ def _curves(key: str, title: str, caption: str, values: list[float], stated: Val
 
 def _table(key: str, title: str, caption: str, cells: list[Printed], assumed: Values) -> Exhibit:
     return Exhibit(
-        *(f"slides-table-{key}", "Slides' table", title, PrintedTable, caption),
+        f"slides-table-{key}",
+        "Slides' table",
+        title,
+        PrintedTable,
+        caption,
         options={"cells": cells},
         assumed=_ASSUMED | {"trials": 20} | dict(assumed),
         assumptions=(f"The slides have {SLIDES_N} unknowns",),
@@ -122,20 +130,27 @@ _NOISE_CELLS = [
 SLIDES = {
     "The slides: compressible signals": (
         Exhibit(
-            *("slides-decay", "Slides", "Decay of the sorted magnitudes", Decay),
+            "slides-decay",
+            "Slides",
+            "Decay of the sorted magnitudes",
+            Decay,
             "No entry of a compressible signal is zero, but its sorted magnitudes fall as a power of the rank, so a few"
             " of them hold much of the energy.",
             assumptions=("The values of ν and τ, and the length",),
         ),
         Exhibit(
-            *("slides-map", "Slides", "From assumptions to bounds", Diagram),
+            "slides-map",
+            "Slides",
+            "From assumptions to bounds",
+            Diagram,
             "What is taken as random, and what is integrated out, decides the bound. The last column needs the noise to"
             " be unknown. Click a bound to see it live.",
             options={"blocks": MAP, "title": "Nine bounds"},
             links={block.name: block.address for block in MAP if block.address},
         ),
         _curves(
-            *("x-against-M", "MSE of x against M"),
+            "x-against-M",
+            "MSE of x against M",
             "Every estimator lies above every bound on x. The marginal CRB is tighter than the BCRB, and only the"
             " estimator that is told the prior nears it, as M nears N.",
             [32, 48, 64, 80, 96, 112, 120],
@@ -143,7 +158,8 @@ SLIDES = {
             {"sweep": "M", "M": 64, "nu": 2.05},
         ),
         _curves(
-            *("x-against-nu", "MSE of x against ν"),
+            "x-against-nu",
+            "MSE of x against ν",
             "The power is held fixed. A larger ν then spreads it over more entries, so the signal is less compressible"
             " and the error rises.",
             [2.01, 2.05, 2.2, 2.5, 3.0, 4.0, 6.0],
@@ -151,7 +167,8 @@ SLIDES = {
             {"sweep": "nu", "M": 64, "nu": 2.05},
         ),
         _curves(
-            *("gamma-against-snr", "MSE of γ against SNR"),
+            "gamma-against-snr",
+            "MSE of γ against SNR",
             "The HCRB pretends that x is seen, so it is flat. The marginal CRB falls towards it as the noise does, and"
             " EM-SBL follows. Both hold only for unbiased estimators.",
             [0.0, 10.0, 20.0, 30.0, 40.0],
@@ -159,14 +176,16 @@ SLIDES = {
             {"sweep": "snr", "target": "gamma", "snr": 20.0, "M": 96, "nu": 6.0, "T": 50, "variances": "fixed"},
         ),
         _table(
-            *("gamma", "MSE of γ and its bounds"),
+            "gamma",
+            "MSE of γ and its bounds",
             "The printed values depend on a draw of γ that is not published, so only their pattern can be compared. The"
             " row printed as BCRB is flat in SNR and falls 50-fold at T = 50, as only the HCRB does.",
             _GAMMA_CELLS,
             {"target": "gamma", "variances": "fixed", "nu": 2.1},
         ),
         _curves(
-            *("noise-against-M", "MSE of ξ against M"),
+            "noise-against-M",
+            "MSE of ξ against M",
             "With one snapshot and M < N, EM-SBL explains the noise as signal, so its ξ collapses to zero and its error"
             " sticks near ξ². VB-SBL can pass under the marginal CRB, because the prior on γ biases it.",
             [48, 64, 96, 120, 160, 208, 256],
@@ -174,7 +193,8 @@ SLIDES = {
             {"sweep": "M", "M": 96, **_NOISE},
         ),
         _table(
-            *("noise", "MSE of ξ and its bounds"),
+            "noise",
+            "MSE of ξ and its bounds",
             "The HCRB needs only M, T and ξ = 0.001. The marginal CRB agrees by a fit: we chose ν = 2.1 for it. At M ="
             " 1500 and T = 50, the printed value breaks the 1/T scaling that the other column follows.",
             _NOISE_CELLS,

@@ -1,11 +1,13 @@
 """Every figure and table of the thesis, in its order. They are recomputed; none is matched to the printed image."""
 
 from dataclasses import replace
+from typing import Any
 
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.settings import THESIS_SIZES
 from sparsedash.figures.diagram import Block
 from sparsedash.views import estimation, priors, sizes, sweeps
+from sparsedash.views.base import View
 from sparsedash.views.diagram import Diagram
 from sparsedash.views.one_draw import Picture
 
@@ -31,18 +33,23 @@ _DRAWS = {"matrix": "gaussian", "seed": 1}
 _SIMULATED = ("N", "M", "L", "b", "trials", "seed", "support", "scale")
 
 
-def _figure(number: str, title: str, kind: type, caption: str, **more: object) -> Exhibit:
-    return replace(Exhibit(f"thesis-{number}", f"Figure {number}", title, kind, caption), **more)  # type: ignore[arg-type]
+def _figure(number: str, title: str, kind: type[View], caption: str, **more: Any) -> Exhibit:
+    return Exhibit(f"thesis-{number}", f"Figure {number}", title, kind, caption, **more)
 
 
 def _diagram(number: str, title: str, caption: str) -> Exhibit:
     return _figure(number, title, Diagram, caption, options={"blocks": MODEL})
 
 
-def _against_snr(number: str, title: str, values: list[float], caption: str, kind: type = sweeps.Curves) -> Exhibit:
+def _against_snr(
+    number: str, title: str, values: list[float], caption: str, kind: type[View] = sweeps.Curves
+) -> Exhibit:
     span = f"SNR from {values[0]:g} to {values[-1]:g} dB".replace("-", "−")
     return _figure(
-        *(number, title, kind, caption),
+        number,
+        title,
+        kind,
+        caption,
         options={"values": values},
         stated=_PRIOR,
         assumed={**_SIZE, **_DRAWS, "snr": values[-1], "trials": 200},
@@ -88,9 +95,12 @@ def _at_size(number: str, N: int, M: int, L: int, trials: int) -> Exhibit:
     return replace(figure, stated={"N": N, "M": M, "L": L, **_PRIOR}, assumed={**_DRAWS, "snr": 10.0, "trials": trials})
 
 
-def _by_size(number: str, title: str, kind: type, caption: str, solvers: tuple[str, ...]) -> Exhibit:
+def _by_size(number: str, title: str, kind: type[View], caption: str, solvers: tuple[str, ...]) -> Exhibit:
     return _figure(
-        *(number, title, kind, caption),
+        number,
+        title,
+        kind,
+        caption,
         stated=_PRIOR,
         assumed={**_DRAWS, "snr": 10.0, "trials": 100, "methods": solvers},
         assumptions=("Above N = 100, the trials fall as 1/N",),
@@ -111,7 +121,9 @@ _GAIN = (
 THESIS = {
     "Chapter 1: compressive sensing": (
         _figure(
-            *("1.1", "y = Ax as a picture", Picture),
+            "1.1",
+            "y = Ax as a picture",
+            Picture,
             "Each nonzero of x picks one column of A, and y is the sum of those columns, weighted, plus noise.",
             assumed={"N": 40, "M": 16, "L": 3, "snr": 20.0, **_DRAWS},
             controls=("N", "M", "L", "matrix", "field", "seed"),
@@ -126,19 +138,27 @@ THESIS = {
             " its three block diagrams.",
         ),
         Exhibit(
-            *("thesis-section-2.1", "Sections 2.1–2.2", "Three costs: mean, median and mode", estimation.Costs),
+            "thesis-section-2.1",
+            "Sections 2.1–2.2",
+            "Three costs: mean, median and mode",
+            estimation.Costs,
             "Each cost function is least at its own centre of the posterior. The three agree when the posterior is"
             " symmetric; a sharp prior pulls the mode first.",
             assumptions=("A Laplace prior and one Gaussian measurement",),
         ),
         _figure(
-            *("2.2", "Bias and variance", estimation.BiasVariance),
+            "2.2",
+            "Bias and variance",
+            estimation.BiasVariance,
             "Shrinking an estimate towards zero adds bias and removes variance. The noisier the data, the more"
             " shrinkage pays, which is how a biased solver goes under the CRB.",
             assumptions=("A shrinkage estimator of one complex unknown",),
         ),
         Exhibit(
-            *("thesis-table-2.1", "Table 2.1", "The four bounds on one unknown", estimation.FourBounds),
+            "thesis-table-2.1",
+            "Table 2.1",
+            "The four bounds on one unknown",
+            estimation.FourBounds,
             "Maximum likelihood meets the CRB, and the posterior mean meets the BCRB, here with the prior's information"
             " included. The two misspecified bounds concern only the spread of the wrong-prior estimate, not its bias.",
             assumptions=("One complex Gaussian unknown, with the Gamma-Normal prior as the wrong one",),
@@ -152,13 +172,17 @@ THESIS = {
             " Gamma-Normal one is misspecified.",
         ),
         _figure(
-            *("3.2", "Bernoulli-Gaussian draws", priors.SparseDraws),
+            "3.2",
+            "Bernoulli-Gaussian draws",
+            priors.SparseDraws,
             "Every row has the same Gaussian values, and keeps each with probability λ. The sweeps draw exactly L = λN"
             " nonzeros.",
             assumptions=("100 entries, and the values of λ",),
         ),
         _figure(
-            *("3.3", "Gamma and Gamma-Normal densities", priors.Densities),
+            "3.3",
+            "Gamma and Gamma-Normal densities",
+            priors.Densities,
             "A small b allows large precisions, which pile x up at zero. The tails fall only as a power of |x|, so a"
             " few large entries stay plausible.",
             options={"pairs": ((1.0, 1.0), (1.0, 0.1), (3.0, 0.1))},
@@ -180,7 +204,9 @@ THESIS = {
     ),
     "Chapter 4: solvers and results": (
         _figure(
-            *("4.1", "The prior that SBL uses", priors.Densities),
+            "4.1",
+            "The prior that SBL uses",
+            priors.Densities,
             "With a = 1e−6 the density is close to 1/(b + |x|²), almost all of its mass far out in the tails. b = 0.1"
             " is broad, for the assumed support, and b = 1e−6 is a spike, for the rest.",
             options={"pairs": ((1e-6, 0.1),)},

@@ -75,7 +75,10 @@ class Comparison(Curves):
 @lru_cache(maxsize=32)
 def comparison_exhibit(dataset: Dataset | None) -> Exhibit:
     return Exhibit(
-        *("compare", "Your solver", "On the same draws as ours", Comparison),
+        "compare",
+        "Your solver",
+        "On the same draws as ours",
+        Comparison,
         "This server never runs your code. Download the problems, and solve each Y[:, trial, k] with A and"
         " noise_var[k]. Save the answers as “estimates” (N × trials × 11) along with “tag”, and drop that file here.",
         options={"dataset": dataset},
