@@ -11,9 +11,11 @@ from sparsedash.model.matrix import Array, abs2
 from sparsedash.model.randomness import Purpose, gaussian, stream
 from sparsedash.params import Number
 
-_SAMPLING = Number("sampling", "Sampling", 0.3, "The share of k-space that is measured.", (0.05, 0.8))
-_SENSORS = Number("sensors", "Sensors", 24, "Half a wavelength apart.", (8, 64), whole=True)
-_SEPARATION = Number("separation", "Separation", 3, "Of the closest two targets, in degrees.", (1, 20))
+SAMPLING = Number(
+    "sampling", "Share sampled", 0.3, "The part of the Fourier plane that is measured.", (0.05, 0.8), step=0.05
+)
+SENSORS = Number("sensors", "Sensors", 24, "In a line, half a wavelength apart.", (8, 64), whole=True)
+SEPARATION = Number("separation", "Separation", 3.0, "Between the two closest targets.", (1, 20), unit="°")
 
 _SIDE, _LEVELS, _SCAN_NOISE = 128, 4, 0.003
 _ELLIPSES = (
@@ -65,7 +67,7 @@ def _haar(image: Array, inverse: bool = False) -> Array:
 
 def mri(sampling: float, seed: int) -> dict[str, Any]:
     """A phantom, its k-space mask, and its images by zero filling and by sparse recovery, all 128×128."""
-    truth, mask = _phantom(), _variable_density(_SAMPLING.parse(sampling), seed)
+    truth, mask = _phantom(), _variable_density(SAMPLING.parse(sampling), seed)
 
     # A sample's real and imaginary parts are two measurements, which keeps the unknown image real.
     def scan(image: Array) -> Array:
@@ -96,8 +98,8 @@ def mri(sampling: float, seed: int) -> dict[str, Any]:
 
 def radar(sensors: int, snr: float, separation: float, seed: int) -> dict[str, Any]:
     """RMS amplitudes over a half-degree grid, on which four targets lie. `snr` is that of one sensor, in dB."""
-    A = np.exp(1j * np.pi * np.outer(np.arange(_SENSORS.parse(sensors)), np.sin(np.radians(_ANGLES))))
-    rng, half = stream(seed, Purpose.SIGNAL), _SEPARATION.parse(separation) / 2
+    A = np.exp(1j * np.pi * np.outer(np.arange(SENSORS.parse(sensors)), np.sin(np.radians(_ANGLES))))
+    rng, half = stream(seed, Purpose.SIGNAL), SEPARATION.parse(separation) / 2
     centre = rng.integers(-5, 6) + 0.1  # Off the midpoints of the grid, so that both of the pair round alike.
     bearings = np.array([centre - half, centre + half, rng.uniform(-45, -30), rng.uniform(30, 45)])
     x = np.zeros((len(_ANGLES), _PULSES), complex)

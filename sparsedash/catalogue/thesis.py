@@ -6,6 +6,7 @@ from typing import Any
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.settings import THESIS_SIZES
 from sparsedash.figures.diagram import Block
+from sparsedash.figures.text import with_minus
 from sparsedash.views import estimation, priors, sizes, sweeps
 from sparsedash.views.base import View
 from sparsedash.views.diagram import Diagram
@@ -44,7 +45,7 @@ def _diagram(number: str, title: str, caption: str) -> Exhibit:
 def _against_snr(
     number: str, title: str, values: list[float], caption: str, kind: type[View] = sweeps.Curves
 ) -> Exhibit:
-    span = f"SNR from {values[0]:g} to {values[-1]:g} dB".replace("-", "−")
+    span = with_minus(f"SNR from {values[0]:g} to {values[-1]:g} dB")
     return _figure(
         number,
         title,

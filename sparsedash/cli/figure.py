@@ -11,7 +11,7 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.catalogue.explore import EXPLORE
     from sparsedash.catalogue.index import EXHIBITS
     from sparsedash.files.export import MEDIA_TYPES, check_format
-    from sparsedash.files.tables import FORMATS
+    from sparsedash.files.tables import FORMATS, as_text
 
     parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")
     parser.add_argument("--list", action="store_true", help="Print each id with its title.")
@@ -37,6 +37,6 @@ def prepare(parser: Parser) -> Run:
         if arguments.output:
             result.save(arguments.output)
         else:
-            sys.stdout.write(FORMATS[arguments.format](result.rows, result.settings))
+            sys.stdout.write(as_text(result.rows, result.settings, arguments.format))
 
     return run

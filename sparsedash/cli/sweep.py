@@ -13,7 +13,7 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.compute.batch import WORKERS
     from sparsedash.experiments.settings import parameters
     from sparsedash.experiments.sweep import Sweep
-    from sparsedash.files.tables import FORMATS
+    from sparsedash.files.tables import FORMATS, as_text
 
     parser.epilog = (
         "Of --snr, -N, -M, -L, -b, --nu, --tau and -T, the one given as a list (0,10,20) is swept. With no list, --snr"
@@ -31,6 +31,6 @@ def prepare(parser: Parser) -> Run:
             named = settings["methods"] or Sweep.parse(settings | {"workers": None}).settings["methods"]
             settings["methods"] = [*split(named), *map(load_function, arguments.own)]
         result = sweep(**settings, cache=not arguments.no_cache, progress=True)
-        sys.stdout.write(FORMATS[arguments.format](result.rows, result.settings))
+        sys.stdout.write(as_text(result.rows, result.settings, arguments.format))
 
     return run

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sparsedash.figures.parts import SILENT, Part, labels
+from sparsedash.figures.parts import HIDDEN_AXIS, SILENT, Part, labels
 from sparsedash.figures.theme import Chart, Look
 
 
@@ -45,8 +45,7 @@ def diagram_chart(blocks: tuple[Block, ...], look: Look) -> Chart:
         at(-0.45, -0.5),
         at(max(block.stage for block in blocks) + 0.45, max(block.lane for block in blocks) + 0.5),
     )
-    hidden = {"visible": False, "fixedrange": True}
-    axes: Part = {"xaxis": hidden | {"range": [left, right]}, "yaxis": hidden | {"range": [bottom, top]}}
+    axes: Part = {"xaxis": HIDDEN_AXIS | {"range": [left, right]}, "yaxis": HIDDEN_AXIS | {"range": [bottom, top]}}
     data = [*(arrow | style for arrow in arrows), text]
     if any(block.address for block in blocks):
         targets = {"x": x, "y": y, "customdata": [block.address for block in blocks], "hoverinfo": "none"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sparsedash.figures.parts import Part, labels
+from sparsedash.figures.parts import HIDDEN_AXIS, Part, labels
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.model.matrix import Array
 
@@ -21,10 +21,9 @@ def images_chart(images: Mapping[str, Array], look: Look) -> Chart:
             | {"colorscale": [[0, "#000000"], [1, "#FFFFFF"]]}
         )
     places = [left + 0.5 for left, _ in corners], [top + 1.07 for _, top in corners]
-    hidden = {"visible": False, "fixedrange": True}
     axes: Part = {
-        "xaxis": hidden | {"range": [0, 1.04 * across - 0.04]},
-        "yaxis": hidden | {"range": [corners[-1][1] + 1.14, 0], "scaleanchor": "x"},
+        "xaxis": HIDDEN_AXIS | {"range": [0, 1.04 * across - 0.04]},
+        "yaxis": HIDDEN_AXIS | {"range": [corners[-1][1] + 1.14, 0], "scaleanchor": "x"},
     }
     captions = labels(*places, list(images), look.colour("ink"), "middle center")
     return {"data": [*data, captions], "layout": look.layout((4, 4, 4, 4), **axes)}

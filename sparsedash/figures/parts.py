@@ -8,6 +8,7 @@ from sparsedash.method import Style
 
 Part = dict[str, Any]
 SILENT = {"hoverinfo": "skip", "showlegend": False}
+HIDDEN_AXIS: Part = {"visible": False, "fixedrange": True}
 
 
 def area(x: list[float], upper: list[float], lower: list[float], colour: str, group: str = "") -> Part:

@@ -3,7 +3,7 @@
 from sparsedash.experiments.results import Results
 from sparsedash.figures.mse import AXIS_TITLES
 from sparsedash.figures.parts import Part, hatching, labels
-from sparsedash.figures.text import db, in_sentence
+from sparsedash.figures.text import db, in_sentence, with_minus
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.solvers.base import Solver
 
@@ -79,7 +79,7 @@ def penalty_groups_chart(results: Results, look: Look) -> Chart:
         hatched["marker"]["line"] = {"color": look.hue(solver), "width": 1}
         last = {"showlegend": solver is sweep.solvers[-1]}
         traces += [whole | {"width": 0.9 * width}, hatched | {"width": 0.9 * width} | last]
-    values = [f"{point[sweep.axis]:g}".replace("-", "−") for point in sweep.points]
+    values = [with_minus(f"{point[sweep.axis]:g}") for point in sweep.points]
     y_range = look.steady_range("penalty", [0, 9, *(y + 1 for trace in traces for y in trace["y"])], 5)
     ticks = {"tickvals": list(range(len(values))), "ticktext": values, "range": [-0.5, len(values) - 0.5]}
     layout = look.layout(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sparsedash.figures.parts import SILENT, Part, labels, rounded, stems
+from sparsedash.figures.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.method import Method
 from sparsedash.model.matrix import Array
@@ -42,8 +42,7 @@ def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
         _tiles(x[None], (0, 1), (-0.16, -0.06), "vermilion", look),
         labels([-0.115, -0.045, -0.03, 0.5], [1.09, 0.5, -0.11, 1.09], names, look.colour("ink"), "middle center"),
     ]
-    hidden = {"visible": False, "fixedrange": True}
-    axes: Part = {"xaxis": hidden | {"range": [-0.15, 1.005]}, "yaxis": hidden | {"range": [1.18, -0.18]}}
+    axes: Part = {"xaxis": HIDDEN_AXIS | {"range": [-0.15, 1.005]}, "yaxis": HIDDEN_AXIS | {"range": [1.18, -0.18]}}
     return {"data": data, "layout": look.layout((4, 4, 4, 4), shapes=picked, **axes)}
 
 

@@ -13,8 +13,13 @@ def in_sentence(label: str) -> str:
     return label if label[:2].isupper() else label[0].lower() + label[1:]
 
 
+def with_minus(text: str) -> str:
+    """A true minus sign in place of each hyphen."""
+    return text.replace("-", "−")
+
+
 def signed(value: float, decimals: int) -> str:
-    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+    return with_minus(f"{round(value, decimals) + 0.0:.{decimals}f}")
 
 
 def db(value: float) -> str:
@@ -29,7 +34,7 @@ def duration(seconds: float) -> str:
 
 
 def position(point: Values, axis: str) -> str:
-    value = spell(point[axis]).replace("-", "−")
+    value = with_minus(spell(point[axis]))
     return f"{value} dB SNR" if axis == "snr" else f"{SYMBOLS.get(axis, axis)} = {value}"
 
 

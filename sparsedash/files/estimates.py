@@ -62,4 +62,4 @@ def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, 
     rows = entry_rows(estimate)
     for row in rows:
         row |= {name: fact[row.get("column", 0)] if isinstance(fact, list) else fact for name, fact in facts.items()}
-    return as_csv(rows, {}).encode()
+    return as_csv(rows).encode()

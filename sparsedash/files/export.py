@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import parameters
@@ -58,9 +59,13 @@ def _changes(exhibit: Exhibit, view: View) -> dict[str, Any]:
     return exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
 
 
+def _figure_command(exhibit: Exhibit, changes: Values) -> str:
+    return f"sparsedash figure {exhibit.id}{_flags(changes)} -o figure.pdf"
+
+
 def local_command(exhibit: Exhibit, view: View) -> str:
     """What computes this view on one's own machine."""
-    return (view.recipe() or f"sparsedash figure {exhibit.id}{_flags(_changes(exhibit, view))} -o figure.pdf").strip()
+    return (view.recipe() or _figure_command(exhibit, _changes(exhibit, view))).strip()
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,7 +96,7 @@ class Export:
 
     @property
     def title(self) -> str:
-        return f"{self.exhibit.label}: {self.panel.title if self.exhibit.id == 'explore' else self.exhibit.title}"
+        return f"{self.exhibit.label}: {self.panel.title if self.exhibit is EXPLORE else self.exhibit.title}"
 
     def figure(self) -> "Figure":
         """As a Plotly figure."""
@@ -105,7 +110,7 @@ class Export:
             return own
         changes = _changes(self.exhibit, self.view)
         changes |= {} if self.name == choose_panel(self.view, None) else {"chart": self.name}
-        commands = [f"sparsedash figure {self.exhibit.id}{_flags(changes)} -o figure.pdf"]
+        commands = [_figure_command(self.exhibit, changes)]
         calls = [f"sparsedash.figure({', '.join([repr(self.exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
         if isinstance(self.view, PinnedCurves):
             plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": self.settings["sweep"]}
@@ -124,7 +129,7 @@ class Export:
         if suffix == "json":
             return as_json(self.rows, self.settings).encode()
         if suffix == "csv":
-            return as_csv([row | stamp for row in self.rows], self.settings).encode()
+            return as_csv([row | stamp for row in self.rows]).encode()
         if suffix == "tex":
             from sparsedash.files.latex import as_latex
 

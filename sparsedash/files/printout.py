@@ -54,7 +54,7 @@ def _table(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
         rows = sorted(rows, key=lambda row: -abs(complex(row["x_re"], row["x_im"])))[:MOST_ROWS]
     if not np.iscomplexobj(estimate.x):
         rows = [{name.removesuffix("_re"): value for name, value in row.items() if name != "x_im"} for row in rows]
-    return text + (as_table(rows, {}) if rows else "")
+    return text + (as_table(rows) if rows else "")
 
 
 def _csv(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:

@@ -10,6 +10,7 @@ from sparsedash.params import Values, spell
 from sparsedash.version import __version__
 
 Rows = Sequence[Mapping[str, Any]]
+FORMATS = ("table", "csv", "json")
 
 
 def columns(rows: Rows) -> list[str]:
@@ -31,7 +32,7 @@ def as_cells(rows: Rows) -> list[list[str]]:
     return [names, *([_shown(name, row.get(name)) for name in names] for row in rows)]
 
 
-def as_table(rows: Rows, settings: Values) -> str:
+def as_table(rows: Rows) -> str:
     names, lines = columns(rows), as_cells(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     align = [str.ljust if name in ("method", "note") else str.rjust for name in names]
@@ -39,7 +40,7 @@ def as_table(rows: Rows, settings: Values) -> str:
     return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)
 
 
-def as_csv(rows: Rows, settings: Values) -> str:
+def as_csv(rows: Rows) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, columns(rows), lineterminator="\n")
     writer.writeheader()
@@ -51,4 +52,8 @@ def as_json(rows: Rows, settings: Values) -> str:
     return json.dumps({"rows": rows, "settings": settings, "version": __version__}, indent=1, allow_nan=False) + "\n"
 
 
-FORMATS = {"table": as_table, "csv": as_csv, "json": as_json}
+def as_text(rows: Rows, settings: Values, format: str) -> str:
+    """In one of `FORMATS`. Only JSON has a place for the settings."""
+    if format == "json":
+        return as_json(rows, settings)
+    return as_csv(rows) if format == "csv" else as_table(rows)

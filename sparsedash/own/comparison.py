@@ -32,10 +32,12 @@ class Comparison(Curves):
         self.settings, self.dataset = settings, dataset
         self.shape = (settings["N"], settings["trials"], len(SNRS))
         self.tag = zlib.crc32(repr([settings[name] for name in (*MATRIX_SETTINGS, "L", "trials")]).encode())
-        self.fault = self._fault(dataset) if dataset and "estimates" in dataset.shapes else None
-        if dataset and "estimates" in dataset.shapes and not self.fault:
-            self.sweep = replace(self.sweep, extra=(UPLOADED,), make_cell=self._cell)
-            self.demand = self.sweep.demand
+        self.fault = None
+        if dataset and "estimates" in dataset.shapes:
+            self.fault = self._fault(dataset)
+            if not self.fault:
+                self.sweep = replace(self.sweep, extra=(UPLOADED,), make_cell=self._cell)
+                self.demand = self.sweep.demand
 
     def _fault(self, dataset: Dataset) -> str | None:
         if np.prod(dataset.shapes.get("tag", 0)) != 1:

@@ -23,8 +23,8 @@ from sparsedash.own.estimates import Estimates
 from sparsedash.own.matrix import OwnMatrixSweep
 from sparsedash.own.uploads import Dataset
 from sparsedash.params import Choice, Choices, Number, Parameter, Values
-from sparsedash.solvers import SOLVERS
 from sparsedash.views.base import Canvas, Drawing, Panel, View
+from sparsedash.views.phase import solver_choice
 
 LONGEST_SIDE = 5000
 MOST_ESTIMATED = 500_000
@@ -80,7 +80,6 @@ class FileExhibit(Exhibit):
         except ValueError:
             guess = dict.fromkeys(_ROLES, "auto")
         large = max(np.prod(shape) for shape in shapes.values()) > 300_000
-        solvers = {key: s.label for key, s in SOLVERS.items() if s.listed and s.model == "sparse"}
         usual = tuple(dict.fromkeys([DEFAULT_SOLVER, *([] if large else ["sbl", "omp"])]))
         side = min(max((min(shape) for shape in shapes.values() if len(shape) == 2), default=2), LONGEST_SIDE)
         listed = (
@@ -95,7 +94,7 @@ class FileExhibit(Exhibit):
                 for role, label in _ROLES.items()
             ),
             Choice("transpose", "Transpose A", "no", "For a file that has A the other way round.", _YES_NO),
-            Choices("solvers", "Solvers", usual, "", solvers),
+            Choices("solvers", "Solvers", usual, "", solver_choice().options),
             Number("noise_var", "Noise variance", None, "Left empty, it is learned.", (0, 1e300)),
             Choice("joint", "One support for all of y", "no", "Takes the columns of y as snapshots.", _YES_NO),
             params.SNR,

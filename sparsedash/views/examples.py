@@ -46,12 +46,7 @@ class Example(Illustration):
 class Scan(Example):
     charts = ("scan",)
     compute = examples.mri
-    inputs = (
-        Number(
-            "sampling", "Share sampled", 0.3, "The part of the Fourier plane that is measured.", (0.05, 0.8), step=0.05
-        ),
-        params.SEED,
-    )
+    inputs = (examples.SAMPLING, params.SEED)
 
     def show(self, found: Outcome, look: Look) -> tuple[Panel, str]:
         names = {
@@ -78,8 +73,8 @@ class Radar(Example):
     charts = ("radar",)
     compute = examples.radar
     inputs = (
-        Number("separation", "Separation", 3.0, "Between the two closest targets.", (1, 20), unit="°"),
-        Number("sensors", "Sensors", 24, "In a line, half a wavelength apart.", (8, 64), whole=True),
+        examples.SEPARATION,
+        examples.SENSORS,
         Number("snr", "SNR", 25.0, params.SNR.help, (-10, 40), unit="dB"),
         params.SEED,
     )

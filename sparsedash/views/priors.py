@@ -11,6 +11,7 @@ from sparsedash import params
 from sparsedash.experiments.cell import Samples
 from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.spikes import stacked_spikes_chart
+from sparsedash.figures.text import with_minus
 from sparsedash.method import Style
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Number, Values, spell
@@ -56,7 +57,7 @@ class Densities(Illustration):
         own = (self.settings["a"], self.settings["b"])
         marginals, precisions = [], []
         for (a, b), style in [*zip(self.pairs, styles, strict=False), (own, Style("blue"))]:
-            name = f"a = {spell(a)}, b = {spell(b)}".replace("-", "−")
+            name = with_minus(f"a = {spell(a)}, b = {spell(b)}")
             marginals.append(Line(name, x, a * b**a / (np.pi * (b + x**2) ** (a + 1)), style))
             # The density of log α, so that equal areas on the logarithmic axis are equal chances.
             precisions.append(Line(name, alpha, np.exp(a * np.log(b * alpha) - b * alpha - gammaln(a)), style))

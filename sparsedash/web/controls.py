@@ -7,7 +7,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.figures.text import SYMBOLS
+from sparsedash.figures.text import SYMBOLS, with_minus
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
 
 CEILINGS = {"M": "N", "L": "M"}
@@ -58,7 +58,7 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
         allow_direct_input=False,
     )
     ends = [
-        html.Span(spell(low).replace("-", "−")),
+        html.Span(with_minus(spell(low))),
         html.Span(id=f"share-{name}"),
         html.Span(spell(high), id=f"top-{name}"),
     ]
