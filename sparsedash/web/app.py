@@ -6,6 +6,7 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output
 from flask import Response, abort, request
 from markupsafe import escape
 from plotly.io.json import to_json_plotly
+from pydantic import BaseModel
 
 from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import processes_that_fit, usable_cores
@@ -23,6 +24,20 @@ from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
 from sparsedash.web.uploading import accept_uploads
 
 _OPEN_PAGE = "..page.children...opened.data.."
+
+
+class _Call(BaseModel):
+    """The envelope that Dash puts around a callback's input."""
+
+    output: str
+    inputs: tuple[dict[str, Any]]
+
+
+def _opens_a_page(body: bytes) -> bool:
+    try:
+        return _Call.model_validate_json(body).output == _OPEN_PAGE
+    except ValueError:
+        return False
 
 
 class _App(Dash):
@@ -73,13 +88,8 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     @server.before_request
     def admit() -> None:
         service.start()
-        if request.path == "/_dash-update-component":
-            try:
-                known = live.Call.model_validate_json(request.get_data()).output == _OPEN_PAGE
-            except ValueError:
-                known = False
-            if not known:
-                abort(400, "This is not a request that the page makes.")
+        if request.path == "/_dash-update-component" and not _opens_a_page(request.get_data()):
+            abort(400, "This is not a request that the page makes.")
 
     @server.post("/live")
     def frame() -> Response:

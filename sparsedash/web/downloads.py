@@ -8,7 +8,7 @@ from sparsedash.own.comparison import Comparison
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.exhibits import sample_arrays
 from sparsedash.web.hosting import at_most
-from sparsedash.web.places import exhibit_at
+from sparsedash.web.places import NOT_FOUND, exhibit_at
 from sparsedash.web.screen import Screen, open_screen
 from sparsedash.web.service import Service
 
@@ -31,7 +31,7 @@ def serve_downloads(server: Flask, service: Service) -> None:
     @at_most(4)
     def download(path: str, name: str, suffix: str) -> Response:
         if (exhibit := exhibit_at(path)) is None:
-            return Response("There is no such page, or its upload has expired.", 404, mimetype="text/plain")
+            return Response(NOT_FOUND, 404, mimetype="text/plain")
         try:
             content = _content(open_screen(exhibit, request.query_string.decode()), name, suffix, service)
         except ValueError as error:

@@ -32,10 +32,8 @@ def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
     if value == number:
         return value, None
     kind = "a whole number " if parameter.whole else ""
-    return (
-        value,
-        f"{parameter.name} must be {kind}from {spell(low)} to {spell(high)}, not {quote(raw).strip(chr(39))}",
-    )
+    typed = quote(raw).strip("'")
+    return value, f"{parameter.name} must be {kind}from {spell(low)} to {spell(high)}, not {typed}"
 
 
 def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import Field, FiniteFloat, ValidationError
 
 from sparsedash.compute.ledger import Snapshot
 from sparsedash.compute.scheduler import Busy, Scheduler
@@ -13,7 +13,7 @@ from sparsedash.files.export import local_command
 from sparsedash.views.base import Canvas
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
-from sparsedash.web.places import exhibit_at
+from sparsedash.web.places import NOT_FOUND, Place, exhibit_at
 from sparsedash.web.screen import open_screen
 
 ASK_ABOVE_SECONDS = 30
@@ -27,21 +27,6 @@ _WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.12, 0.16
 
 Name = Annotated[str, Field(max_length=60)]
 Pixels = Annotated[float, Field(ge=0, le=20_000)]
-
-
-class Call(BaseModel):
-    """The envelope that Dash puts around a callback's input."""
-
-    output: str
-    inputs: tuple[dict[str, Any]]
-
-
-class Place(BaseModel):
-    """A callback body is user input, like a link."""
-
-    path: str = Field("", max_length=200)
-    query: str = Field(max_length=4000)
-    sent: int = Field(0, ge=0, lt=2**53)
 
 
 class Request(Place):
@@ -109,7 +94,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         fault = error.errors()[0]
         return {"status": "error", "message": f"Bad request: {'.'.join(map(str, fault['loc'][:1]))}: {fault['msg']}"}
     if (exhibit := exhibit_at(request.path)) is None:
-        return {"status": "error", "message": "There is no such page, or its upload has expired."}
+        return {"status": "error", "message": NOT_FOUND}
 
     screen = open_screen(exhibit, request.query)
     demand, refusal = screen.view.demand, None

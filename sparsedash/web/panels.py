@@ -1,6 +1,7 @@
 """The pieces that live pages are made of. The scripts in `assets/` fill them in."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
@@ -11,9 +12,9 @@ LIVE = data(live="")
 """Marks what dims while it is out of date."""
 
 
-def route(children: object, address: str, **more: object) -> Component:
+def route(children: Any, address: str, **more: Any) -> Component:
     """A link within the site, followed without reloading. `address` is relative to the site's root."""
-    return html.A(children, href=address or "./", **data(route=""), **more)  # type: ignore[arg-type]
+    return html.A(children, href=address or "./", **data(route=""), **more)
 
 
 def chart(name: str) -> Component:
@@ -36,11 +37,16 @@ def export_button(name: str) -> Component:
 
 
 def card(
-    name: str, *below: Component, is_table: bool = False, tools: Sequence[Component] = (), **more: object
+    name: str,
+    *below: Component,
+    is_table: bool = False,
+    is_main: bool = False,
+    tools: Sequence[Component] = (),
+    **more: Any,
 ) -> Component:
     body = html.Div(id=f"{name}-table", className="table", tabIndex=0, **LIVE) if is_table else chart(name)
     bar = html.Div([title(name), *tools, export_button(name)], className="bar")
-    return html.Section([bar, body, *below], className="card", **more)  # type: ignore[arg-type]
+    return html.Section([bar, body, *below], className="card main-card" if is_main else "card", **more)
 
 
 def evidence() -> list[Component]:

@@ -1,6 +1,7 @@
 """Which exhibit an address shows. For a visitor's own data, that depends on their cookie and never on the link."""
 
 from flask import current_app, request
+from pydantic import BaseModel, Field
 
 from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
@@ -12,6 +13,7 @@ from sparsedash.own.exhibits import SAMPLE, file_exhibit
 from sparsedash.own.uploads import Uploads
 
 COOKIE = "sparsedash-upload"
+NOT_FOUND = "There is no such page, or its upload has expired."
 _FIXED = {
     "data": file_exhibit(SAMPLE),
     "": EXPLORE,
@@ -22,7 +24,15 @@ _FIXED = {
 }
 
 
-def uploads() -> Uploads:
+class Place(BaseModel):
+    """An address as the browser sends it. That is user input, like a link."""
+
+    path: str = Field("", max_length=200)
+    query: str = Field(max_length=4000)
+    sent: int = Field(0, ge=0, lt=2**53)
+
+
+def _uploads() -> Uploads:
     store: Uploads = current_app.extensions["sparsedash"].uploads
     return store
 
@@ -33,8 +43,8 @@ def own_token() -> str | None:
 
 def exhibit_at(path: str) -> Exhibit | None:
     if path == "data/compare":
-        return comparison_exhibit(uploads().find(own_token()))
+        return comparison_exhibit(_uploads().find(own_token()))
     if path == "data/upload":
-        dataset = uploads().find(own_token())
+        dataset = _uploads().find(own_token())
         return file_exhibit(dataset) if dataset else None
     return _FIXED.get(path)

@@ -1,56 +1,76 @@
 """From an address to a page."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from dash import html
+from dash.development.base_component import Component
 
+from sparsedash.catalogue.exhibit import Exhibit
+from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.web.controls import data
 from sparsedash.web.links import spelled
-from sparsedash.web.live import Place
 from sparsedash.web.pages import data as data_page
 from sparsedash.web.pages import explore, figures, lessons, method
 from sparsedash.web.panels import route
-from sparsedash.web.places import exhibit_at
-from sparsedash.web.screen import open_screen
-from sparsedash.web.shell import PAGES
+from sparsedash.web.places import Place, exhibit_at
+from sparsedash.web.screen import Screen, open_screen
+from sparsedash.web.shell import MENU
 
-_SECTIONS: dict[str, Any] = {"figures": figures, "lessons": lessons, "method": method}
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    live: Callable[[Screen], Component] | None = None
+    """Its layout around the exhibit at its address."""
+    static: Callable[[], Component] | None = None
+    """Its layout when there is no exhibit."""
+
+
+def _name(exhibit: Exhibit) -> str:
+    return f"{exhibit.label}: {exhibit.title}"
+
+
+_PAGES = {
+    "": Page("", explore.layout),
+    "figures": Page(MENU["figures"], static=figures.index),
+    "lessons": Page(MENU["lessons"], static=lessons.index),
+    "method": Page(MENU["method"], method.layout),
+    **{f"figures/{key}": Page(_name(exhibit), figures.layout) for key, exhibit in EXHIBITS.items()},
+    **{f"lessons/{lesson.id}": Page(_name(lesson), lessons.layout) for lesson in LESSONS},
+    **{
+        path: Page(MENU["data"], partial(data_page.layout, path=path), data_page.nothing_uploaded)
+        for path in data_page.SOURCES
+    },
+}
 
 
 def title_of(path: str) -> str | None:
     """None if there is no such page."""
-    if path in PAGES:
-        return f"{PAGES[path]} · sparsedash" if path else "sparsedash"
-    if path in data_page.SOURCES:
-        return "Your data · sparsedash"
-    exhibit = exhibit_at(path)
-    return f"{exhibit.label}: {exhibit.title} · sparsedash" if exhibit else None
+    if (page := _PAGES.get(path)) is None:
+        return None
+    return f"{page.name} · sparsedash" if page.name else "sparsedash"
 
 
-def _message(text: str) -> tuple[Any, dict[str, Any]]:
+def _message(text: str) -> tuple[Component, dict[str, Any]]:
     return html.Div([html.H1(text), route("Go to Explore", "")], className="document"), {"title": "sparsedash"}
 
 
-def open_page(body: Any) -> tuple[Any, dict[str, Any]]:
+def open_page(body: Any) -> tuple[Component, dict[str, Any]]:
     """The page's layout, and what the browser needs to bring it to life."""
     try:
         place = Place.model_validate(body)
     except ValueError:
         return _message("This address is too long or malformed.")
-    opened = {**place.model_dump(), "title": title_of(place.path)}
-    if place.path in _SECTIONS and place.path != "method":
-        return _SECTIONS[place.path].index(), opened
-    if (exhibit := exhibit_at(place.path)) is None:
-        return (
-            (data_page.nothing_uploaded(), opened)
-            if place.path == "data/upload"
-            else _message("There is no such page.")
-        )
-    screen = open_screen(exhibit, place.query)
-    if place.path in data_page.SOURCES:
-        layout = data_page.layout(screen, place.path)
-    else:
-        layout = _SECTIONS.get(place.path.partition("/")[0], explore).layout(screen)
-    opened["panels"] = screen.panels
-    # A key of its own makes React build each page afresh, and not reuse the last one's elements.
-    return html.Div(layout, key=str(place.sent), **data(opened=place.sent)), opened | {"state": spelled(screen.state)}
+    page, opened = _PAGES.get(place.path), {**place.model_dump(), "title": title_of(place.path)}
+    if page and page.live and (exhibit := exhibit_at(place.path)):
+        screen = open_screen(exhibit, place.query)
+        # A key of its own makes React build each page afresh, and not reuse the last one's elements.
+        layout = html.Div(page.live(screen), key=str(place.sent), **data(opened=place.sent))
+        return layout, opened | {"panels": screen.panels, "state": spelled(screen.state)}
+    if page and page.static:
+        return page.static(), opened
+    return _message("There is no such page.")

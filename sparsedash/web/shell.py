@@ -7,7 +7,7 @@ from sparsedash.web.controls import aria, button, data
 from sparsedash.web.panels import route
 
 DESCRIPTION = "Move a slider and see how close SBL and GAMP come to their Cramér-Rao-type bounds."
-PAGES = {"": "Explore", "figures": "Figures", "lessons": "Lessons", "data": "Your data", "method": "Method"}
+MENU = {"": "Explore", "figures": "Figures", "lessons": "Lessons", "data": "Your data", "method": "Method"}
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -70,7 +70,7 @@ def shell() -> Component:
         [
             route([html.Img(src="assets/icon.svg", alt=""), "sparsedash"], "", className="brand"),
             html.Nav(
-                [route(name, path) for path, name in PAGES.items()] + [button("Share", "share")],
+                [route(name, path) for path, name in MENU.items()] + [button("Share", "share")],
                 id="menu",
                 **aria(label="Pages"),
             ),

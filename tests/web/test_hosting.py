@@ -2,16 +2,8 @@ import pytest
 from flask_compress import flask_compress
 
 from sparsedash.compute import scheduler as scheduling
-from sparsedash.web.app import create_app
 from sparsedash.web.static import PLOTLY_PATH
 from tests.web.client import ask
-
-
-@pytest.fixture
-def client(scheduler):
-    server = create_app(scheduler).server
-    server.extensions["sparsedash"].started = True
-    return server.test_client()
 
 
 def test_too_much_work_is_refused_with_the_limit_and_the_command(client, scheduler):

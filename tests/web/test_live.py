@@ -2,15 +2,7 @@ import gzip
 
 import pytest
 
-from sparsedash.web.app import create_app
 from tests.web.client import ask, finished, post
-
-
-@pytest.fixture
-def client(scheduler):
-    server = create_app(scheduler).server
-    server.extensions["sparsedash"].started = True
-    return server.test_client()
 
 
 def test_a_costly_setting_waits_for_run(client):

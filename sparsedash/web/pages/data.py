@@ -8,7 +8,7 @@ from sparsedash.own.estimates import Estimates
 from sparsedash.own.uploads import KEPT_SECONDS
 from sparsedash.solvers import SOLVERS
 from sparsedash.web.controls import aria, button, data, when
-from sparsedash.web.pages import figures
+from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
 from sparsedash.web.screen import Screen
 from sparsedash.web.uploading import MOST_UPLOAD_BYTES, TOO_LARGE
@@ -61,7 +61,7 @@ def _downloads(screen: Screen, path: str) -> list[Component]:
 
 
 def layout(screen: Screen, path: str) -> Component:
-    return html.Div([_strip(path), figures.exhibit_layout(screen, [], _downloads(screen, path))], className="data")
+    return html.Div([_strip(path), exhibit_layout(screen, [], _downloads(screen, path))], className="data")
 
 
 def nothing_uploaded() -> Component:

@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.catalogue.lessons import LESSONS, Lesson
-from sparsedash.web.pages import figures
+from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
 from sparsedash.web.screen import Screen
 
@@ -20,4 +20,4 @@ def layout(screen: Screen) -> Component:
     assert isinstance(lesson, Lesson)
     following = [route("Next →", f"lessons/{after.id}") for after in LESSONS[LESSONS.index(lesson) + 1 :][:1]]
     answer = html.Details([html.Summary("Show the answer"), html.P(lesson.answer)], className="fold answer")
-    return figures.exhibit_layout(screen, [html.Div(following, className="neighbours")], [answer])
+    return exhibit_layout(screen, [html.Div(following, className="neighbours")], [answer])

@@ -1,0 +1,47 @@
+"""The layout that figures, lessons and a visitor's data share: a heading, a rail of controls, and the panels."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from sparsedash.params import Number
+from sparsedash.web import panels
+from sparsedash.web.controls import aria, button, field, slider_group
+from sparsedash.web.panels import route
+from sparsedash.web.screen import Screen
+
+_TYPED = ("seed", "trials", "noise_var")
+"""Numbers that get a box and no slider."""
+
+
+def _provenance(heading: str, items: list[str]) -> Component:
+    return html.Div([html.H2(heading), html.P("; ".join(items) + ".", className="caption")], className="provenance")
+
+
+def _rail(screen: Screen, extras: list[Component]) -> Component:
+    exhibit, settings, known = screen.exhibit, screen.view.settings, screen.exhibit.parameters()
+    offered = [known[name] for name in (*(exhibit.controls or known), *screen.view.controls)]
+    sliders = [p for p in offered if isinstance(p, Number) and p.name not in _TYPED]
+    more: list[Component] = [html.Div([field(p, settings) for p in offered if p not in sliders], className="folded")]
+    more += [button(label, "set", value=query, className="shortcut") for label, query in exhibit.shortcuts.items()]
+    if exhibit.links:
+        more.append(html.Div([route(label, to) for label, to in exhibit.links.items()], className="links"))
+    more += extras or [_provenance(heading, items) for heading, items in exhibit.provenance().items()]
+    if offered:
+        more.append(button("Reset", "load", value="", className="quiet"))
+    parts = [*([slider_group(sliders, settings)] if sliders else []), html.Div(more, className="more")]
+    return html.Aside(parts, className="rail", **aria(label="Settings"))
+
+
+def exhibit_layout(screen: Screen, beside_title: list[Component], in_rail: list[Component]) -> Component:
+    exhibit, view = screen.exhibit, screen.view
+    explore = [] if exhibit.explore is None else [route("Open in Explore", "", id="explore", className="button")]
+    heading = html.Div([html.H1([html.Strong(exhibit.label), f" {exhibit.title}"]), *beside_title], className="bar")
+    lead = html.Div([heading, html.P(exhibit.caption, className="explanation")], className="lead")
+    first, *others = (*view.charts, *view.tables)
+    tools = [panels.status_bar(), *explore]
+    main = panels.card(
+        first, panels.finding(), *panels.evidence(), is_table=first in view.tables, is_main=True, tools=tools
+    )
+    lower = [html.Div([panels.card(name, is_table=name in view.tables) for name in others], className="lower")]
+    rail = [_rail(screen, in_rail)] if exhibit.parameters() or exhibit.links else []
+    return html.Div([lead, *rail, main, *(lower if others else [])], className="explore figure")
