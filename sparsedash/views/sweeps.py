@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sparsedash.bounds.base import Bound
 from sparsedash.experiments.cell import Samples, merged
-from sparsedash.experiments.results import Results
+from sparsedash.experiments.results import Results, Row
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.finding import evidence, finding, remarks
 from sparsedash.figures.gain_loss import gain_loss_chart
@@ -91,16 +91,14 @@ class CurvesWithCursor(SweepView):
         here = {method: row for method in self.sweep.methods if (row := results.series[method.key].get(results.cursor))}
         rows = [row for method, row in here.items() if not isinstance(method, Bound)]
         panels = {"penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows)}
-        if "scope" not in self.tables:
+        if "gain-loss" in self.charts:
             chart = gain_loss_chart(results, canvas["gain-loss"])
-            return panels | {"gain-loss": Panel(f"Gain against loss at {where}", chart, rows)}
-        scope = [
-            {
-                "Bound": method.label,
-                "Value": row.get("note") or f"{db(row['mse_db'])} dB",
-                "Holds for": method.holds_for,
-            }
-            for method, row in here.items()
-            if isinstance(method, Bound)
-        ]
-        return panels | {"scope": Panel(f"The bounds at {where}", None, scope)}
+            panels["gain-loss"] = Panel(f"Gain against loss at {where}", chart, rows)
+        if "scope" in self.tables:
+            scope = [_scope(method, row) for method, row in here.items() if isinstance(method, Bound)]
+            panels["scope"] = Panel(f"The bounds at {where}", None, scope)
+        return panels
+
+
+def _scope(bound: Bound, row: Row) -> Row:
+    return {"Bound": bound.label, "Value": row.get("note") or f"{db(row['mse_db'])} dB", "Holds for": bound.holds_for}
