@@ -37,6 +37,8 @@ def test_json_is_strict_and_reports_the_error(solve):
     assert error < 0.05
     assert document["x"]["im"] == [0] * 40
     assert document["variance"][10] is None
+    assert document["interval_low"]["re"][10] is None
+    assert document["interval_low"]["re"][3] < document["x"]["re"][3] < document["interval_high"]["re"][3]
 
 
 def test_separate_files_take_their_roles_by_position(solve):
@@ -63,6 +65,9 @@ def test_each_output_type_holds_the_same_batch(solve):
         assert saved["status"].tolist() == ["converged"] * 2
     rows = list(csv.DictReader(Path("out.CSV").read_text().splitlines()))
     assert [float(row["x_re"]) for row in rows if row["column"] == "1"] == x[:, 1].tolist()
+    assert ",".join(rows[0]).startswith("index,column,x_re,x_im,variance,noise_var,iterations,status,solver,version,")
+    for end in ("interval_low", "interval_high"):
+        assert [float(row[f"{end}_re"]) for row in rows] == scipy.io.loadmat("out.mat")[end].T.ravel().tolist()
 
 
 @pytest.mark.parametrize(

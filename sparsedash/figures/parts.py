@@ -32,14 +32,18 @@ def labels(x: Sequence[float], y: Sequence[float], text: list[str], colour: Any,
     return placed | {"mode": "text", "cliponaxis": False} | SILENT
 
 
-def stems(x: Iterable[float], heights: Iterable[float], colour: str, base: float = 0) -> Part:
-    pairs = list(zip(x, heights, strict=True))
+def uprights(x: Sequence[float], bottoms: Sequence[Any], tops: Sequence[Any], colour: str, width: float) -> Part:
+    """A vertical line at each x. One with None for an end is left out."""
     return {
-        "x": [value for place, _ in pairs for value in (place, place, None)],
-        "y": [value for _, height in pairs for value in (base, base + height, None)],
+        "x": [value for place in x for value in (place, place, None)],
+        "y": [value for ends in zip(bottoms, tops, strict=True) for value in (*ends, None)],
         "mode": "lines",
-        "line": {"color": colour, "width": 1.5},
+        "line": {"color": colour, "width": width},
     } | SILENT
+
+
+def stems(x: Sequence[float], heights: Iterable[float], colour: str, base: float = 0) -> Part:
+    return uprights(x, [base] * len(x), [base + height for height in heights], colour, 1.5)
 
 
 def cursor_line(x: float, look: Look) -> Part:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.figures.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems
+from sparsedash.figures.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems, uprights
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.method import Method
 from sparsedash.model.matrix import Array
@@ -46,9 +47,20 @@ def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
     return {"data": data, "layout": look.layout((4, 4, 4, 4), shapes=picked, **axes)}
 
 
-def recovery_chart(truth: Array | None, estimates: Sequence[tuple[Method, str, Array, Array]], look: Look) -> Chart:
-    """True spikes, and each solver's mean with its 95% interval: (method, name, mean, deviation)."""
-    truth = np.zeros(len(estimates[0][2]) if estimates else 1) if truth is None else truth
+@dataclass(frozen=True)
+class Recovery:
+    """One solver's estimate of a real x."""
+
+    method: Method
+    name: str
+    x: Array
+    interval: tuple[Array, Array] | None
+    """(low, high). It need not be centred on x, or even hold it."""
+
+
+def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Look, least_reach: float = 0) -> Chart:
+    """True spikes, and each estimate over its intervals. The axis holds every point, and ±`least_reach`."""
+    truth = np.zeros(len(recoveries[0].x) if recoveries else 1) if truth is None else truth
     support, N = np.flatnonzero(truth), len(truth)
     ink, small = look.colour("ink"), N > 150 or look.compact
     hover = "entry %{x:.0f}  <b>%{y:.3f}</b><extra></extra>"
@@ -56,16 +68,21 @@ def recovery_chart(truth: Array | None, estimates: Sequence[tuple[Method, str, A
     ring = {"symbol": "circle-open", "size": 10 if small else 15, "color": ink, "line": {"width": 1.5}}
     data = [stems(support.tolist(), truth[support].tolist(), ink), true | {"marker": ring, "hovertemplate": hover}]
     data = data if len(support) else []
-    for rank, (method, name, mean, deviation) in enumerate(estimates):
+    bars = []
+    for rank, recovery in enumerate(recoveries):
+        method = recovery.method
         # Side by side, so that neither hides the other.
-        x = (np.arange(N) + 0.4 * (rank - (len(estimates) - 1) / 2)).round(2).tolist()
-        bars = {"array": rounded(1.96 * deviation), "color": look.hue(method, 0.45), "thickness": 1.2, "width": 0}
+        x = (np.arange(N) + 0.4 * (rank - (len(recoveries) - 1) / 2)).round(2).tolist()
         marker = {"color": look.hue(method), "symbol": method.style.marker, "size": 3.5 if small else 6}
         data.append(
-            {"x": x, "y": rounded(mean), "name": name, "meta": method.key, "mode": "markers", "marker": marker}
-            | {"error_y": bars, "hovertemplate": f"{method.label}, {hover}"}
+            {"x": x, "y": rounded(recovery.x), "name": recovery.name, "meta": method.key, "mode": "markers"}
+            | {"marker": marker, "hovertemplate": f"{method.label}, {hover}"}
         )
-    reach = 1.2 * max((abs(y) for trace in data for y in trace["y"] if y), default=1)
+        if recovery.interval:
+            low, high = map(rounded, recovery.interval)
+            bars.append(uprights(x, low, high, look.hue(method, 0.45), 1.2) | {"legendgroup": method.key})
+    furthest = max((abs(y) for trace in data for y in trace["y"] if y), default=1)
+    reach = 1.2 * max(furthest, least_reach)
     y_range = look.steady_range("spikes", [-reach, reach], 10 ** math.floor(math.log10(reach)) / 2)
     layout = look.layout(
         (8, 12, 44, 58),
@@ -75,7 +92,7 @@ def recovery_chart(truth: Array | None, estimates: Sequence[tuple[Method, str, A
         hovermode="closest",
         meta={"ranges": {"spikes": y_range}},
     )
-    return {"data": data, "layout": layout}
+    return {"data": [*bars, *data], "layout": layout}
 
 
 def stacked_spikes_chart(signals: dict[str, Array], look: Look) -> Chart:

@@ -12,6 +12,7 @@ from sparsedash.files.tables import as_csv
 from sparsedash.version import __version__
 
 SUFFIXES = ("mat", "npz", "csv")
+_PARTS = {"re": np.real, "im": np.imag}
 
 
 def checked_suffix(suffix: str, allowed: tuple[str, ...] = SUFFIXES) -> str:
@@ -35,6 +36,14 @@ def per_entry(estimate: Estimate) -> dict[str, np.ndarray]:
     return {name: values for name, values in fields.items() if values is not None}
 
 
+def interval_ends(estimate: Estimate) -> dict[str, np.ndarray]:
+    """Of the 95% interval, if the solver gives one. They are complex if x is."""
+    if estimate.deviation is None:
+        return {}
+    low, high = estimate.interval()
+    return {"interval_low": low, "interval_high": high}
+
+
 def per_problem(estimate: Estimate) -> dict[str, Any]:
     """Plain Python values; for a batch, the first three are lists."""
     return {
@@ -46,20 +55,30 @@ def per_problem(estimate: Estimate) -> dict[str, Any]:
     }
 
 
+def _parts(arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{name}_{part}": take(array) for name, array in arrays.items() for part, take in _PARTS.items()}
+
+
+def _rows(fields: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
+    columns = (values.ravel(order="F").tolist() for values in fields.values())
+    return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
 def entry_rows(estimate: Estimate) -> list[dict[str, Any]]:
     """One row per entry of x, column after column, counted from 0."""
-    fields: dict[str, Any] = dict(zip(("index", "column"), np.indices(estimate.x.shape), strict=False))
-    fields |= {"x_re": estimate.x.real, "x_im": estimate.x.imag} | per_entry(estimate)
-    # Joint snapshots may share one value per entry.
-    full = (np.broadcast_to(values.T, estimate.x.T.shape).ravel().tolist() for values in fields.values())
-    return [dict(zip(fields, row, strict=True)) for row in zip(*full, strict=True)]
+    places: dict[str, Any] = dict(zip(("index", "column"), np.indices(estimate.x.shape), strict=False))
+    return _rows(places | _parts({"x": estimate.x}) | per_entry(estimate))
 
 
 def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, Any] | None = None) -> bytes:
     facts = per_problem(estimate) | {name: fact for name, fact in (further_facts or {}).items() if fact is not None}
+    ends = interval_ends(estimate)
     if checked_suffix(suffix) != "csv":
-        return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts, suffix)
+        return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts | ends, suffix)
     rows = entry_rows(estimate)
     for row in rows:
         row |= {name: fact[row.get("column", 0)] if isinstance(fact, list) else fact for name, fact in facts.items()}
+    if ends:
+        # Last, for readers that take the other columns by position.
+        rows = [row | more for row, more in zip(rows, _rows(_parts(ends)), strict=True)]
     return as_csv(rows).encode()

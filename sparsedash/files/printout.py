@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import orjson
 
 from sparsedash.estimate import Estimate
-from sparsedash.files.estimates import entry_rows, estimate_bytes, per_entry, per_problem
+from sparsedash.files.estimates import entry_rows, estimate_bytes, interval_ends, per_entry, per_problem
 from sparsedash.files.tables import as_table
 
 Roles = Mapping[str, str | None]
@@ -24,7 +25,7 @@ def _significant(estimate: Estimate) -> tuple[np.ndarray, str]:
     """The entries worth listing, by the best evidence that the solver gives, and the rule in words."""
     known, size = per_entry(estimate), np.abs(estimate.x).T
     if "support_probability" in known:
-        return np.broadcast_to(known["support_probability"].T > 0.5, size.shape), "more likely nonzero than not"
+        return known["support_probability"].T > 0.5, "more likely nonzero than not"
     if "variance" in known:
         return size**2 > 9 * known["variance"].T, "over three standard deviations from zero"
     return size > 0.01 * size.max(axis=-1, keepdims=True), "over 1% of the largest"
@@ -61,10 +62,15 @@ def _csv(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
     return estimate_bytes(estimate, "csv", {"relative_error": _relative_error(estimate, truth)}).decode()
 
 
+def _by_part(array: np.ndarray) -> dict[str, Any]:
+    return {"re": array.real.tolist(), "im": array.imag.tolist()}
+
+
 def _json(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
     document = {
-        "x": {"re": estimate.x.real.tolist(), "im": estimate.x.imag.tolist()},
+        "x": _by_part(estimate.x),
         **{name: values.tolist() for name, values in per_entry(estimate).items()},
+        **{name: _by_part(end) for name, end in interval_ends(estimate).items()},
         **per_problem(estimate),
         "relative_error": _relative_error(estimate, truth),
         "variables": roles,

@@ -1,5 +1,6 @@
 """What the Your data page shows for a file with A and y: each solver's estimate of x."""
 
+import math
 import shlex
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -11,8 +12,9 @@ from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import resolve
 from sparsedash.figures.lines import Line, lines_chart
-from sparsedash.figures.spikes import recovery_chart
+from sparsedash.figures.spikes import Recovery, recovery_chart
 from sparsedash.figures.text import duration, listed, plural
+from sparsedash.figures.theme import Chart, Look
 from sparsedash.model.matrix import Array
 from sparsedash.own import cells
 from sparsedash.own.cells import PrivateJob, Selection
@@ -33,13 +35,40 @@ def _as_estimate(key: str, found: Outcome) -> Estimate:
     return replace(Estimate(**values), solver=key, status=found["status"].tolist())
 
 
-def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
+def _recovery(key: str, found: Outcome) -> Recovery:
+    estimate, interval = _as_estimate(key, found), None
+    if estimate.deviation is not None:
+        low, high = estimate.interval()
+        interval = _first(low).real, _first(high).real
+    return Recovery(SOLVERS[key], SOLVERS[key].label, _first(estimate.x).real, interval)
+
+
+def _spikes_chart(done: Mapping[str, Outcome], look: Look) -> Chart:
     truth = next((_first(found["truth"]).real for found in done.values() if "truth" in found), None)
-    estimates, chances, residuals = [], [], []
+    recoveries = [_recovery(key, found) for key, found in done.items()]
+    # In strong noise the intervals dwarf the shrunken x. The median keeps one weak column from setting the scale.
+    typical = [float(np.median(np.abs(recovery.interval))) for recovery in recoveries if recovery.interval]
+    return recovery_chart(truth, recoveries, look, least_reach=2 * max(filter(math.isfinite, typical), default=0))
+
+
+def _about_bars(done: Mapping[str, Outcome]) -> list[str]:
+    with_bars = {SOLVERS[key].label: found for key, found in done.items() if "deviation" in found}
+    posterior = [label for label, found in with_bars.items() if np.array_equal(found["centre"], found["x"])]
+    calibrated = [label for label in with_bars if label not in posterior]
+    sentences = []
+    if calibrated:
+        sentences.append(f"For {listed(calibrated)}, bars are 95% intervals about each entry before it is shrunk.")
+    if posterior:
+        sentences.append(
+            f"For {listed(posterior)}, bars are the posterior's 95%, and can be too sure of a small entry."
+        )
+    return sentences
+
+
+def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
+    chances, residuals = [], []
     for key, found in done.items():
-        solver, x = SOLVERS[key], _first(found["x"])
-        variance = _first(found["variance"]) if "variance" in found else np.zeros(len(x))
-        estimates.append((solver, solver.label, x.real, np.sqrt(variance / (2 if np.iscomplexobj(x) else 1))))
+        solver = SOLVERS[key]
         residual = np.abs(_first(found["residual"]))
         residuals.append(Line(solver.label, range(len(residual)), residual, solver.style, "markers", 0.55))
         if "support_probability" in found:
@@ -47,7 +76,7 @@ def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
             chances.append(Line(solver.label, range(len(chance)), chance, solver.style, "markers", 0.7))
     left, right = canvas["support"], canvas["residual"]
     return {
-        "spikes": Panel("The estimate of x", recovery_chart(truth, estimates, canvas["spikes"])),
+        "spikes": Panel("The estimate of x", _spikes_chart(done, canvas["spikes"])),
         "support": Panel(
             "Chance that each entry is nonzero" if chances else "These solvers give no support probabilities",
             lines_chart(chances, left, left.axis("Entry of x"), left.axis("Probability", range=[-0.06, 1.06])),
@@ -125,7 +154,7 @@ class Estimates(View):
         return _as_estimate(key, found)
 
     def _evidence(self, done: Mapping[str, Outcome]) -> str:
-        sentences = ["Bars are 1.96 posterior deviations, and can be too sure of a small entry."]
+        sentences = _about_bars(done)
         sentences.append("The noise is learned." if self.settings["noise_var"] is None else "The noise is as given.")
         if not any("error" in found for found in done.values()):
             sentences.append("With no true x there is no MSE to show.")

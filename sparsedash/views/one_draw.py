@@ -10,7 +10,7 @@ from sparsedash.experiments.metrics import decibels
 from sparsedash.experiments.results import Row
 from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.mse import SCALE_TITLES
-from sparsedash.figures.spikes import picture_chart, recovery_chart
+from sparsedash.figures.spikes import Recovery, picture_chart, recovery_chart
 from sparsedash.figures.text import db, plural
 from sparsedash.figures.theme import Look
 from sparsedash.model.matrices import matrix_at
@@ -74,8 +74,10 @@ class OneDraw(Picture):
         rows: list[Row] = [{"entry": entry, "true": float(value)} for entry, value in enumerate(truth)]
         for solver, run in runs.items():
             at = min(step, len(run["error"])) - 1
-            estimates.append((solver, solver.label_at(self.settings), run["mean"][at], run["deviation"][at]))
-            for row, mean, deviation in zip(rows, run["mean"][at].tolist(), run["deviation"][at].tolist(), strict=True):
+            means, deviations = run["mean"][at], run["deviation"][at]
+            interval = means - 1.96 * deviations, means + 1.96 * deviations
+            estimates.append(Recovery(solver, solver.label_at(self.settings), means, interval))
+            for row, mean, deviation in zip(rows, means.tolist(), deviations.tolist(), strict=True):
                 row |= {solver.key: mean, f"{solver.key}_deviation": deviation}
             errors = [decibels(error, self.settings) for error in run["error"]]
             lines.append(Line(solver.label, range(1, len(errors) + 1), errors, solver.style))

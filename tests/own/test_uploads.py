@@ -42,6 +42,29 @@ def test_an_upload_is_solved_for_its_owner_and_for_nobody_else(server, tmp_path)
     assert (tmp_path / "sparsedash-uploads").stat().st_mode & 0o777 == 0o700
 
 
+@pytest.mark.parametrize("field", [float, complex])
+def test_the_bars_and_the_download_are_the_calibrated_intervals(server, field):
+    A, x, _ = planted(field=field)
+    x[8], A[:, 10] = 0.02, 0  # An entry that is shrunk to zero, and one that y says nothing of.
+    y = A @ x + 0.01 * np.random.default_rng(1).standard_normal(len(A))
+    upload(client := server.test_client(), A=A, y=np.c_[y, -y])
+    reply = finished(client, "solvers=vamp,omp", path="data/upload")
+    low, high = sparsedash.solve(A, np.c_[y, -y], "vamp").interval()
+
+    (bars,) = (trace for trace in reply["charts"]["spikes-chart"]["data"] if "legendgroup" in trace)
+    drawn = np.array(bars["y"], float).reshape(-1, 3)[:, :2]
+    expected = np.c_[low[:, 0], high[:, 0]].real
+    np.testing.assert_allclose(drawn, np.where(np.isinf(expected), np.nan, expected), rtol=1e-4)
+    assert drawn[8, 0] < 0.02 < drawn[8, 1] and "too sure" not in reply["content"]["evidence"]
+    saved = np.load(io.BytesIO(client.get("/export/data/upload/estimate-vamp.npz" + reply["link"]).data))
+    np.testing.assert_allclose([saved["interval_low"], saved["interval_high"]], [low, high])
+
+
+def test_only_bars_from_a_posterior_carry_a_warning(server):
+    evidence = finished(server.test_client(), "solvers=vamp,sbl", path="data")["content"]["evidence"]
+    assert [sentence.split(",")[0] for sentence in evidence.split(". ") if "too sure" in sentence] == ["For SBL"]
+
+
 def test_nothing_from_an_upload_reaches_the_shared_cache(server, scheduler, monkeypatch):
     saved = []
     monkeypatch.setattr(scheduler._store, "save", lambda key, samples: saved.append(key))
