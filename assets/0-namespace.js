@@ -1,6 +1,7 @@
 // Dash loads the scripts in alphabetical order. Each adds its part to this object.
 window.sparsedash = {
   actions: {},
+  all: (selector) => [...document.querySelectorAll(selector)],
   byId: (id) => document.getElementById(id),
   setProps: (id, props) => window.dash_clientside.set_props(id, props),
 };

@@ -32,7 +32,7 @@
     if (fresh) plot.on("plotly_click", (click) => sparsedash.controls.pick(plot.layout.meta, click.points[0]));
   }
 
-  const plots = () => [...document.querySelectorAll(".chart > .js-plotly-plot")];
+  const plots = () => sparsedash.all(".chart > .js-plotly-plot");
 
   sparsedash.charts = {
     ready,

@@ -1,7 +1,6 @@
 // Keeps the widgets and the state in step. The server has the last word on what is valid.
 (() => {
-  const { byId, setProps, actions } = sparsedash;
-  const all = (selector) => [...document.querySelectorAll(selector)];
+  const { all, byId, setProps, actions } = sparsedash;
   const CEILINGS = { M: "N", L: "M" };
   let written = {}; // What each widget was last given, to tell a user's move from the echo of ours.
   let ratios = null; // M/N and L/N as last chosen; rounding at a small N would otherwise lose them.

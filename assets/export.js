@@ -1,6 +1,6 @@
 // The Export dialog: links to the files, the lines that reproduce a chart, and its numbers as a table.
 (() => {
-  const { byId, actions } = sparsedash;
+  const { all, byId, actions } = sparsedash;
   const element = (tag, ...children) => {
     const made = document.createElement(tag);
     made.append(...children);
@@ -21,12 +21,12 @@
   }
 
   document.addEventListener("sparsedash-drawn", () => {
-    document.querySelectorAll("[data-download]").forEach((a) => (a.href = addressOf(a.dataset.download)));
+    all("[data-download]").forEach((a) => (a.href = addressOf(a.dataset.download)));
   });
 
   actions.export = async ({ value: name }) => {
     const address = (suffix) => addressOf(`${name}.${suffix}`);
-    document.querySelectorAll("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
+    all("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
     byId("export-title").textContent = `Export: ${byId(`${name}-title`).textContent}`;
     byId("export-recipe").textContent = "";
     byId("export-table").replaceChildren();

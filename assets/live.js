@@ -1,16 +1,15 @@
 // The conversation with the server: send the state, draw the reply, and ask again until it is done.
 (() => {
-  const { byId, setProps, actions } = sparsedash;
+  const { all, byId, setProps, actions } = sparsedash;
   const TAB = Math.random().toString(36).slice(2);
   const DRAG_MS = 250; // While a slider is dragged, a move waits this long for the reply to the one before.
   const LOST_MS = 3000;
 
   let place = null;
-  let order = 0; // Counts moves. A reply to an earlier one may be drawn, but never over a later one.
-  let drawn = 0;
-  let calls = 0; // Only the latest request is listened to.
+  let order = 0; // Counts moves.
+  let calls = 0; // Only the latest request is listened to, so a reply is never drawn over a later one.
   let run = null;
-  let lastMove = { order: 0, at: 0 };
+  let sent = { order: 0, at: 0, answered: true }; // The last move that went to the server.
   let movedAt = 0;
   let timer;
   let shown = {};
@@ -22,7 +21,7 @@
 
   function send(progress = {}, patience = LOST_MS) {
     if (!place) return;
-    if (lastMove.order !== order) lastMove = { order, at: performance.now() };
+    if (sent.order !== order) sent = { order, at: performance.now(), answered: false };
     const query = place.query ?? new URLSearchParams(live.state).toString();
     const body = { path: place.path, query, tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
     const call = { method: "POST", headers: { "Content-Type": "application/json" } };
@@ -57,16 +56,17 @@
     if (!place) return;
     order += 1;
     movedAt = performance.now();
-    document.querySelectorAll("[data-live]").forEach((element) => element.classList.add("stale"));
+    all("[data-live]").forEach((element) => element.classList.add("stale"));
     setStatus({ status: "running", message: "" });
-    const wait = drawn < lastMove.order ? lastMove.at + DRAG_MS - performance.now() : 0;
+    const wait = sent.answered ? 0 : sent.at + DRAG_MS - performance.now();
     if (wait > 0) later(send, wait);
     else send();
   }
 
   function move(changes, name) {
-    // Run was pressed for these curves; the cursor and the scale do not change them.
-    if (!(run && (name === "scale" || (name === live.state.sweep && name !== "N")))) run = null;
+    // Run was pressed for these curves, so it outlasts a move that leaves them as they are.
+    const sameCurves = ["scale", "present"].includes(name) || (name === live.state.sweep && name !== "N");
+    if (!(run && sameCurves)) run = null;
     Object.assign(live.state, changes);
     place.query = null;
     sparsedash.page.note([]);
@@ -80,43 +80,56 @@
     shown[id] = text;
   }
 
-  const pause = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
+  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-  async function receive(reply) {
+  function receive(reply) {
     if (reply.order === undefined) {
       clearTimeout(timer);
       return setStatus(reply);
     }
-    if (reply.order < drawn || !place) return;
-    drawn = reply.order;
+    if (!place) return;
+    sent.answered = true;
     live.latest = reply;
-    const current = () => reply.order === order;
-    if (current()) {
-      clearTimeout(timer);
-      const ask = () => send({ seen: reply.progress, hurry: reply.hurry });
-      if (reply.again && reply.pause) later(ask, reply.pause);
-      else if (reply.again) ask();
-      if (reply.notes.length) sparsedash.page.note(reply.notes);
-      live.state = { ...reply.state };
-      Object.assign(live.tops, reply.tops);
-      Object.assign(live.targets, reply.targets);
-      place.query = null;
-      sparsedash.controls.show(live.state);
-      sparsedash.page.setLink(reply.link);
+    if (reply.order === order) {
+      poll(reply);
+      adopt(reply);
       if (reply.panels !== place.panels) return sparsedash.page.navigate();
-    } else if (lastMove.order !== order) {
-      send();
+    } else {
+      send(); // A move was waiting for this reply, which is still newer than what is on screen.
     }
+    draw(reply);
+  }
 
+  function poll({ again, pause, progress, hurry }) {
+    clearTimeout(timer);
+    const ask = () => send({ seen: progress, hurry });
+    if (again && pause) later(ask, pause);
+    else if (again) ask();
+  }
+
+  function adopt(reply) {
+    if (reply.notes.length) sparsedash.page.note(reply.notes);
+    live.state = { ...reply.state };
+    Object.assign(live.tops, reply.tops);
+    Object.assign(live.targets, reply.targets);
+    place.query = null;
+    sparsedash.controls.show(live.state);
+    sparsedash.page.setLink(reply.link);
+  }
+
+  async function draw(reply) {
+    const current = () => reply.order === order;
+    // A later reply to the same move leaves out what has not changed.
+    const replaced = (laterPart) => live.latest !== reply && (laterPart || live.latest.order !== reply.order);
     await sparsedash.charts.ready;
     for (const [id, figure] of Object.entries(reply.charts ?? {})) {
       // Yielding between charts lets the first one show, and a newer reply take over.
-      await pause(0);
-      if (live.latest !== reply && (live.latest.charts?.[id] || live.latest.order !== reply.order)) continue;
+      await nextTask();
+      if (replaced(live.latest.charts?.[id])) continue;
       sparsedash.charts.draw(id, figure, reply.pending);
       if (current()) byId(id)?.classList.remove("stale");
     }
-    if (live.latest !== reply && (live.latest.content || live.latest.order !== reply.order)) return;
+    if (replaced(live.latest.content)) return;
     for (const [id, children] of Object.entries(reply.content ?? {})) {
       setContent(id, children);
       if (current()) byId(id)?.classList.remove("stale");
@@ -158,7 +171,7 @@
       clearTimeout(timer);
       setStatus({ status: "running", message: "" });
       shown = {};
-      drawn = order + 1;
+      sent.answered = true;
       live.state = { ...opened?.state };
       place = opened?.state ? { path: opened.path, panels: opened.panels } : null;
       if (!place) return;

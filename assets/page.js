@@ -1,6 +1,6 @@
 // The page as a whole: its address, its theme and its notes.
 (() => {
-  const { byId, setProps, actions } = sparsedash;
+  const { all, byId, setProps, actions } = sparsedash;
   const prefix = new URL(document.baseURI).pathname;
   const phone = matchMedia("(max-width: 760px)");
   const night = matchMedia("(prefers-color-scheme: dark)");
@@ -34,7 +34,7 @@
     link = null;
     sparsedash.live.open(null);
     const path = location.pathname.slice(prefix.length).replace(/\/$/, "");
-    for (const item of document.querySelectorAll("#menu a")) {
+    for (const item of all("#menu a")) {
       item.ariaCurrent = item.pathname === prefix + path.split("/")[0] ? "page" : null;
     }
     byId("menu-button").ariaExpanded = "false";
@@ -94,7 +94,7 @@
 
   sparsedash.page = {
     look() {
-      const charts = [...document.querySelectorAll(".chart")].filter((chart) => chart.clientWidth);
+      const charts = all(".chart").filter((chart) => chart.clientWidth);
       const sizes = charts.map((chart) => [chart.id.replace(/-chart$/, ""), [chart.clientWidth, chart.clientHeight]]);
       return { dark: isDark(), compact: phone.matches, sizes: Object.fromEntries(sizes) };
     },

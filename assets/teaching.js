@@ -1,8 +1,7 @@
 // Presenter mode, links that show only some controls, and the Share dialog.
 (() => {
-  const { byId, actions } = sparsedash;
+  const { all, byId, actions } = sparsedash;
   const root = document.documentElement;
-  const all = (selector) => [...document.querySelectorAll(selector)];
   const DISPLAY = ["present", "embed", "controls"];
   const visibleSliders = () => all(".slider").filter((slider) => slider.offsetParent);
 
@@ -21,7 +20,7 @@
   actions.present = () => {
     const { state, move } = sparsedash.live;
     if (!("present" in state)) return sparsedash.page.go("./?present=yes");
-    move({ present: state.present === "yes" ? "no" : "yes" }, "scale");
+    move({ present: state.present === "yes" ? "no" : "yes" }, "present");
   };
 
   // A clicker sends arrows and page keys to the page as a whole. Up and down choose a slider; the rest move it.
