@@ -1,7 +1,6 @@
 // Keeps the widgets and the state in step. The server has the last word on what is valid.
 (() => {
   const { all, byId, setProps, actions } = sparsedash;
-  const CEILINGS = { M: "N", L: "M" };
   let written = {}; // What each widget was last given, to tell a user's move from the echo of ours.
   let ratios = null; // M/N and L/N as last chosen; rounding at a small N would otherwise lose them.
 
@@ -34,13 +33,14 @@
 
   function showSlider(control, name, values) {
     const value = isLog(name) ? Math.log10(values[name]) : Number(values[name]);
-    const top = values[CEILINGS[name]] ?? sparsedash.live.tops[name];
+    const { ceiling } = control.dataset;
+    const top = values[ceiling] ?? sparsedash.live.tops[name];
     // A logarithmic value is rounded for the link; the thumb stays on its step.
     const near = Math.abs(written[`slider-${name}`]?.value - value) < (isLog(name) ? 0.02 : 1e-9);
     const props = { value: near ? written[`slider-${name}`].value : value, ...(top && { max: Number(top) }) };
     if (Number.isFinite(value)) write(`slider-${name}`, { slider: name }, props);
     if (top) byId(`top-${name}`).textContent = top;
-    if (name in CEILINGS) {
+    if (ceiling) {
       byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
     }
     control.classList.toggle("cursor", name === values.sweep && (values.view ?? "curves") === "curves");
@@ -171,7 +171,6 @@
 
   sparsedash.controls = {
     show,
-    apply,
     change,
     forgetRatios: () => (ratios = null),
     reset() {

@@ -9,9 +9,7 @@ from dash.development.base_component import Component
 
 from sparsedash.figures.text import SYMBOLS, with_minus
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
-
-CEILINGS = {"M": "N", "L": "M"}
-"""Sliders whose upper end is another setting."""
+from sparsedash.web.links import CEILINGS
 
 
 def data(**attributes: object) -> dict[str, Any]:
@@ -78,6 +76,7 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
             log=int(parameter.log),
             low=low,
             step=parameter.step,
+            ceiling=CEILINGS.get(name, ""),
             high=(parameter.page_limits or parameter.limits)[1],
         ),
     )

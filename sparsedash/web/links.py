@@ -12,6 +12,8 @@ VERSION = "1"
 """Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
 _ALWAYS = {"sparse": ("N", "M", "L", "snr", "b", "seed"), "compressible": ("model", "target", "snr", "seed")}
 _MOST_NOTES = 6
+CEILINGS = {"M": "N", "L": "M"}
+"""On the page, these settings may not exceed another."""
 
 
 def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
@@ -61,7 +63,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
         # A claim lapses by design when a slider moves.
         if settings[name] != value and name != "claim":
             faults[name] = f"{name} = {spell(value)} does not apply here"
-    for size, ceiling in (("M", "N"), ("L", "M")):
+    for size, ceiling in CEILINGS.items():
         if "model" in settings and settings[size] > settings[ceiling]:
             if size in given:
                 faults[size] = f"{size} must not exceed {ceiling}"
