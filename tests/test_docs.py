@@ -3,8 +3,12 @@ import shlex
 
 import pytest
 
+import sparsedash
+from sparsedash.bounds import BOUNDS
+from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.cli import main
 from sparsedash.experiments.settings import parameters
+from sparsedash.solvers import SOLVERS
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,13 +21,28 @@ def blocks(name, language):
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for page in ("README.md", "docs/reference.md", "docs/solving.md", "docs/architecture.md", "docs/dashboard.md"):
+    for page in ("README.md", "docs/reference.md", "docs/solving.md", "docs/dashboard.md"):
         for code in blocks(page, "python"):
             exec(code, names)
     assert names["est"].x[[3, 17]] == pytest.approx([1, -2], abs=0.05)
     for command in "".join(blocks("docs/reference.md", "sh")).splitlines():
         assert main(shlex.split(command)[1:]) == 0
     assert {path.name for path in tmp_path.iterdir()} == {"figure.pdf", "spikes.svg"}
+
+
+def test_the_solver_bound_and_figure_of_the_architecture_page_work_once_listed(monkeypatch):
+    names = {}
+    exec("".join(blocks("docs/architecture.md", "python")), names)
+    monkeypatch.setitem(SOLVERS, "matched", names["MATCHED"])
+    monkeypatch.setitem(BOUNDS, "orthogonal", names["ORTHOGONAL"])
+    monkeypatch.setitem(EXHIBITS, "greedy", names["GREEDY"])
+
+    rows = sparsedash.sweep(snr=20, trials=4, methods="matched,genie,orthogonal").rows
+    matched, genie, orthogonal = (row["mse_db"] for row in rows)
+    assert genie - 1 < orthogonal < genie < matched
+    figure = sparsedash.figure("greedy")
+    assert [row["M"] for row in figure.rows if row["method"] == "omp"] == [10, 20, 30, 40]
+    assert {"OMP", "Genie"} <= {trace.name for trace in figure.figure().data}
 
 
 def test_the_reference_names_every_setting():
