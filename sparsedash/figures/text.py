@@ -1,6 +1,7 @@
 """Numbers as a reader sees them."""
 
 import math
+from collections.abc import Sequence
 
 from sparsedash.params import Values, spell
 
@@ -12,8 +13,13 @@ def in_sentence(label: str) -> str:
     return label if label[:2].isupper() else label[0].lower() + label[1:]
 
 
+def with_minus(text: str) -> str:
+    """A true minus sign in place of each hyphen."""
+    return text.replace("-", "−")
+
+
 def signed(value: float, decimals: int) -> str:
-    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+    return with_minus(f"{round(value, decimals) + 0.0:.{decimals}f}")
 
 
 def db(value: float) -> str:
@@ -28,12 +34,18 @@ def duration(seconds: float) -> str:
 
 
 def position(point: Values, axis: str) -> str:
-    value = spell(point[axis]).replace("-", "−")
+    value = with_minus(spell(point[axis]))
     return f"{value} dB SNR" if axis == "snr" else f"{SYMBOLS.get(axis, axis)} = {value}"
 
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def count(number: float) -> str:

@@ -7,11 +7,9 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.figures.text import SYMBOLS
+from sparsedash.figures.text import SYMBOLS, with_minus
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
-
-CEILINGS = {"M": "N", "L": "M"}
-"""Sliders whose upper end is another setting."""
+from sparsedash.web.links import CEILINGS
 
 
 def data(**attributes: object) -> dict[str, Any]:
@@ -58,7 +56,7 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
         allow_direct_input=False,
     )
     ends = [
-        html.Span(spell(low).replace("-", "−")),
+        html.Span(with_minus(spell(low))),
         html.Span(id=f"share-{name}"),
         html.Span(spell(high), id=f"top-{name}"),
     ]
@@ -78,6 +76,7 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
             log=int(parameter.log),
             low=low,
             step=parameter.step,
+            ceiling=CEILINGS.get(name, ""),
             high=(parameter.page_limits or parameter.limits)[1],
         ),
     )
