@@ -75,6 +75,13 @@ def test_the_default_nears_the_genie_on_complex_steering_vectors():
     assert mse_db(sparsedash.solve(A, Y.T).x.T, x) < mse_db(genie, x) + 1.5
 
 
+@pytest.mark.parametrize("told", [{}, {"noise_var": 1e-4, "L": 5}], ids=["learning", "told"])
+def test_the_default_finds_neighbours_that_nearly_cancel(told):
+    A, x, Y, genie = draw(100, 50, 5, 100, family="steering")
+    assert ((x[:, 1:] * x[:, :-1]) < -0.1).any(axis=1).sum() >= 3
+    assert mse_db(sparsedash.solve(A, Y.T, **told).x.T, x) < mse_db(genie, x) + 2
+
+
 def test_gamp_does_not_call_a_stalled_run_converged():
     estimate = sparsedash.solve(np.eye(5), [3, 0, 0, 0, 0], "gamp")
     assert estimate.status != "converged" or estimate.x[0] == pytest.approx(3)

@@ -56,15 +56,15 @@ class Cell:
         return self.method.seconds(self.point)
 
     def block_from(self, start: int) -> range:
-        """The block of trials that begins at `start`. Early blocks are small, so that a curve shows soon.
+        """The block of trials that begins at `start`. The first is small, so that a curve shows soon.
 
         The edges depend on the cell alone. Results are thus the same, to the bit, however work is shared out.
         """
         if self.is_single:
             return range(1)
         largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
-        early = [edge for edge in (4 if largest == 50 else 2, 10, 25) if start < edge < largest]
-        return range(start, early[0] if early else start + largest - start % largest)
+        first = min(largest, 4 if largest == 50 else 2)
+        return range(start, first if start < first else start + largest - start % largest)
 
     def options(self) -> Values:
         return {parameter.name: self.point[parameter.name] for parameter in self.method.reads}

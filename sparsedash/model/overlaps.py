@@ -1,10 +1,12 @@
 """How much the unit-norm columns of a matrix overlap."""
 
 import math
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.matrix import Array, Matrix
 
 _BLOCK = 256
 _SMALL = 10**6
@@ -30,3 +32,22 @@ def has_close_neighbours(A: Array, closest: Array) -> bool:
     M, N = A.shape
     by_chance = math.sqrt((1 if A.dtype.kind == "c" else 2) * math.log(N + 1) / M)
     return bool(np.median(closest) > _MARGIN * by_chance)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """For each column i, the two `columns` j that overlap it most, and the `products` a_iᴴa_j."""
+
+    columns: Array
+    products: Array
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> Self:
+        columns, products, norms = [], [], np.sqrt(matrix.column_energy)
+        for first in range(0, matrix.N, _BLOCK):
+            strip = matrix.A[:, first : first + _BLOCK].conj().T @ matrix.A
+            overlap = np.abs(strip) / norms
+            np.fill_diagonal(overlap[:, first:], -1)
+            columns.append(np.argsort(-overlap, axis=1)[:, : min(2, matrix.N - 1)])
+            products.append(np.take_along_axis(strip, columns[-1], axis=1))
+        return cls(np.concatenate(columns), np.concatenate(products))

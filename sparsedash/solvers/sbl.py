@@ -29,7 +29,6 @@ C = D = 1e-6
 # Steps that count as settled, as shares of the posterior deviation. From α = 1 the iteration creeps
 # towards its fixed point from one side, so its steps must be far smaller than after a near start.
 _SETTLED_NEAR, _SETTLED_COLD, _SETTLED_EM = 0.03, 0.002, 0.0003
-_SETTLED_AHEAD = 0.05
 _CAREFUL_STEPS = 150
 """For this long, a crowded fit takes the listed update even under `update="fast"`."""
 
@@ -128,7 +127,7 @@ def run(
         if tol is None and state.near.any():
             # What the new g would do to each entry, were it the only one to change, is known without another step.
             ahead = energy(Q * ((g - state.g) / (1 + (g - state.g) * S)))
-            done |= state.near & (ahead <= _SETTLED_AHEAD**2 * error)
+            done |= state.near & (ahead <= _SETTLED_NEAR**2 * error)
         state.g = g
         if learn_b:
             state.b = np.where(state.learns_b, (b_shape or C + a) / (D + 1 / g), state.b)
@@ -144,9 +143,9 @@ def _seconds(point: Values, learn_b: bool = False) -> float:
     if point["update"] == "em":
         steps = 25.0 if (point["tol"] or 0) >= 1e-3 else 300
     else:
-        steps = 2.3 if _starts_near(point) and not hard else 90
+        steps = 1.7 if _starts_near(point) and not hard else 90
         steps = max(steps, 25) if is_structured(point) else steps
-    return float((steps * exact_step_seconds(N, M) + 5e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
+    return float((steps * exact_step_seconds(N, M) + 3e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
 
 
 SBL = Solver(

@@ -1,21 +1,26 @@
 """Vector AMP: it alternates the Bernoulli-Gaussian denoiser with an exact linear step, so A need not be i.i.d."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, column_norms, energy, total
-from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
+from sparsedash.model.matrix import Array, Matrix, abs2, energy, total
+from sparsedash.model.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
 from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
+from sparsedash.solvers.support_search import Search
 
 _ACCURACY = 0.01
 _MOST_COLUMNS_COMPARED = 4000
+_CLOSE = 0.6
+"""An overlap that calls for care even where there are so few rows that chance gives it."""
+_SEARCHED_LOAD, _SEARCHED_NOISE = 0.6, 0.005
+"""The most nonzeros per measurement, and noise per nonzero's power, at which one support can stand out."""
 _STEEPEST = 0.9
 """The denoiser's mean slope must stay under 1, or its message would have a negative variance."""
 
@@ -58,7 +63,9 @@ def _linear_fit(matrix: Matrix, state: Messages, r: Array, t: Array) -> tuple[Ar
     return energy(residual) + state.out_of_reach, np.maximum(matrix.M - determined.sum(axis=1, keepdims=True), 1e-9)
 
 
-def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool) -> Solution:
+def _alternate(
+    problem: Problem, tol: float | None, max_iter: int, pooled: bool, guess: Array | None = None
+) -> Solution:
     matrix, rate = problem.matrix, (problem.L or 0) / problem.matrix.N
     learner = None if problem.fully_told else Learner(problem)
 
@@ -94,6 +101,8 @@ def _alternate(problem: Problem, tol: float | None, max_iter: int, pooled: bool)
         moved=np.inf * ones,
         damping=(0.8 if pooled else 0.5) * ones,
     )
+    if guess is not None:
+        start.prior_mean, start.prior_var = guess, np.where(guess == 0, 0.01 * problem.noise_var, power)
     solution = iterate(problem, start, step, max_iter)
     return reject_misfits(problem, learner.report(solution) if learner else solution)
 
@@ -105,19 +114,40 @@ def _affords_retry(N: int, M: int) -> bool:
 def _overlapping(matrix: Matrix) -> bool:
     if matrix.N > _MOST_COLUMNS_COMPARED:
         return False
-    A = matrix.A / column_norms(matrix.A)
-    return has_close_neighbours(A, closest_overlaps(A))
+    A = matrix.A / np.sqrt(matrix.column_energy)
+    closest = closest_overlaps(A)
+    return has_close_neighbours(A, closest) or bool(np.median(closest) > _CLOSE)
+
+
+def _reconsidered(problem: Problem, solution: Solution, tol: float | None) -> Solution:
+    """Run again, from a clearly more probable support, each trial for which a search finds one."""
+    assert solution.variance is not None
+    matrix, neighbours, guess = problem.matrix, Neighbours.of(problem.matrix), problem.blank()
+    if solution.noise_var is not None:
+        problem = replace(problem, noise_var=np.where(solution.noise_var > 0, solution.noise_var, problem.noise_var))
+    for row, (y, nonzero) in enumerate(zip(problem.Y, abs2(solution.x) > 4 * solution.variance, strict=True)):
+        if 1 < len(found := np.flatnonzero(nonzero)) < _SEARCHED_LOAD * min(matrix.M, matrix.N):
+            slab = energy(y).item() * matrix.N / (matrix.total_power * len(found))
+            search = Search(matrix, neighbours, y / slab**0.5, problem.noise_var[row, 0] / slab, len(found) / matrix.N)
+            if search.noise_var < _SEARCHED_NOISE and (rival := search.rival(found)) is not None:
+                guess[row] = rival * slab**0.5
+    rows = guess.any(axis=1)
+    return solution.retry(problem, rows, lambda rest: _alternate(rest, tol, 150, pooled=False, guess=guess[rows]))
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    """Columns that overlap their neighbours need a variance each, so trials that do not settle get a second run."""
-    retries = max_iter is None and _affords_retry(problem.matrix.N, problem.matrix.M)
-    if retries and not problem.fully_told and _overlapping(problem.matrix):
+    """Columns that overlap their neighbours need a variance each, and can trap a run on a wrong support."""
+    if max_iter is not None or not _affords_retry(problem.matrix.N, problem.matrix.M):
+        return _alternate(problem, tol, max_iter or 300, pooled=True)
+    overlapping = _overlapping(problem.matrix)
+    if overlapping and not problem.fully_told:
         # A learned prior widens to fit a wrong support, so the pooled run would settle there unnoticed.
-        return _alternate(problem, tol, 300, pooled=False)
-    solution = _alternate(problem, tol, max_iter or (80 if retries else 300), pooled=True)
-    unsettled = retries & (solution.status != Status.CONVERGED)
-    return solution.retry(problem, unsettled, lambda rest: _alternate(rest, tol, 150, pooled=False))
+        solution = _alternate(problem, tol, 300, pooled=False)
+    else:
+        first = _alternate(problem, tol, 80, pooled=True)
+        unsettled = first.status != Status.CONVERGED
+        solution = first.retry(problem, unsettled, lambda rest: _alternate(rest, tol, 150, pooled=False))
+    return _reconsidered(problem, solution, tol) if overlapping and not problem.joint else solution
 
 
 def _seconds(point: Values) -> float:

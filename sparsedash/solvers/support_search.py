@@ -1,0 +1,98 @@
+"""A local search over supports, by their exact posterior probability under the Bernoulli-Gaussian prior.
+
+Two neighbouring columns with opposite signs nearly cancel, so neither matches y alone. Message passing can then
+settle on several columns to either side of them. This search can add a column and its neighbour in one move.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sparsedash.model.matrix import Array, Matrix, abs2
+from sparsedash.model.overlaps import Neighbours
+
+_CLUSTERED, _TOUCHING = 0.3, 0.1
+"""Overlaps of two unit-norm columns."""
+_CLEARLY = 3.0
+"""Log odds by which a rival must win. Closer ones are doubt that the posterior mean should average over."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """For one y, scaled so that nonzeros have unit variance."""
+
+    matrix: Matrix
+    neighbours: Neighbours
+    y: Array
+    noise_var: float
+    rate: float
+
+    @cached_property
+    def _matched(self) -> Array:
+        return self.matrix.adjoint(self.y)
+
+    def _worth(self, match: Array, outside: Array) -> Array:
+        """The log odds for adding a column with this match to the residual, and this energy outside the support."""
+        evidence = abs2(match) / (outside * self.noise_var) + np.log(self.noise_var / outside)
+        return evidence / (1 if self.matrix.is_complex else 2) + math.log(self.rate / (1 - self.rate))
+
+    def _fit(self, support: list[int]) -> tuple[Array, Array, Array]:
+        """B's columns on the support, (B_SS + σ²I)⁻¹, and the posterior mean there."""
+        overlaps = self.matrix.adjoint(self.matrix.columns(np.array(support, int))).T
+        inverse = np.linalg.inv(overlaps[support] + self.noise_var * np.eye(len(support)))
+        return overlaps, inverse, inverse @ self._matched[support]
+
+    def _log_odds(self, support: list[int]) -> float:
+        """Against the empty support."""
+        _, inverse, mean = self._fit(support)
+        evidence = np.vdot(self._matched[support], mean).real / self.noise_var
+        evidence += np.linalg.slogdet(self.noise_var * inverse)[1]
+        return float(
+            evidence / (1 if self.matrix.is_complex else 2) + len(support) * math.log(self.rate / (1 - self.rate))
+        )
+
+    def _moved(self, support: list[int]) -> list[int] | None:
+        """Without a column that is not worth its place, or else with the best one or two more."""
+        overlaps, inverse, mean = self._fit(support)
+        diagonal = inverse.diagonal().real
+        if support and (kept := self._worth(mean / diagonal, 1 / diagonal)).min() < 0:
+            return [column for column in support if column != support[kept.argmin()]]
+        match, along = self._matched - overlaps @ mean, overlaps @ inverse
+        outside = np.maximum(self.matrix.column_energy - np.vecdot(overlaps, along).real, 0) + self.noise_var
+        one = self._worth(match, outside)
+        one[support] = -np.inf
+        other = self.neighbours.columns
+        shared = self.neighbours.products - np.vecdot(overlaps[other], along[:, None])
+        left = np.maximum(outside[other] - abs2(shared) / outside[:, None], self.noise_var)
+        two = one[:, None] + self._worth(match[other] - shared.conj() * (match / outside)[:, None], left)
+        two[np.isinf(one[other])] = -np.inf
+        if max(one.max(), two.max()) <= 0:
+            return None
+        first = int(two.max(axis=1).argmax())
+        return (
+            [*support, first, other[first, two[first].argmax()]] if two.max() > one.max() else [*support, one.argmax()]
+        )
+
+    def _climb(self, support: list[int]) -> list[int]:
+        for _ in range(2 * self.matrix.M):
+            if (moved := self._moved(support)) is None:
+                break
+            support = moved
+        return support
+
+    def rival(self, found: Array) -> Array | None:
+        """x on a support that is clearly more probable than `found`, if that holds a cluster and one turns up."""
+        unit = self.matrix.columns(found) / np.sqrt(self.matrix.column_energy[found])[:, None]
+        overlap = np.abs(unit.conj() @ unit.T)
+        clustered = (overlap > _CLUSTERED).sum(axis=1) > 1
+        if not clustered.any():
+            return None
+        starts = {(), *(tuple(found[row < _TOUCHING]) for row in overlap[clustered])}
+        best = max((self._climb(list(start)) for start in sorted(starts)), key=self._log_odds)
+        if self._log_odds(best) < self._log_odds(list(found)) + _CLEARLY:
+            return None
+        x = np.zeros(self.matrix.N, self.y.dtype)
+        x[best] = self._fit(best)[2]
+        return x
