@@ -59,6 +59,8 @@ def install_redis() -> None:
 
 
 def main(command: str = "", *arguments: str) -> None:
+    # Packages are installed uncompiled, so without saved bytecode every process would compile them afresh.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if command == "serve":
         install("requirements.txt")
         server = [PYTHON, "-m", "sparsedash", "serve", *arguments]

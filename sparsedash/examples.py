@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy.fft import fft2, fftfreq, fftshift, ifft2
+import scipy
+from numpy.fft import fftfreq, fftshift
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.estimate import solve
@@ -71,12 +72,12 @@ def mri(sampling: float, seed: int) -> dict[str, Any]:
 
     # A sample's real and imaginary parts are two measurements, which keeps the unknown image real.
     def scan(image: Array) -> Array:
-        return fft2(image, norm="ortho")[mask].view(float)
+        return scipy.fft.fft2(image, norm="ortho")[mask].view(float)
 
     def zero_fill(samples: Array) -> Array:
         spectrum = np.zeros(mask.shape, complex)
         spectrum[mask] = np.ascontiguousarray(samples).ravel().view(complex)
-        return ifft2(spectrum, norm="ortho", overwrite_x=True).real
+        return scipy.fft.ifft2(spectrum, norm="ortho", overwrite_x=True).real
 
     def image_of(coefficients: Array) -> Array:
         return _haar(coefficients.reshape(mask.shape), inverse=True)

@@ -1,10 +1,10 @@
 """What `solve` returns."""
 
 from dataclasses import dataclass, field
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 
 from sparsedash.model.matrix import Array
 
@@ -39,7 +39,7 @@ class Estimate:
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1, not {level}")
         reach = np.zeros_like(self.centre)
-        reach.real = ndtri((1 + level) / 2) * self.deviation
+        reach.real = NormalDist().inv_cdf((1 + level) / 2) * self.deviation
         if reach.dtype.kind == "c":
             reach.imag = reach.real
         return self.centre - reach, self.centre + reach

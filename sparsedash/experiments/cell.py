@@ -13,7 +13,7 @@ from sparsedash.solvers.base import Solver
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
-_BLOCK_SECONDS = 0.05
+_FIRST_BLOCK_SECONDS, _BLOCK_SECONDS = 0.006, 0.05
 
 
 def count(samples: Samples) -> int:
@@ -56,15 +56,16 @@ class Cell:
         return self.method.seconds(self.point)
 
     def block_from(self, start: int) -> range:
-        """The block of trials that begins at `start`. The first is small, so that a curve shows soon.
+        """The block of trials that begins at `start`. Early blocks are small, so that a curve shows soon.
 
         The edges depend on the cell alone. Results are thus the same, to the bit, however work is shared out.
         """
         if self.is_single:
             return range(1)
         largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
-        first = min(largest, 4 if largest == 50 else 2)
-        return range(start, first if start < first else start + largest - start % largest)
+        first = 10 if 10 * self.seconds <= _FIRST_BLOCK_SECONDS else 2
+        early = [edge for edge in (first, 10) if start < edge < largest]
+        return range(start, early[0] if early else start + largest - start % largest)
 
     def options(self) -> Values:
         return {parameter.name: self.point[parameter.name] for parameter in self.method.reads}

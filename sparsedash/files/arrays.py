@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from sparsedash.files.delimited import read_delimited
 from sparsedash.files.matlab import Variables, read_matlab

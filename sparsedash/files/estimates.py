@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import scipy.io
+import scipy
 
 from sparsedash.estimate import Estimate
 from sparsedash.files.tables import as_csv

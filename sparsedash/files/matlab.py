@@ -1,4 +1,4 @@
-"""The numeric variables of a MATLAB file: SciPy reads up to v7, and h5py reads v7.3."""
+"""The numeric variables of a MATLAB file. SciPy reads those up to v7."""
 
 import io
 import struct
@@ -7,27 +7,28 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import h5py
-import numpy as np
-import scipy.io
-import scipy.sparse
+import scipy
 
 from sparsedash.files.size_limit import MOST_BYTES, Budget
 
 Variables = Iterator[tuple[str, Any]]
-_NUMERIC = {"double", "single", "logical", "sparse", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64))}
 _HEADER_BYTES, _COMPRESSED, _COMPLEX_FLAG, _NUMERIC_CLASS_CODES = 128, 15, 0x800, range(5, 16)
 
 
 def read_matlab(path: Path) -> Variables:
-    if h5py.is_hdf5(path):
-        return _hdf5_variables(path)
+    # Not loaded with the module, since it would delay the start of the server.
+    from h5py import is_hdf5
+
+    from sparsedash.files.matlab_hdf5 import hdf5_variables
+
+    if is_hdf5(path):
+        return hdf5_variables(path)
     with path.open("rb") as file:
         try:
             version, _ = scipy.io.matlab.matfile_version(file)
         except (ValueError, IndexError, scipy.io.matlab.MatReadError):
             raise ValueError("it is not a MATLAB file; if it is text, give it the ending .txt") from None
-    return (_v4_variables, _v5_variables, _hdf5_variables)[version](path)
+    return (_v4_variables, _v5_variables, hdf5_variables)[version](path)
 
 
 def _v4_variables(path: Path) -> Variables:
@@ -68,62 +69,3 @@ def _v5_variables(path: Path) -> Variables:
             if not inflater.eof:
                 raise ValueError(f"{name} is damaged: it does not unpack to the size in its header")
         yield name, scipy.io.loadmat(io.BytesIO(header + plain))[name]
-
-
-def _member(group: h5py.Group, name: str) -> Any:
-    """HDF5 can point at other files on this machine, which an upload must never read."""
-    if not isinstance(group.get(name, getlink=True), h5py.HardLink):
-        raise ValueError(f"{name} is missing or a link; only data stored in the file itself is read")
-    member = group[name]
-    if isinstance(member, h5py.Dataset) and (member.external or member.is_virtual):
-        raise ValueError(f"{name} is stored in another file; only data stored in the file itself is read")
-    return member
-
-
-def _charge_stored(budget: Budget, name: str, dataset: h5py.Dataset) -> None:
-    parts = [dataset.dtype[part] for part in dataset.dtype.names or ()] or [dataset.dtype]
-    if dataset.dtype.names not in (None, ("real", "imag")) or any(part.kind not in "biufc" for part in parts):
-        raise ValueError(f"{name} is not stored as numbers")
-    # A chunk is inflated whole, however little of it the variable uses.
-    Budget().charge(name, dataset.chunks or (), False)
-    budget.charge(name, dataset.shape[::-1], _is_complex(dataset))
-
-
-def _is_complex(dataset: h5py.Dataset) -> bool:
-    return dataset.dtype.names is not None or dataset.dtype.kind == "c"
-
-
-def _values(dataset: h5py.Dataset) -> np.ndarray:
-    if dataset.dtype.names:
-        return np.asarray(dataset.astype([("real", float), ("imag", float)])[()]).view(complex)
-    return np.asarray(dataset[()])
-
-
-def _sparse(budget: Budget, name: str, group: h5py.Group) -> Any:
-    # A matrix of zeros has column starts only.
-    parts = {part: _member(group, part) for part in ("data", "ir", "jc") if part in group}
-    shape = int(group.attrs["MATLAB_sparse"]), parts["jc"].size - 1
-    budget.charge(name, shape, "data" in parts and _is_complex(parts["data"]))
-    for dataset in parts.values():
-        _charge_stored(Budget(), name, dataset)
-    if "data" not in parts:
-        return np.zeros(shape)
-    return scipy.sparse.csc_array(tuple(_values(dataset).ravel() for dataset in parts.values()), shape=shape)
-
-
-def _hdf5_variables(path: Path) -> Variables:
-    budget, dense = Budget(), {}
-    with h5py.File(path, "r") as file:
-        for name in file:
-            member = _member(file, name)
-            matlab_class = np.asarray(member.attrs.get("MATLAB_class", "")).astype(str).item()
-            if matlab_class not in _NUMERIC or member.attrs.get("MATLAB_empty"):
-                continue
-            if isinstance(member, h5py.Group):
-                yield name, _sparse(budget, name, member)
-            else:
-                _charge_stored(budget, name, member)
-                dense[name] = member
-        for name, dataset in dense.items():
-            # MATLAB stores columns first, so HDF5 lists the axes in reverse.
-            yield name, _values(dataset).T

@@ -3,14 +3,14 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy.special import betaln, gammainccinv
 
 from sparsedash.model.matrix import Array
 
 
 def gcp_density(x: Array, nu: float, lam: float, tau: float = 2) -> Array:
-    log_peak = math.log(tau / 2) + math.log(lam / nu) / tau - betaln(1 / tau, nu / tau)
+    log_peak = math.log(tau / 2) + math.log(lam / nu) / tau - scipy.special.betaln(1 / tau, nu / tau)
     return np.exp(log_peak - (nu + 1) / tau * np.log1p(lam * np.abs(x) ** tau / nu))
 
 
@@ -18,14 +18,18 @@ def gcp_power(nu: float, lam: float, tau: float = 2) -> float:
     """E[x²], which is infinite for ν ≤ 2."""
     if nu <= 2:
         return math.inf
-    return math.exp(2 / tau * math.log(nu / lam) + betaln(3 / tau, (nu - 2) / tau) - betaln(1 / tau, nu / tau))
+    return math.exp(
+        2 / tau * math.log(nu / lam)
+        + scipy.special.betaln(3 / tau, (nu - 2) / tau)
+        - scipy.special.betaln(1 / tau, nu / tau)
+    )
 
 
 def gcp_information(nu: float, lam: float, tau: float = 2) -> float:
     """The mean squared score. The cusp at zero makes it infinite for τ ≤ 1/2."""
     if tau <= 0.5:
         return math.inf
-    shape = betaln(2 - 1 / tau, (nu + 2) / tau) - betaln(1 / tau, nu / tau)
+    shape = scipy.special.betaln(2 - 1 / tau, (nu + 2) / tau) - scipy.special.betaln(1 / tau, nu / tau)
     return (nu + 1) ** 2 * math.exp(2 / tau * math.log(lam / nu) + shape)
 
 
@@ -50,7 +54,7 @@ def sample_gcp(rng: Generator, size: int | tuple[int, ...], nu: float, lam: floa
 
 def inverse_gamma_at(quantiles: Array, shape: float, scale: float) -> Array:
     """Drawing through quantiles keeps a trial's luck the same as the shape is swept."""
-    return np.asarray(scale / gammainccinv(shape, quantiles))
+    return np.asarray(scale / scipy.special.gammainccinv(shape, quantiles))
 
 
 def variances_at(quantiles: Array, nu: float, lam: float) -> Array:

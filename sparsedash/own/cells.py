@@ -14,7 +14,7 @@ from sparsedash.files.arrays import read_arrays
 from sparsedash.files.size_limit import MOST_BYTES
 from sparsedash.files.variables import problem
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.matrix import Array, Matrix, column_norms
 from sparsedash.own.uploads import Dataset
 from sparsedash.solvers.base import Problem, Solution
 from sparsedash.views.job import Job, Outcome
@@ -78,6 +78,11 @@ def examine(selection: Selection) -> Outcome:
     return diagnose(selection.load()[0])
 
 
+def _norm(values: Array) -> float:
+    """In any units."""
+    return float(column_norms(values.reshape(-1, 1))[0])
+
+
 def estimate(selection: Selection, solver: str, noise_var: float | None, joint: bool) -> Outcome:
     A, y, truth = selection.load()
     assert y is not None
@@ -85,21 +90,21 @@ def estimate(selection: Selection, solver: str, noise_var: float | None, joint: 
     found = solve(A, y, solver, noise_var=noise_var, joint=joint)
     seconds = time.process_time() - started
     residual = y - (A @ found.x).reshape(y.shape)
-    size = None if truth is None else np.linalg.norm(truth)
+    size = None if truth is None else _norm(truth)
     return vars(found) | {
         "status": np.array(found.status, str),
         "seconds": seconds,
         "residual": residual,
-        "unexplained": np.linalg.norm(residual) / (np.linalg.norm(y) or 1),
+        "unexplained": _norm(residual) / (_norm(y) or 1),
         "truth": truth,
-        "error": np.linalg.norm(found.x.reshape(truth.shape) - truth) / size if truth is not None and size else None,
+        "error": _norm(found.x.reshape(truth.shape) - truth) / size if truth is not None and size else None,
     }
 
 
 @lru_cache(maxsize=1)
 def _unit_columns(selection: Selection) -> Matrix:
     A = selection.load()[0]
-    norms = np.linalg.norm(A, axis=0)
+    norms = column_norms(A)
     return Matrix(np.ascontiguousarray(A / np.where(norms > 0, norms, 1)))
 
 

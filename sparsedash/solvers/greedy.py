@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from sparsedash.method import Style
 from sparsedash.model.matrix import Array, Matrix, abs2, energy
@@ -45,7 +45,7 @@ class OrthogonalPursuit(Pursuit):
 def _noise_peak(problem: Problem) -> Array:
     """The squared correlation that noise alone exceeds, in any of the N columns, at most 5% of the time."""
     chance = _FALSE_ALARM / problem.matrix.N
-    return problem.noise_var * (-np.log(chance) if problem.matrix.is_complex else ndtri(chance / 2) ** 2)
+    return problem.noise_var * (-np.log(chance) if problem.matrix.is_complex else NormalDist().inv_cdf(chance / 2) ** 2)
 
 
 def _best_column(state: Pursuit, matrix: Matrix) -> tuple[tuple[Array, Array], Array]:

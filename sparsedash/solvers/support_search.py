@@ -72,7 +72,9 @@ class Search:
             return None
         first = int(two.max(axis=1).argmax())
         return (
-            [*support, first, other[first, two[first].argmax()]] if two.max() > one.max() else [*support, one.argmax()]
+            [*support, first, other[first, two[first].argmax()]]
+            if two.max() > one.max()
+            else [*support, int(one.argmax())]
         )
 
     def _climb(self, support: list[int]) -> list[int]:

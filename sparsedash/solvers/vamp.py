@@ -131,7 +131,7 @@ def _reconsidered(problem: Problem, solution: Solution, tol: float | None) -> So
             search = Search(matrix, neighbours, y / slab**0.5, problem.noise_var[row, 0] / slab, len(found) / matrix.N)
             if search.noise_var < _SEARCHED_NOISE and (rival := search.rival(found)) is not None:
                 guess[row] = rival * slab**0.5
-    rows = guess.any(axis=1)
+    rows = np.count_nonzero(guess, axis=1) > 0
     return solution.retry(problem, rows, lambda rest: _alternate(rest, tol, 150, pooled=False, guess=guess[rows]))
 
 
