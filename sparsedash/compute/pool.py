@@ -6,7 +6,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 
 import loky
 
-from sparsedash.compute.worker import Task, prepare, run_task
+from sparsedash.compute.worker import Task, run_task
+from sparsedash.compute.worker_start import prepare
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

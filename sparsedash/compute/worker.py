@@ -1,8 +1,5 @@
 """What runs inside a pool process."""
 
-import os
-import signal
-import threading
 import time
 import traceback
 from dataclasses import replace
@@ -32,18 +29,3 @@ def run_remotely(task: Task, keys: list[str]) -> tuple[list[Samples | str], floa
         raise RuntimeError("this worker has another version of sparsedash or NumPy")
     with threadpool_limits(1):
         return run_task(task)
-
-
-def prepare(parent: int) -> None:
-    """Yield the CPU to the web server, leave Ctrl-C to the parent, and never outlive it."""
-    if hasattr(os, "nice"):
-        os.nice(10)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-    import sparsedash.experiments.settings  # noqa: F401  (loads every method before the first task)
