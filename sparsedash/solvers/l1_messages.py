@@ -1,6 +1,6 @@
 """LASSO and BPDN by message passing: a dozen products with A and no factorisation, if A is like a random matrix.
 
-With columns of mean energy c, repeat
+With c a little above the mean energy of a column, repeat
 
     z = y − Ax + b·z;  θ = λ/c + b·θ;  x = shrink(x + Aᴴz/c, θ),
 
@@ -14,11 +14,13 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, energy, total
+from sparsedash.model.matrix import Array, Matrix, energy, total
 from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
 
 _ACCURACY, _THRESHOLD_SETTLED = 0.015, 0.005
 _FREE_STEPS, _MOST_STEPS = 8, 40
+_CAUTION = 1.1
+"""At the full step, a few trials in a hundred ring along the strongest direction of their support."""
 _FULLEST = 0.75
 """Past this b, steps are short however far there is to go."""
 
@@ -36,12 +38,16 @@ class Messages(State):
     """An energy of z that only a diverging run reaches."""
 
 
+def _stiffness(matrix: Matrix) -> float:
+    return _CAUTION * matrix.total_power / matrix.N
+
+
 def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Array]) -> Solution:
     """`penalty` gives λ/c, from the state and the energy of z."""
     problem = problem.quickened()
     matrix, x = problem.matrix, problem.blank()
     steps = count(1)
-    c, real = matrix.total_power / matrix.N, x.real.dtype
+    c, real = _stiffness(matrix), x.real.dtype
 
     def step(state: Messages) -> Array:
         state.z = state.y - matrix.forward(state.x) + state.b * state.z
@@ -77,7 +83,7 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
 
 def penalised(problem: Problem, penalty: Array) -> Solution:
     """The least ½‖y − Ax‖² + penalty·‖x‖₁."""
-    return _run(problem, penalty * (problem.matrix.N / problem.matrix.total_power), lambda state, size: state.aim)
+    return _run(problem, penalty / _stiffness(problem.matrix), lambda state, size: state.aim)
 
 
 def constrained(problem: Problem, allowed: Array) -> Solution:

@@ -29,6 +29,8 @@ C = D = 1e-6
 # Steps that count as settled, as shares of the posterior deviation. From α = 1 the iteration creeps
 # towards its fixed point from one side, so its steps must be far smaller than after a near start.
 _SETTLED_NEAR, _SETTLED_COLD, _SETTLED_EM = 0.03, 0.002, 0.0003
+_NEAR = 0.3
+"""A start is near if its first update would move the mean by less than this share of the posterior deviation."""
 _CAREFUL_STEPS = 150
 """For this long, a crowded fit takes the listed update even under `update="fast"`."""
 
@@ -43,7 +45,8 @@ class Beliefs(State):
     learns_b: Array
     accuracy: Array
     careful: Array
-    near: Array
+    started_near: Array
+    """Message passing proposes a start, and the first exact step says whether it is near the fixed point."""
 
 
 def _starts_near(point: Values) -> bool:
@@ -96,13 +99,12 @@ def run(
         learns_b=assumed & learn_b,
         accuracy=np.full((len(x), 1), _SETTLED_EM if update == "em" else _SETTLED_COLD),
         careful=np.ones((len(x), 1), bool),
-        near=np.zeros((len(x), 1), bool),
+        started_near=np.zeros((len(x), 1), bool),
     )
     if start_from_b:
         state.g = state.b / (a + 1)
     if _starts_near({"update": update, "M": problem.matrix.M, "a": a}):
-        state.g, state.near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
-        state.accuracy[state.near], state.careful[state.near] = _SETTLED_NEAR, False
+        state.g, state.started_near = approximate_variances(problem, np.where(state.learns_b, 0, state.b))
     steps = count()
 
     def step(state: Beliefs) -> Array:
@@ -119,15 +121,19 @@ def run(
 
         g = _listed_update(state, a)
         if update == "fast":
+            bold, taken = _fast_update(state, a, S, Q), next(steps)
+            # What that would do to each entry, were it the only one to change, is known without another step.
+            ahead = energy(Q * ((bold - state.g) / (1 + (bold - state.g) * S))) / error
+            if taken == 0:
+                state.started_near &= ahead <= _NEAR**2
+                state.accuracy[state.started_near], state.careful[state.started_near] = _SETTLED_NEAR, False
+            if tol is None:
+                done |= state.started_near & (ahead <= _SETTLED_NEAR**2)
             # Listed steps are small even far from the end, so when they settle, fast ones take over.
             careful = state.careful & ~done & crowded(determined, state.g, state.b, problem.matrix)
             done &= ~state.careful
-            state.careful = careful & (next(steps) < _CAREFUL_STEPS)
-            g = np.where(state.careful, g, _fast_update(state, a, S, Q))
-        if tol is None and state.near.any():
-            # What the new g would do to each entry, were it the only one to change, is known without another step.
-            ahead = energy(Q * ((g - state.g) / (1 + (g - state.g) * S)))
-            done |= state.near & (ahead <= _SETTLED_NEAR**2 * error)
+            state.careful = careful & (taken < _CAREFUL_STEPS)
+            g = np.where(state.careful, g, bold)
         state.g = g
         if learn_b:
             state.b = np.where(state.learns_b, (b_shape or C + a) / (D + 1 / g), state.b)

@@ -13,7 +13,7 @@ from sparsedash.model.matrix import Array, Matrix, abs2, energy
 from sparsedash.solvers.base import Problem, Status
 from sparsedash.solvers.message_passing import Pace, pass_messages
 
-_ACCURACY = 0.015
+_ACCURACY, _MOST_STEPS = 0.015, 60
 _SINGLE_FLOOR = 1e-8
 """The least noise, relative to the power of y, that single precision resolves."""
 _PACE = Pace(retreat=0.93, lag=0.8)
@@ -49,7 +49,7 @@ def crowded(determined: Array, g: Array, b: Array, matrix: Matrix) -> Array:
 
 
 def approximate_variances(problem: Problem, b: Array) -> tuple[Array, Array]:
-    """Prior variances 1/α, and for which trials they are near the fixed point. Hard trials get α = 1."""
+    """Prior variances 1/α, and which trials have them. Hard trials get α = 1."""
     power, rates, steps = energy(problem.Y), b.astype(np.float32), count()
     g = np.ones(b.shape, np.float32)
 
@@ -69,10 +69,12 @@ def approximate_variances(problem: Problem, b: Array) -> tuple[Array, Array]:
         noise_var = np.maximum(problem.noise_var, _SINGLE_FLOOR * power / problem.matrix.M)
         rough = Problem(problem.matrix, problem.Y, noise_var).in_single_precision()
         rough = replace(rough, matrix=rough.matrix.pooled)
-        solution = pass_messages(rough, denoise, power / rough.matrix.total_power, None, _ACCURACY, 80, pace=_PACE)
+        solution = pass_messages(
+            rough, denoise, power / rough.matrix.total_power, None, _ACCURACY, _MOST_STEPS, pace=_PACE
+        )
         assert solution.variance is not None
         variances = b + abs2(solution.x) + solution.variance
         usable = (solution.status != Status.DIVERGED) & (variances > 0).all(axis=1)
         usable &= ~crowded(1 - solution.variance / variances, variances, b, problem.matrix)[:, 0]
     variances[~usable] = 1
-    return variances, (usable & (solution.status == Status.CONVERGED))[:, None]
+    return variances, usable[:, None]
