@@ -1,14 +1,11 @@
-"""Which solver to trust given only A and y, and how the default compares with the genie and scikit-learn's ARD.
-
-Run it as `python -m benchmarks.default_solver`. It prints the tables of docs/solving.md.
-"""
+"""Which solver to trust given only A and y, and how the default compares with the genie and scikit-learn's ARD."""
 
 from itertools import product
 
 import numpy as np
 from sklearn.linear_model import ARDRegression
-from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import table
 from sparsedash.estimate import DEFAULT_SOLVER, solve
 from sparsedash.experiments.settings import resolve
 from sparsedash.model.matrices import matrix_at
@@ -17,7 +14,7 @@ from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.params import MATRIX
 
 CANDIDATES = ("vamp", "gamp", "sbl", "em-sbl", "omp", "lasso")
-SIZES = ((40, 20, 3, 16), (100, 50, 5, 12), (200, 100, 10, 3))
+SIZES = ((40, 20, 3, 50), (100, 50, 5, 50), (200, 100, 10, 10))
 """N, M, L and trials."""
 SNRS = (10, 30)
 
@@ -44,39 +41,31 @@ def ard(A, Y):
 
 
 def losses(family):
-    """dB above the genie, as (settings, candidates). Each size and SNR is real or complex in turn."""
-    table = []
-    for (i, size), (j, snr) in product(enumerate(SIZES), enumerate(SNRS)):
-        A, x, Y, genie = draw(*size, snr, ("real", "complex")[(i + j) % 2], family)
-        table.append([mse_db(solve(A, Y.T, key).x.T, x) - mse_db(genie, x) for key in CANDIDATES])
-    return np.array(table)
+    """dB above the genie, as (settings, candidates)."""
+    rows = []
+    for size, snr, field in product(SIZES, SNRS, ("real", "complex")):
+        A, x, Y, genie = draw(*size, snr, field, family)
+        rows.append([mse_db(solve(A, Y.T, key).x.T, x) - mse_db(genie, x) for key in CANDIDATES])
+    return np.array(rows)
 
 
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells):
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def main():
-    header("matrix", *(f"`{key}`" for key in CANDIDATES))
+def ranking():
     tables = {family: losses(family) for family in (*MATRIX.options, "0/1")}
-    for family, table in (tables | {"all": np.concatenate(list(tables.values()))}).items():
-        row(family, *(f"{column.mean():.1f} ({column.max():.1f})" for column in table.T))
-    print()
-    header("N, M, L", "trials", "genie", f"`{DEFAULT_SOLVER}`", "ARDRegression", "95% intervals: all", "nonzeros")
+    for family, rows in (tables | {"all": np.concatenate(list(tables.values()))}).items():
+        yield family, *(f"{column.mean():.1f} ({column.max():.1f})" for column in rows.T)
+
+
+def against_ard():
     for *size, trials in (100, 50, 5, 200), (1000, 500, 50, 3):
         A, x, Y, genie = draw(*size, trials)
         estimate = solve(A, Y.T)
         low, high = (edge.T for edge in estimate.interval())
         covered = (low <= x) & (x <= high)
         errors = (f"{mse_db(found, x):.1f}" for found in (genie, estimate.x.T, ard(A, Y)))
-        row(", ".join(map(str, size)), trials, *errors, f"{covered.mean():.1%}", f"{covered[x != 0].mean():.1%}")
+        yield ", ".join(map(str, size)), trials, *errors, f"{covered.mean():.1%}", f"{covered[x != 0].mean():.1%}"
 
 
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+def report():
+    table("dB above the genie, given only A and y", ("matrix", *(f"`{key}`" for key in CANDIDATES)), ranking())
+    header = "N, M, L", "trials", "genie", f"`{DEFAULT_SOLVER}`", "ARDRegression", "95% intervals: all", "nonzeros"
+    table("The default solver against ARD", header, against_ard())

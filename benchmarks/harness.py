@@ -1,4 +1,4 @@
-"""A real server and a real browser, for the benchmarks and the browser tests."""
+"""A real command, server and browser, for the benchmarks and the browser tests."""
 
 import os
 import shutil
@@ -19,6 +19,11 @@ def launch_browser(playwright):
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     path = os.environ.get("SPARSEDASH_BROWSER") or next(filter(None, found), None)
     return playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def command(*words, cache=None):
+    environment = os.environ | ({"SPARSEDASH_CACHE_DIR": cache} if cache else {})
+    subprocess.run([sys.executable, "-m", "sparsedash", *words], env=environment, check=True, stdout=subprocess.DEVNULL)
 
 
 def free_port():

@@ -1,13 +1,13 @@
-"""SBL against Algorithm 1 as listed, on the same problems: `python -m benchmarks.listing [N]`."""
+"""SBL against Algorithm 1 as listed, on the same problems."""
 
-import sys
-import time
+from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import db, ms, table, timed, times
 from sparsedash.experiments.settings import resolve
 from sparsedash.experiments.sparse_cell import SparseCell
+from sparsedash.model.matrix import Matrix
 from sparsedash.solvers import SOLVERS
 
 
@@ -24,26 +24,17 @@ def listing(A, y, noise_var, b, a=1e-6, tol=1e-4):
 
 
 def compare(N, snr, trials):
-    """The listing's time, ours, and the MSE of each in dB."""
     cell = SparseCell.at(SOLVERS["sbl"], resolve({"N": N, "snr": snr, "seed": 7}))
     truth, problem, _ = cell.solve(range(trials))
-    started = time.process_time()
-    ours = cell.method.compute(problem, **cell.options()).x
-    middle = time.process_time()
-    rates = np.where(problem.support, 0.1, 1e-6)
-    listed = [listing(problem.matrix.A, y, problem.noise_var[0, 0], b) for y, b in zip(problem.Y, rates, strict=True)]
-    times = (time.process_time() - middle) / trials, (middle - started) / trials
-    return *times, *(10 * np.log10(np.sum(np.abs(x - truth.x) ** 2) / trials) for x in (np.array(listed), ours))
+    A, noise_var, rates = problem.matrix.A, problem.noise_var[0, 0], np.where(problem.support, 0.1, 1e-6)
+    # A fresh Matrix each time, so that nothing worked out from A is kept.
+    fast, ours = timed(lambda: cell.method.compute(replace(problem, matrix=Matrix(A)), **cell.options()).x)
+    slow, listed = timed(lambda: [listing(A, y, noise_var, b) for y, b in zip(problem.Y, rates, strict=True)])
+    errors = (db(10 * np.log10(np.sum(np.abs(x - truth.x) ** 2) / trials)) for x in (np.array(listed), ours))
+    return N, snr, trials, ms(slow / trials), ms(fast / trials), times(slow / fast), *errors
 
 
-def main(N=100):
-    trials = 50 if N <= 200 else 2
-    print(f"N = {N}, complex, {trials} trials, one thread\nSNR  listing ms  ours ms  ratio  listing dB  ours dB")
-    with threadpool_limits(1):
-        for snr in (0, 10, 20, 30, 40):
-            slow, fast, theirs, ours = compare(N, snr, trials)
-            print(f"{snr:3} {1e3 * slow:11.1f} {1e3 * fast:8.2f} {slow / fast:5.0f}× {theirs:11.2f} {ours:8.2f}")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def report():
+    cases = [(100, snr, 50) for snr in (0, 10, 20, 30, 40)] + [(130, 30, 50), (1000, 30, 1), (1000, 40, 2)]
+    header = "N", "SNR (dB)", "Trials", "Listing (ms)", "Ours (ms)", "Ratio", "Listing (dB)", "Ours (dB)"
+    table("SBL against its listing", header, (compare(*case) for case in cases))

@@ -1,4 +1,4 @@
-"""A class at work, on loopback: `python -m benchmarks.load [SECONDS]`.
+"""A class at work, on loopback.
 
 Each visitor follows the page's own protocol. All move their sliders independently, so they share little.
 """
@@ -6,8 +6,6 @@ Each visitor follows the page's own protocol. All move their sliders independent
 import http.client
 import json
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +14,8 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from benchmarks.harness import running_server
+from benchmarks.harness import command, running_server
+from benchmarks.timing import table
 
 
 @dataclass
@@ -101,25 +100,21 @@ def scenario(title, server, visitors, seconds, heavy=False, **behaviour):
         for each in runs:
             each.result()
     quarters = ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4))
-    print(f"{title}: {len(log.first)} moves, {len(log.replies)} replies, {len(log.errors)} errors", *set(log.errors))
-    print(f"  replies within 250 ms: {np.mean(np.array(log.replies) <= 0.25):.1%}")
-    print(f"  moves with a simulated curve within 2 s: {np.mean(np.array(log.first) <= 2):.1%}")
-    print(f"  moves with every simulated curve within 2 s: {np.mean(np.array(log.every) <= 2):.1%}")
-    print(f"  peak memory by quarter: {quarters} MB", flush=True)
+    shares = [np.array(log.replies) <= 0.25, np.array(log.first) <= 2, np.array(log.every) <= 2]
+    errors = "; ".join([str(len(log.errors)), *set(log.errors)])
+    return title, len(log.first), errors, *(f"{np.mean(share):.1%}" for share in shares), quarters
 
 
-def main(seconds=120):
+def rows():
     with tempfile.TemporaryDirectory() as cache:
         with running_server(cache) as server:
             time.sleep(4)
-            scenario("30 visitors, and one more running N = 1000", server, 30, seconds, heavy=True)
-        warm = [sys.executable, "-m", "sparsedash", "figure", "noise"]
-        subprocess.run(warm, env={"SPARSEDASH_CACHE_DIR": cache}, check=True, stdout=subprocess.DEVNULL)
+            yield scenario("30 visitors, and one more running N = 1000", server, 30, 120, heavy=True)
+        command("figure", "noise", cache=cache)
         with running_server(cache) as server:
-            scenario(
-                "300 visitors on a warmed lesson", server, 300, seconds / 6, path="lessons/noise", move=lesson_move
-            )
+            yield scenario("300 visitors on a warmed lesson", server, 300, 20, path="lessons/noise", move=lesson_move)
 
 
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def report():
+    shares = "Replies within 250 ms", "A simulated curve within 2 s", "Every curve within 2 s"
+    table("A class", ("", "Moves", "Errors", *shares, "Peak MB in each quarter"), rows())

@@ -1,12 +1,14 @@
-"""Response times of the Explore page in Chromium, beside their targets: `python -m benchmarks.page`."""
+"""Response times of the Explore page in Chromium, beside their targets."""
 
 import tempfile
 import time
+from functools import partial
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import launch_browser, running_server
+from benchmarks.timing import table
 
 # Runs in the page. It makes one move, then notes when each thing has been drawn.
 WATCH = """async ([action, patience]) => {
@@ -58,13 +60,12 @@ def visit(browser, url, state="done"):
     return page
 
 
-def report(name, values, target, unit="ms"):
+def summary(name, values, target, unit="ms"):
     known = [value for value in values if value is not None]
-    missing = f"  (not reached in {len(values) - len(known)} of {len(values)})" if len(known) < len(values) else ""
     if not known:
-        return print(f"{name:56}not reached")
-    figures = f"median {median(known):6.0f} {unit}, worst {max(known):6.0f}, {median(known) / target:4.2f}× target"
-    return print(f"{name:56}{figures}{missing}")
+        return name, "", "not reached", ""
+    missing = f" (not reached in {len(values) - len(known)} of {len(values)})" if len(known) < len(values) else ""
+    return name, f"{target} {unit}", f"{median(known):.0f} {unit}{missing}", f"{max(known):.0f}" * (len(known) > 1)
 
 
 def curves(browser, url, title, steps):
@@ -74,16 +75,16 @@ def curves(browser, url, title, steps):
         ("server", "bounds, server time", 100),
         ("first", "first simulated curve drawn", 400),
         ("all", "every simulated curve drawn", 400),
-        ("settled", "every band within ±0.55 dB", 3000),
-        ("done", "all trials done", 3000),
+        ("settled", "every band within ±0.55 dB", 1500),
+        ("done", "all trials done", 1500),
     ):
-        report(f"{title}, uncached: {name}", [marks.get(key) for marks in uncached], target)
+        yield summary(f"{title}, uncached: {name}", [marks.get(key) for marks in uncached], target)
     cached = [move(page, press("M", key)) for key in ("ArrowRight", "ArrowLeft") * 4][2:]
-    report(f"{title}, cached: every chart drawn", [marks["done"] for marks in cached], 200)
+    yield summary(f"{title}, cached: every chart drawn", [marks["done"] for marks in cached], 200)
     return page
 
 
-def timed(page, action, ready="#status[data-state=done]"):
+def until_drawn(page, action, ready="#status[data-state=done]"):
     started = time.perf_counter()
     action()
     page.wait_for_selector(ready, state="attached", timeout=120_000)
@@ -91,44 +92,55 @@ def timed(page, action, ready="#status[data-state=done]"):
 
 
 def follow(page, address):
-    return timed(page, lambda: page.evaluate("address => sparsedash.page.go(address)", address))
+    """Milliseconds until all is drawn. A page that waits for Run gets it."""
+    go = partial(page.evaluate, "address => sparsedash.page.go(address)", address)
+    waited = until_drawn(page, go, "#status:is([data-state=done], [data-state=waiting])")
+    return waited + (until_drawn(page, partial(page.click, "#run")) if page.is_visible("#run") else 0)
 
 
 def first_visit_on_4g(browser, url):
     page = browser.new_context(viewport={"width": 390, "height": 844}).new_page()
     profile = {"offline": False, "latency": 170, "downloadThroughput": 9e6 / 8, "uploadThroughput": 1.5e6 / 8}
     page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", profile)
-    return timed(page, lambda: page.goto(url, wait_until="commit"), "#mse-chart .trace")
+    return until_drawn(page, lambda: page.goto(url, wait_until="commit"), "#mse-chart .trace")
 
 
-def main():
+def rows():
     steps = [("M", "Right")] * 3 + [("N", "Right"), ("M", "Left"), ("N", "Left"), ("M", "Left")]
     with tempfile.TemporaryDirectory() as cache, sync_playwright() as playwright:
         browser = launch_browser(playwright)
         first, started = browser.new_page(), time.perf_counter()
         with running_server(cache) as server:
-            timed(first, lambda: first.goto(server.url, wait_until="commit"), "#mse-chart .trace")
-            report("First chart after starting the server", [1e3 * (time.perf_counter() - started)], 3000)
-            page = curves(browser, server.url, "Sparse", steps)
-            report("Server memory at the default size", [server.megabytes()], 512, "MB")
-            curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4])
-            report(
+            first.goto(server.url, wait_until="commit")
+            yield summary("First page served after starting the server", [1e3 * (time.perf_counter() - started)], 3000)
+            first.wait_for_selector("#mse-chart .trace", state="attached")
+            yield summary(
+                "First chart drawn after that start, in a cold browser", [1e3 * (time.perf_counter() - started)], 3000
+            )
+            page = yield from curves(browser, server.url, "Sparse", steps)
+            yield summary("Server memory at the default size", [server.megabytes()], 512, "MB")
+            yield from curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4])
+            yield summary(
                 "First visit on 4G (9 Mbit/s, 170 ms)", [first_visit_on_4g(browser, server.url) for _ in range(3)], 4000
             )
-            report("Phase diagram, 16 × 16, uncached", [follow(first, "?view=phase")], 10_000)
+            yield summary("Phase diagram, 16 × 16, uncached", [follow(first, "?view=phase")], 10_000)
             figures = [f"figures/thesis-{number}" for number in ("4.3", "4.14", "table-2.1", "3.3")]
             opening = [follow(first, address) for address in figures * 2]
-            report("A cached figure opens", opening[len(figures) :], 1000)
+            yield summary("A cached figure opens", opening[len(figures) :], 1000)
 
             large = visit(browser, server.url + "/?N=1000", "waiting")
             large.wait_for_selector("#mse-chart .js-plotly-plot")
             marks = move(large, "document.querySelector('#run').click()", until="all")
-            report("N = 1000: first curve after Run", [marks["first"]], 10_000)
-            report("N = 1000: every curve after Run", [marks["all"]], 10_000)
+            yield summary("N = 1000: first curve after Run", [marks["first"]], 10_000)
+            yield summary("N = 1000: every curve after Run", [marks["all"]], 10_000)
             meanwhile = [move(page, press("L", "ArrowRight")) for _ in range(3)]
-            report("Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100)
-            report("Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400)
+            yield summary(
+                "Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100
+            )
+            yield summary(
+                "Another visitor meanwhile: first simulated curve", [marks["first"] for marks in meanwhile], 400
+            )
 
 
-if __name__ == "__main__":
-    main()
+def report():
+    table("The page", ("", "Target", "Median", "Worst"), rows())

@@ -10,6 +10,7 @@ import sparsedash
 from benchmarks.peer_calls import PEERS, lasso
 from benchmarks.timing import Batch, db, ms, table, timed, times
 
+SIZES = (100, 370, 1000)
 EQUAL_DB = 0.1
 BATCH, ALONE = 100, 3
 """Problems in a batch, and how many of them are also solved one at a time."""
@@ -66,8 +67,8 @@ def compare(peer, N):
     return name, f"`{peer.ours}`", N, ms(seconds), *map(times, ratios), db(their_db), db(our_db)
 
 
-def report(sizes=(100, 370, 1000), only=""):
+def report():
     warnings.simplefilter("ignore")
     header = "Peer", "Ours", "N", "Our ms", "Its defaults", "Its best", "Goal", "One problem", "Its dB", "Our dB"
-    cases = ((peer, N) for peer in PEERS if only in peer.ours for N in sizes if peer.call or N in peer.carried)
+    cases = ((peer, N) for peer in PEERS for N in SIZES if peer.call or N in peer.carried)
     table("Against other packages", header, (compare(*case) for case in cases))

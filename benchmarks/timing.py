@@ -3,6 +3,7 @@
 import time
 import tracemalloc
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,13 +12,19 @@ from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
 
 
+def once(function, *arguments, **keywords):
+    """Seconds, and the result."""
+    started = time.perf_counter()
+    result = function(*arguments, **keywords)
+    return time.perf_counter() - started, result
+
+
 def timed(function, *arguments, **keywords):
     """The best time of the runs that fit in 0.25 s, and the result. A run under a second is always repeated."""
     times = []
     while len(times) < 20 and sum(times) < (0.25 if len(times) > 1 else 1):
-        started = time.perf_counter()
-        result = function(*arguments, **keywords)
-        times.append(time.perf_counter() - started)
+        seconds, result = once(function, *arguments, **keywords)
+        times.append(seconds)
     return min(times), result
 
 
@@ -42,6 +49,7 @@ class Batch:
     L: int
 
     @classmethod
+    @lru_cache(maxsize=2)
     def draw(cls, N, field, count, snr=30, seed=11):
         point = resolve({"N": N, "snr": snr, "field": field, "seed": seed})
         matrix, truth, noise_var = matrix_at(point), draw_truth(point, range(count)), noise_variance(point)
@@ -56,7 +64,7 @@ class Batch:
 
 def figure(value):
     """Three significant digits at most, and no exponent."""
-    return np.format_float_positional(value, 2 if value < 10 else 3, fractional=False, trim="-").replace("-", "−")
+    return np.format_float_positional(value, 2 if value < 10 else 3, fractional=False, trim="-")
 
 
 def ms(seconds):

@@ -10,7 +10,7 @@ from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Problem, Status
 
 DEFAULT_SOLVER = "vamp"
-"""The most dependable in `python -m benchmarks.default_solver`."""
+"""The most dependable in `python -m benchmarks default_solver`."""
 OPERATOR_SOLVER = "gamp"
 """Stands in for it when A is a LinearOperator, which has no singular vectors to offer."""
 

@@ -1,0 +1,33 @@
+"""`python -m benchmarks [PART ...]` prints the tables of the docs. Run it on an idle machine."""
+
+import argparse
+import compileall
+import os
+import platform
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+PARTS = ("listing", "peers", "methods", "commands", "interfaces", "files", "page", "load", "default_solver")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of {', '.join(PARTS)}. Default: all.")
+    parts = parser.parse_args().parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)!r}")
+    # An installed package has its bytecode, so start-up is timed with it.
+    compileall.compile_dir(Path(__file__).parents[1] / "sparsedash", quiet=1)
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    modules = [import_module(f"benchmarks.{part}") for part in parts]
+    from threadpoolctl import threadpool_limits
+
+    with tempfile.TemporaryDirectory() as cache, threadpool_limits(1):
+        os.environ["SPARSEDASH_CACHE_DIR"] = cache
+        for module in modules:
+            module.report()
+
+
+if __name__ == "__main__":
+    main()

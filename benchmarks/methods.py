@@ -1,0 +1,95 @@
+"""Every solver and bound through Python, from N = 10 to 4000, and how time and memory grow on the way."""
+
+import math
+
+import numpy as np
+
+import sparsedash
+from benchmarks.timing import Batch, figure, ms, peak_megabytes, table, timed, times
+from sparsedash import limits
+from sparsedash.bounds import BOUNDS
+from sparsedash.solvers import SOLVERS
+
+SIZES = (10, 37, 100, 400, 1000, 1700, 4000)
+GROWS_FROM, GROWS_TO = 400, 4000
+PATIENCE = 60
+"""Seconds. A size is skipped if cubic growth from the one before would take longer."""
+BATCH, BATCH_SECONDS = 100, 10
+QUADRATIC = {"gamp", "gamp-gn", "mp", "bpdn", "lasso", "bcrb", "state-evolution"}
+"""With M and L in proportion to N, these take of the order of N² operations, and the rest N³."""
+SNRS = range(-10, 41, 5)
+COMPRESSIBLE = {"nu": 3, "lam": 2}
+DECLINED, SKIPPED = "n/a", "–"
+
+
+def solver_calls(key, N, field):
+    """A function from a number of problems to the call that solves them."""
+    batch = Batch.draw(N, field, BATCH)
+
+    def solving(count):
+        Y = batch.Y[:, :count]
+        return lambda: sparsedash.solve(batch.A, Y, key, noise_var=batch.noise_var, L=batch.L)
+
+    return solving
+
+
+def bound_calls(key, N, field):
+    """The same for a bound, whose batch is a curve over SNR."""
+    batch = Batch.draw(N, field, 1)
+    options = {"L": batch.L}
+    if BOUNDS[key].model == "compressible":
+        random_noise = {"c": 3, "d": 0.02} if key == "bcrb-noise" else {}
+        options = {"gamma": np.geomspace(1e-3, 1, N), **COMPRESSIBLE, **random_noise}
+
+    def curve(count):
+        def call():
+            limits._latest.clear()  # Or repeats would find A already factored.
+            for snr in SNRS[-count:]:
+                sparsedash.bound(key, batch.A, noise_var=0.1 * 10 ** (-snr / 10), **options)
+
+        return call
+
+    return curve
+
+
+def row(key, field, calls, most, growth):
+    cells, expected = [], 0
+    for N, following in zip(SIZES, (*SIZES[1:], math.inf), strict=True):
+        if expected > PATIENCE:
+            cells.append(SKIPPED)
+            continue
+        of_count = calls(key, N, field)
+        try:
+            alone = timed(of_count(1))[0]
+        except ValueError:
+            cells.append(DECLINED)
+            continue
+        count = min(most, max(2, int(BATCH_SECONDS / alone)))
+        cells.append(f"{ms(alone)} / {ms(timed(of_count(count))[0] / count) if alone < BATCH_SECONDS else SKIPPED}")
+        if N in (GROWS_FROM, GROWS_TO):
+            growth.setdefault((key, field), []).append((alone, peak_megabytes(of_count(1))))
+        expected = alone * (following / N) ** 3 * (N > 100)
+    return f"`{key}`", field, *cells
+
+
+def growth_rows(growth):
+    for (key, field), measured in growth.items():
+        if len(measured) == 2 and (measured[1][0] > 0.1):
+            (seconds, memory), (more_seconds, more_memory) = measured
+            operations = (GROWS_TO / GROWS_FROM) ** (2 if key in QUADRATIC else 3)
+            ratios = operations, more_seconds / seconds, more_memory / memory
+            yield f"`{key}`", field, *map(times, ratios), figure(more_memory)
+
+
+def report():
+    growth, header = {}, ("Key", "Data", *(f"N = {N}" for N in SIZES))
+    for title, registry, calls, most in (
+        ("Solvers: ms for one problem / for each of a batch", SOLVERS, solver_calls, BATCH),
+        ("Bounds: ms for one value / for each point of a curve", BOUNDS, bound_calls, len(SNRS)),
+    ):
+        listed = [method for method in registry.values() if method.listed]
+        cases = [(m.key, field) for m in listed for field in ("real", "complex")]
+        rows = (row(key, field, calls, most, growth) for key, field in cases)
+        table(title, header, (cells for cells in rows if set(cells[2:]) != {DECLINED}))
+    header = "Key", "Data", "Operations", "Time", "Memory", f"MB at N = {GROWS_TO}"
+    table(f"Growth from N = {GROWS_FROM} to {GROWS_TO}", header, growth_rows(growth))
