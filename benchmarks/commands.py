@@ -29,7 +29,7 @@ def rows():
     for N, target in (100, "30 ms"), (1000, "1500 ms"):
         yield f"A sweep of `mbcrb` over 11 SNRs, N = {N}", target, f"{figure(1e3 * mbcrb_curve(N))} ms"
     yield "`sparsedash --help`", "0.3 s", f"{figure(timed(command, '--help')[0])} s"
-    for settings in {"trials": 1000}, {"N": 400, "trials": 50}:
+    for settings in {"trials": 300}, {"trials": 2500}, {"N": 400, "trials": 100}:
         one, two = (timed(sparsedash.sweep, workers=count, cache=False, **settings)[0] for count in (1, 2))
         named = ", ".join(f"{name} = {value}" for name, value in settings.items())
         yield f"Two processes against one, {named} ({figure(one)} s on one)", "1.8×", times(one / two)

@@ -100,6 +100,8 @@ class Store:
         return {name: np.array(column) for name, column in json.loads(entry[8:]).items()}
 
     def save(self, key: str, samples: Samples) -> None:
+        if isinstance(self._backend, NullCache):
+            return
         text = json.dumps({name: column.tolist() for name, column in samples.items()})
         self._attempt(lambda: self._backend.set(key, _checksum(key, text) + text))
 
