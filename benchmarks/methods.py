@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import sparsedash
-from benchmarks.timing import Batch, figure, ms, peak_megabytes, table, timed, times
+from benchmarks.timing import Batch, figure, ms, once, peak_megabytes, table, timed, times
 from sparsedash import limits
 from sparsedash.bounds import BOUNDS
 from sparsedash.solvers import SOLVERS
@@ -14,9 +14,11 @@ SIZES = (10, 37, 100, 400, 1000, 1700, 4000)
 GROWS_FROM, GROWS_TO = 400, 4000
 PATIENCE = 60
 """Seconds. A size is skipped if cubic growth from the one before would take longer."""
-BATCH, BATCH_SECONDS = 100, 10
-QUADRATIC = {"gamp", "gamp-gn", "mp", "bpdn", "lasso", "bcrb", "state-evolution"}
+BATCH, BATCH_SECONDS = 100, 7
+QUADRATIC = {"gamp", "gamp-gn", "bpdn", "lasso", "bcrb", "state-evolution"}
 """With M and L in proportion to N, these take of the order of N² operations, and the rest N³."""
+SHARES_MOST_WORK = {"vamp", "mp", "omp", "mbcrb", "genie", "crb", "bcrb-x", "marginal-crb-x"}
+"""These always get the whole batch. The rest get as much of it as would take BATCH_SECONDS one by one."""
 SNRS = range(-10, 41, 5)
 COMPRESSIBLE = {"nu": 3, "lam": 2}
 DECLINED, SKIPPED = "n/a", "–"
@@ -44,12 +46,17 @@ def bound_calls(key, N, field):
     def curve(count):
         def call():
             limits._latest.clear()  # Or repeats would find A already factored.
-            for snr in SNRS[-count:]:
-                sparsedash.bound(key, batch.A, noise_var=0.1 * 10 ** (-snr / 10), **options)
+            sparsedash.bound(key, batch.A, noise_var=[0.1 * 10 ** (-snr / 10) for snr in SNRS[-count:]], **options)
 
         return call
 
     return curve
+
+
+def cost(call):
+    """Seconds and megabytes. Tracing memory slows only quick calls, and those are timed again without it."""
+    seconds, memory = once(peak_megabytes, call)
+    return seconds if seconds > 1 else timed(call)[0], memory
 
 
 def row(key, field, calls, most, growth):
@@ -60,21 +67,21 @@ def row(key, field, calls, most, growth):
             continue
         of_count = calls(key, N, field)
         try:
-            alone = timed(of_count(1))[0]
+            alone, memory = cost(of_count(1))
         except ValueError:
             cells.append(DECLINED)
             continue
-        count = min(most, max(2, int(BATCH_SECONDS / alone)))
-        cells.append(f"{ms(alone)} / {ms(timed(of_count(count))[0] / count) if alone < BATCH_SECONDS else SKIPPED}")
+        count = most if key in SHARES_MOST_WORK else min(most, int(BATCH_SECONDS / alone))
+        cells.append(f"{ms(alone)} / {ms(timed(of_count(count))[0] / count) if count > 1 else SKIPPED}")
         if N in (GROWS_FROM, GROWS_TO):
-            growth.setdefault((key, field), []).append((alone, peak_megabytes(of_count(1))))
+            growth.setdefault((key, field), []).append((alone, memory))
         expected = alone * (following / N) ** 3 * (N > 100)
     return f"`{key}`", field, *cells
 
 
 def growth_rows(growth):
     for (key, field), measured in growth.items():
-        if len(measured) == 2 and (measured[1][0] > 0.1):
+        if len(measured) == 2 and measured[1][0] > 0.03:
             (seconds, memory), (more_seconds, more_memory) = measured
             operations = (GROWS_TO / GROWS_FROM) ** (2 if key in QUADRATIC else 3)
             ratios = operations, more_seconds / seconds, more_memory / memory

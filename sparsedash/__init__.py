@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from sparsedash.version import __version__
 
 if TYPE_CHECKING:
-    from sparsedash.api import bound, figure, solve, sweep
+    from sparsedash.api import figure, sweep
+    from sparsedash.estimate import solve
+    from sparsedash.limits import bound
     from sparsedash.web.server import serve
 
 __all__ = ["__version__", "bound", "figure", "serve", "solve", "sweep"]

@@ -1,24 +1,20 @@
-"""The Python interface."""
+"""`sweep` and `figure`, the parts of the Python interface that run simulations."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from sparsedash.catalogue.index import find
 from sparsedash.compute.batch import run_demand
-from sparsedash.estimate import solve
 from sparsedash.experiments.own_solver import as_solvers
 from sparsedash.experiments.results import Results, Row
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import mse_chart
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.export import Export, choose_panel
-from sparsedash.limits import bound
 from sparsedash.params import split
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-__all__ = ["bound", "figure", "solve", "sweep"]
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,21 +13,27 @@ from sparsedash.estimate import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_mat
 from sparsedash.experiments.settings import parse_values
 from sparsedash.method import named
 from sparsedash.model.matrix import Array, Matrix
-from sparsedash.params import Values, quote
+from sparsedash.params import Values, quote, split
 
 _KEPT_UP_TO = 2**20
 _latest: list[Matrix] = []
 
 
-def bound(key: str, A: ArrayLike, *, noise_var: float | None = None, L: int | None = None, **options: Any) -> float:
-    """A bound on a total MSE for this A: linear, and inf where there is no finite, informative one.
+def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int | None = None, **options: Any) -> Any:
+    """A bound on a total MSE for this A: a float, linear, and inf where there is no finite, informative one.
 
     The sparse model's bounds are on x with L unit-variance Gaussian nonzeros. The compressible model's, such
     as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`, `noise_known`, and `c` and `d`
-    for a random noise variance. Bad input raises ValueError.
+    for a random noise variance. A list for `noise_var` gives an array, for which A is factored once. Bad input
+    raises ValueError.
     """
-    method = named("bound", key, BOUNDS)
-    matrix = _recalled(checked_matrix(A))
+    method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
+    if isinstance(noise_var, list | tuple) or getattr(noise_var, "ndim", 0):
+        return np.array([_value(method, matrix, each, L, options) for each in split(noise_var)])
+    return _value(method, matrix, noise_var, L, options)
+
+
+def _value(method: Bound, matrix: Matrix, noise_var: Any, L: int | None, options: Values) -> float:
     if (noise := None if noise_var is None else NOISE_VAR.parse(noise_var)) == 0:
         raise ValueError("noise_var must be positive")
     if method.model == "sparse":
@@ -40,7 +46,7 @@ def bound(key: str, A: ArrayLike, *, noise_var: float | None = None, L: int | No
 
 
 def _recalled(A: Array) -> Matrix:
-    """A curve takes many calls with one A. The latest is kept if it is not large, and with it its factorisations."""
+    """Calls often come in a loop with one A. The latest is kept if it is not large, and with it its factorisations."""
     if A.size > _KEPT_UP_TO:
         return Matrix(A)
     for matrix in _latest:

@@ -7,7 +7,7 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_supports, entries_needed
 from sparsedash.method import Style
-from sparsedash.model.matrix import DEPENDENT, Array, Matrix, abs2, blocks
+from sparsedash.model.matrix import DEPENDENT, Array, Matrix, abs2
 from sparsedash.params import Values
 
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()
@@ -19,7 +19,7 @@ def _eigenvalues(matrix: Matrix, L: int) -> Array:
     if values is None or values.shape[1] != L:
         supports = draw_supports(matrix.N, matrix.M, L)
         parts = np.array_split(supports, min(len(supports), 1 + supports.size * L // 2**20))
-        values = np.concatenate([np.linalg.eigvalsh(blocks(matrix.gram, part)) for part in parts])
+        values = np.concatenate([np.linalg.eigvalsh(matrix.gram_blocks(part, len(supports))) for part in parts])
         _latest[matrix] = values
     return values
 

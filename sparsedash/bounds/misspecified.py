@@ -16,7 +16,7 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_signals, entries_needed
 from sparsedash.method import Style, complex_only
-from sparsedash.model.matrix import Array, Matrix, block_places, blocks
+from sparsedash.model.matrix import Array, Matrix, block_places
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import B, Values
 
@@ -47,21 +47,16 @@ class _Resolvent:
         self.damping = (s2 + self.c) ** -0.5
         self.root = Matrix(np.multiply(D, self.damping[:, None], order="F"))
         """Its Gram matrix is R. With its rows damped once more it is A(B + cI)⁻¹, up to a rotation."""
-        self.entries = entries_needed(matrix.M, L)
-
-    def blocks(self, root: Matrix, supports: Array) -> Array:
-        """Of the Gram matrix of `root`. At large N the sample covers a small part of it, and the rest is not formed."""
-        if 4 * max(self.entries, root.N) * self.L > root.N**2:
-            return blocks(root.gram, supports)
-        return np.array([Matrix(root.columns(support).T).gram for support in supports])
+        self.samples = [draw_signals(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1)]
+        self.draws = 2 * len(self.samples[0][0])
 
     def inverses(self, half: int) -> Iterator[tuple[Array, Array]]:
         """Supports and their c·K⁻¹, a bounded number at a time."""
-        supports, power = draw_signals(self.root.N, self.L, self.entries, half)
+        supports, power = self.samples[half]
         stride = max(1, 2**19 // self.L**2)
         for first in range(0, len(supports), stride):
             S, x2 = supports[first : first + stride], power[first : first + stride]
-            K = self.blocks(self.root, S)
+            K = self.root.gram_blocks(S, self.draws)
             # e/(c − e), in a form that does not cancel when |x|² ≪ b.
             np.einsum("dii->di", K)[:] += self.b**2 / (x2 * (x2 + 2 * self.b))
             yield S, _inverted(K)
@@ -116,8 +111,8 @@ def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
     )
     total, draws = 0.0, 0
     for S, J in parts.inverses(0):
-        P2 = np.eye(L) - parts.blocks(lost, S)
-        total += np.vdot(J, 2 * parts.blocks(GP, S) + P2 @ J @ parts.blocks(G, S)).real
+        P2 = np.eye(L) - lost.gram_blocks(S, parts.draws)
+        total += np.vdot(J, 2 * GP.gram_blocks(S, parts.draws) + P2 @ J @ G.gram_blocks(S, parts.draws)).real
         draws += len(S)
     return noise_var * float(G.total_power + total / draws)
 

@@ -109,7 +109,8 @@ class Matrix:
         # BLAS forms one triangle in half the time. NumPy knows that only for real arrays.
         herk, by_column = get_blas_funcs("herk", (self.A,)), self.A.flags.f_contiguous
         half = herk(1.0, self.A, trans=2) if by_column else herk(1.0, self.A.T).T
-        whole = np.add(half, half.conj().T, order="C")
+        whole = np.conjugate(half.T, order="C")
+        whole += half
         np.fill_diagonal(whole, half.diagonal())
         return whole
 
@@ -119,14 +120,19 @@ class Matrix:
         return np.linalg.eigvalsh((self if self.M > self.N else Matrix(self.A.T)).gram)
 
     @cached_property
+    def row_eigensystem(self) -> tuple[Array, Array]:
+        """The eigenvalues and eigenvectors of AAᴴ."""
+        rows = Matrix(self.A.T).gram.T
+        # LAPACK's MRRR driver takes a third less time on a large complex matrix.
+        return eigh(rows, driver="evr") if self.M > _LARGE and self.is_complex else np.linalg.eigh(rows)
+
+    @cached_property
     def spectrum(self) -> tuple[Array, Array, Array]:
         """(s², U, D) with A = U·D: U has orthonormal columns and D orthogonal rows of squared norm s²."""
         if self.M > self.N:
             U, s, Vh = np.linalg.svd(self.A, full_matrices=False)
             return s * s, U, s[:, None] * Vh
-        rows = Matrix(self.A.T).gram.T
-        # LAPACK's MRRR driver takes a third less time on a large complex matrix.
-        U = eigh(rows, driver="evr")[1] if self.M > _LARGE and self.is_complex else np.linalg.eigh(rows).eigenvectors
+        U = self.row_eigensystem[1]
         D = U.conj().T @ self.A
         return energy(D)[:, 0], U, D
 
@@ -134,6 +140,12 @@ class Matrix:
     def rotated(self) -> "Matrix":
         """The D of `spectrum`: the same measurements, in a basis where the rows are orthogonal."""
         return Matrix(self.spectrum[2])
+
+    def gram_blocks(self, supports: Array, draws: int) -> Array:
+        """B_SS for each support. If `draws` of them in all cover a small part of B, the rest is not formed."""
+        if 4 * draws * supports.shape[1] ** 2 > self.N**2:
+            return blocks(self.gram, supports)
+        return np.array([Matrix(self.columns(support).T).gram for support in supports])
 
 
 class Pooled(Matrix):

@@ -63,6 +63,7 @@ def _overlaps_with(matrix: Matrix, expected: int) -> Callable[[Array], Array]:
 
 
 def matching_pursuit(problem: Problem, max_iter: int | None) -> Solution:
+    problem = problem.quickened()
     matrix, x = problem.matrix, problem.blank()
     overlaps_with = _overlaps_with(matrix, len(x) * matrix.M // 4)
 

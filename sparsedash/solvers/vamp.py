@@ -8,6 +8,7 @@ from sparsedash.method import Style
 from sparsedash.model.matrix import Array, Matrix, abs2, energy, total
 from sparsedash.model.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.model.rotation import Rotation
 from sparsedash.params import Values
 from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
@@ -39,43 +40,44 @@ class Messages(State):
     damping: Array
 
 
-def _pooled_linear_step(matrix: Matrix, state: Messages) -> tuple[Array, Array]:
+def _pooled_linear_step(basis: Rotation, state: Messages) -> tuple[Array, Array]:
     """What y adds to the Gaussian prior in `state`, as r = x + noise of one variance t for all entries."""
-    s2, N = matrix.spectrum[0], matrix.N
+    s2, N = basis.s2, basis.D.N
     weight = 1 / (state.prior_var * s2 + state.noise_var)
     precision = (weight @ s2)[:, None] / N
     unexplained = 1 - len(s2) / N + state.noise_var * weight.sum(axis=1, keepdims=True) / N
-    pull = matrix.rotated.adjoint(weight * (state.y - matrix.rotated.forward(state.prior_mean)))
+    pull = basis.D.adjoint(weight * (state.y - basis.D.forward(state.prior_mean)))
     return state.prior_mean + pull / precision, unexplained / precision
 
 
-def _entrywise_linear_step(matrix: Matrix, state: Messages) -> tuple[Array, Array]:
+def _entrywise_linear_step(basis: Rotation, state: Messages) -> tuple[Array, Array]:
     """The same with a variance for each entry, which takes a factorisation per trial."""
-    residual = state.y - matrix.rotated.forward(state.prior_mean)
-    S, Q = project(matrix.rotated, residual, state.noise_var, state.prior_var)
+    residual = state.y - basis.D.forward(state.prior_mean)
+    S, Q = project(basis.D, residual, state.noise_var, state.prior_var)
     return state.prior_mean + Q / S, np.maximum(1 - state.prior_var * S, 1e-12) / S
 
 
-def _linear_fit(matrix: Matrix, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
+def _linear_fit(basis: Rotation, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
     """The squared residual of the linear step's estimate, and the degrees of freedom that it leaves."""
     determined = np.broadcast_to(state.prior_var / (state.prior_var + t), r.shape)
-    residual = state.y - matrix.rotated.forward(state.prior_mean + determined * (r - state.prior_mean))
-    return energy(residual) + state.out_of_reach, np.maximum(matrix.M - determined.sum(axis=1, keepdims=True), 1e-9)
+    residual = state.y - basis.D.forward(state.prior_mean + determined * (r - state.prior_mean))
+    return energy(residual) + state.out_of_reach, np.maximum(len(basis.U) - determined.sum(axis=1, keepdims=True), 1e-9)
 
 
 def _alternate(
     problem: Problem, tol: float | None, max_iter: int, pooled: bool, guess: Array | None = None
 ) -> Solution:
     matrix, rate = problem.matrix, (problem.L or 0) / problem.matrix.N
+    basis = Rotation.for_products(matrix, len(problem.Y)) if pooled else Rotation.whole(matrix)
     learner = None if problem.fully_told else Learner(problem)
 
     def step(state: Messages) -> Array:
-        r, t = (_pooled_linear_step if pooled else _entrywise_linear_step)(matrix, state)
+        r, t = (_pooled_linear_step if pooled else _entrywise_linear_step)(basis, state)
         mean, variance = learner.denoise(r, t, state.rows) if learner else bernoulli_gaussian(r, t, rate)
         slope = np.minimum((variance.mean(axis=1, keepdims=True) if pooled else variance) / t, _STEEPEST)
         damping, quiet = state.damping, np.array(True)
         if learner:
-            state.noise_var, quiet = learner.revise_noise(*_linear_fit(matrix, state, r, t), damping, state.rows)
+            state.noise_var, quiet = learner.revise_noise(*_linear_fit(basis, state, r, t), damping, state.rows)
         state.prior_mean += damping * ((mean - slope * r) / (1 - slope) - state.prior_mean)
         state.prior_var += damping * (t * slope / (1 - slope) - state.prior_var)
 
@@ -87,8 +89,8 @@ def _alternate(
         return done & quiet
 
     x, ones = problem.blank(), np.ones((len(problem.Y), 1))
-    U, power = matrix.spectrum[1], learner.rate * learner.slab if learner else rate
-    y = problem.Y @ U.conj()
+    U, power = basis.U, learner.rate * learner.slab if learner else rate
+    y = Matrix(U).adjoint(problem.Y)
     start = Messages(
         x=x,
         variance=np.full(x.shape, power),

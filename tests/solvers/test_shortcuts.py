@@ -82,6 +82,20 @@ def test_variances_are_pooled_only_where_the_entries_are_even(field):
         assert not isinstance(Matrix(A * pattern).pooled, Pooled)
 
 
+@pytest.mark.parametrize("field", FIELDS)
+def test_one_large_problem_gives_what_it_gives_in_a_batch(field):
+    batch = Batch.draw(400, field, 3)
+    alone, together = (sparsedash.solve(batch.A, y).x for y in (batch.Y[:, 0], batch.Y))
+    assert alone == pytest.approx(together[:, 0], abs=1e-9)
+
+
+def test_a_list_of_noise_variances_gives_a_curve():
+    curve = sparsedash.bound("genie", np.eye(400), noise_var=np.array([0.1, 1]), L=20)
+    assert curve == pytest.approx([20 / 11, 10])
+    with pytest.raises(ValueError, match="noise_var must be positive"):
+        sparsedash.bound("genie", np.eye(4), noise_var=[1, 0], L=2)
+
+
 def test_a_bound_follows_a_matrix_that_is_changed_in_place():
     A = drawn_matrix(N=20).copy()
     before = sparsedash.bound("crb", A, noise_var=0.1, L=2)
