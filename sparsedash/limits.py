@@ -28,7 +28,7 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
     raises ValueError.
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
-    if isinstance(noise_var, list | tuple) or getattr(noise_var, "ndim", 0):
+    if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):
         return np.array([_value(method, matrix, each, L, options) for each in split(noise_var)])
     return _value(method, matrix, noise_var, L, options)
 
