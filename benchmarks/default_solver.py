@@ -8,8 +8,9 @@ from sklearn.linear_model import ARDRegression
 from benchmarks.timing import table
 from sparsedash.estimate import DEFAULT_SOLVER, solve
 from sparsedash.experiments.settings import resolve
+from sparsedash.model.arrays import energy
 from sparsedash.model.matrices import matrix_at
-from sparsedash.model.matrix import Matrix, energy
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.params import MATRIX
 

@@ -19,6 +19,8 @@ from sparsedash.params import flag
 
 SIZES = (10, 100, 400)
 TRIALS = 10
+NEEDS = {"bcrb-gamma": {"variances": "random"}, "bcrb-noise": {"noise": "random"}}
+"""Settings without which a method does not apply."""
 FORMATS = ("csv", "json", "tex", "svg", "pdf", "png")
 
 
@@ -34,7 +36,7 @@ def method_row(key, page):
     """Each interface has its own seed, so none finds another's results in the cache."""
     cells = []
     for N in SIZES:
-        settings = {"methods": key, "N": N, "trials": TRIALS}
+        settings = {"methods": key, "N": N, "trials": TRIALS, **NEEDS.get(key, {})}
         in_python, result = once(sparsedash.sweep, **settings, seed=1001)
         if all(row["mse_db"] is None for row in result.rows):
             cells.append("n/a")

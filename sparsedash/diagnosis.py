@@ -9,7 +9,8 @@ from scipy.linalg import cho_factor, cho_solve, get_blas_funcs, svdvals
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from sparsedash.estimate.units import Columns
-from sparsedash.model.matrix import DEPENDENT, Array
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import DEPENDENT
 from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
 from sparsedash.model.randomness import Purpose, gaussian, stream
 

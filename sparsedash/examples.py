@@ -8,7 +8,7 @@ from numpy.fft import fftfreq, fftshift
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.estimate import solve
-from sparsedash.model.matrix import Array, abs2
+from sparsedash.model.arrays import Array, abs2
 from sparsedash.model.randomness import Purpose, gaussian, stream
 from sparsedash.params import Number
 

@@ -12,7 +12,8 @@ from sparsedash.bounds.compressible import Assumptions
 from sparsedash.estimate import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_matrix, checked_noise_prior, numeric
 from sparsedash.experiments.settings import parse_values
 from sparsedash.method import named
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 from sparsedash.params import Values, quote, split
 
 _KEPT_UP_TO = 2**20

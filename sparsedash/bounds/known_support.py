@@ -7,7 +7,8 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_supports, entries_needed
 from sparsedash.method import Style
-from sparsedash.model.matrix import DEPENDENT, Array, Matrix, abs2
+from sparsedash.model.arrays import Array, abs2
+from sparsedash.model.matrix import DEPENDENT, Matrix
 from sparsedash.params import Values
 
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()

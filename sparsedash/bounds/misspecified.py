@@ -16,7 +16,8 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_signals, entries_needed
 from sparsedash.method import Style, complex_only
-from sparsedash.model.matrix import Array, Matrix, block_places
+from sparsedash.model.arrays import Array, block_places
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import B, Values
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 from sparsedash.model.randomness import Purpose, stream
 
 _ENUMERATE_UP_TO = 2048

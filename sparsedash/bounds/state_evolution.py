@@ -4,7 +4,8 @@ import numpy as np
 
 from sparsedash.bounds.base import Bound
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
 

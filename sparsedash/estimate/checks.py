@@ -8,7 +8,7 @@ from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash import params
-from sparsedash.model.matrix import Array, column_norms
+from sparsedash.model.arrays import Array, column_norms
 from sparsedash.params import Number, Parameter, Values
 
 NOISE_VAR = Number("noise_var", "Noise variance", None, "E|w|² of each measurement.", (0, 1e308))

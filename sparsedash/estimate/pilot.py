@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 from sparsedash.model.operator import Operator
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.base import Problem, Status
+from sparsedash.solvers.base import Status
+from sparsedash.solvers.problem import Problem
 
 DEFAULT_SOLVER = "vamp"
 """The most dependable in `python -m benchmarks default_solver`."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 
 @dataclass(frozen=True)

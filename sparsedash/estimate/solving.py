@@ -15,10 +15,12 @@ from sparsedash.estimate.result import Estimate
 from sparsedash.estimate.units import Columns, peaks, real_phases, signal_unit
 from sparsedash.experiments.settings import parse_values
 from sparsedash.method import named
-from sparsedash.model.matrix import Array, Matrix, divided, energy
+from sparsedash.model.arrays import Array, divided, energy
+from sparsedash.model.matrix import Matrix
 from sparsedash.params import Values
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.base import QUIETEST, Prior, Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import QUIETEST, Prior, Problem
 
 Fields = dict[str, Array]
 """Fields of an Estimate, with one row for each problem."""

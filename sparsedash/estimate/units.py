@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.estimate.checks import checked_operator, matrix_and_norms, numeric
-from sparsedash.model.matrix import Array, Matrix, divided, energy
+from sparsedash.model.arrays import Array, divided, energy
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.operator import Operator, probed_norms
 from sparsedash.model.scaled import Scaled
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from sparsedash.experiments.fingerprint import fingerprint, home_of
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
 

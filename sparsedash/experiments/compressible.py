@@ -6,12 +6,13 @@ import numpy as np
 
 from sparsedash.bounds.compressible import Assumptions
 from sparsedash.method import Method
+from sparsedash.model.arrays import Array, energy
 from sparsedash.model.compressible import Truth, draw_truth, fixed_variances, noise_prior, nominal_noise, scale_at
 from sparsedash.model.heavy_tails import scale_for_power
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
-from sparsedash.model.matrix import Array, energy
 from sparsedash.params import Values
-from sparsedash.solvers.base import Prior, Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import Prior, Problem
 
 POINT_SETTINGS = (*MATRIX_SETTINGS, "snr", "nu", "tau", "T", "power", "target", "noise", "variances", "c", "noise_var")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.matrix import energy
+from sparsedash.model.arrays import energy
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ import numpy as np
 
 from sparsedash.experiments.settings import methods
 from sparsedash.method import Style
-from sparsedash.solvers.base import Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import Problem
 
 _MARKERS = ("triangle-up", "star", "hexagon", "cross")
 

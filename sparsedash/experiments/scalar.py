@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, abs2
+from sparsedash.model.arrays import Array, abs2
 from sparsedash.model.randomness import Purpose, gaussian, stream
 
 

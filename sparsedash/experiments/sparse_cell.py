@@ -7,10 +7,12 @@ import numpy as np
 
 from sparsedash.experiments.cell import Cell, Samples
 from sparsedash.method import Method
+from sparsedash.model.arrays import energy
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
-from sparsedash.model.matrix import Matrix, energy
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.sparse import Truth, assumed_support, draw_truth, noise_variance
-from sparsedash.solvers.base import Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sparsedash.figures.parts import HIDDEN_AXIS, Part, labels
 from sparsedash.figures.theme import Chart, Look
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 
 def images_chart(images: Mapping[str, Array], look: Look) -> Chart:

@@ -9,7 +9,7 @@ import numpy as np
 from sparsedash.figures.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems, uprights
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 _MOST_CELLS = 128
 """Along each side of the picture of A. A larger matrix shows every second, third… row and column."""

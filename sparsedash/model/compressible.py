@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from sparsedash.model.arrays import Array, energy
 from sparsedash.model.heavy_tails import (
     gcp_density,
     gcp_information,
@@ -17,7 +18,7 @@ from sparsedash.model.heavy_tails import (
     student_information,
     variances_at,
 )
-from sparsedash.model.matrix import Array, Matrix, energy
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 

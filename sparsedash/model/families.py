@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.model.matrix import Array, energy
+from sparsedash.model.arrays import Array, energy
 from sparsedash.model.randomness import gaussian
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from numpy.random import Generator
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 
 def gcp_density(x: Array, nu: float, lam: float, tau: float = 2) -> Array:

@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sparsedash.model import families
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 

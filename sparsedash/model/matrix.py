@@ -1,56 +1,15 @@
 """A measurement matrix, with the products and factorisations that every trial and bound shares."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh, get_blas_funcs
 
-Array = NDArray[Any]
+from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy
+
 DEPENDENT = 1e-14
 """An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
 _LARGE = 1000
-
-
-def abs2(z: Array) -> Array:
-    return z.real**2 + z.imag**2 if z.dtype.kind == "c" else z * z
-
-
-def inner(u: Array, v: Array) -> Array:
-    """Re⟨u, v⟩ along the last axis, which is kept with length 1."""
-    return np.vecdot(u, v).real[..., None]
-
-
-def energy(z: Array) -> Array:
-    return np.vecdot(z, z).real[..., None]
-
-
-def total(values: Array) -> Array:
-    """The sum along the last axis, which is kept with length 1."""
-    return np.add.reduce(values, axis=-1, keepdims=True)
-
-
-def divided(z: Array, unit: Array) -> Array:
-    """Each row of z over its real unit, part by part: complex division overflows on a subnormal divisor."""
-    if z.dtype.kind != "c":
-        return z / unit
-    return (np.ascontiguousarray(z).view(float) / unit).view(complex)
-
-
-def column_energy(A: Array) -> Array:
-    if A.dtype.kind != "c":
-        return np.einsum("ij,ij->j", A, A)
-    parts = column_energy(np.ascontiguousarray(A).view(A.real.dtype))
-    return parts[::2] + parts[1::2]
-
-
-def column_norms(A: Array) -> Array:
-    """In any units: a column whose squares overflow or vanish is summed again, slowly, without squaring."""
-    norms = np.sqrt(column_energy(A))
-    if not (safe := (norms > 1e-140) & (norms < 1e140)).all():
-        norms[~safe] = np.hypot.reduce(np.abs(A[:, ~safe]), axis=0)
-    return norms
 
 
 class Matrix:
@@ -177,13 +136,3 @@ def _is_even(matrix: Matrix) -> bool:
         u = power @ v - mean @ v
         v = u @ power / max(float(np.linalg.norm(u)), 1e-30)
     return bool(np.linalg.norm(v) <= 2 * (M**0.5 + N**0.5) * mean.mean())
-
-
-def blocks(square: Array, supports: Array) -> Array:
-    """The L×L block of an N×N matrix on each row of `supports`."""
-    return square.take(block_places(supports, len(square)))
-
-
-def block_places(supports: Array, N: int) -> Array:
-    """Where the entries of those blocks lie in the flattened matrix."""
-    return supports[:, :, None] * N + supports[:, None, :]

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Pooled, abs2
+from sparsedash.model.arrays import Array, abs2
+from sparsedash.model.matrix import Pooled
 from sparsedash.model.randomness import Purpose, gaussian, stream
 
 _PROBES, _AT_ONCE = 256, 16

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 
 _BLOCK = 256
 _SMALL = 10**6

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 
 class Purpose(IntEnum):

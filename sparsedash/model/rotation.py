@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 
 _PRODUCTS_PER_TRIAL = 300
 """Of a usual run, weighted for how much slower a product with one vector is than with many."""

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, abs2, divided
+from sparsedash.model.arrays import Array, abs2, divided
+from sparsedash.model.matrix import Matrix
 
 
 class Scaled(Matrix):

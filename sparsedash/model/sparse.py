@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, blocks
+from sparsedash.model.arrays import Array, blocks
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, gaussian, stream
 from sparsedash.params import Values
 

@@ -14,9 +14,11 @@ from sparsedash.files.arrays import read_arrays
 from sparsedash.files.size_limit import MOST_BYTES
 from sparsedash.files.variables import problem
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array, Matrix, column_norms
+from sparsedash.model.arrays import Array, column_norms
+from sparsedash.model.matrix import Matrix
 from sparsedash.own.uploads import Dataset
-from sparsedash.solvers.base import Problem, Solution
+from sparsedash.solvers.base import Solution
+from sparsedash.solvers.problem import Problem
 from sparsedash.views.job import Job, Outcome
 
 MOST_VARIABLES = 100

@@ -15,7 +15,7 @@ from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.spikes import Recovery, recovery_chart
 from sparsedash.figures.text import duration, listed, plural
 from sparsedash.figures.theme import Chart, Look
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 from sparsedash.own import cells
 from sparsedash.own.cells import PrivateJob, Selection
 from sparsedash.own.matrix import MatrixCheck

@@ -15,8 +15,8 @@ from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import resolve
 from sparsedash.files.variables import assign
+from sparsedash.model.arrays import Array
 from sparsedash.model.matrices import matrix_at
-from sparsedash.model.matrix import Array
 from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.own.cells import Selection
 from sparsedash.own.estimates import Estimates

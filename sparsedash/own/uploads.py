@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from sparsedash.compute.store import make_private
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 
 KEPT_SECONDS = 3600
 _TOKEN = re.compile("[0-9a-f]{32}")

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array
+from sparsedash.model.arrays import Array
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.solvers import sbl
-from sparsedash.solvers.base import Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.gamp import GAMP
 from sparsedash.solvers.message_passing import pass_messages
+from sparsedash.solvers.problem import Problem
 
 
 def _listed(problem: Problem, tol: float | None, update: str, **options: Any) -> Solution:

@@ -1,29 +1,16 @@
-"""What a solver receives and returns, and the one loop that all iterative solvers share."""
+"""The record of a solver, and what it returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
 from sparsedash.method import Method
-from sparsedash.model.matrix import Array, Matrix, energy
-from sparsedash.model.operator import Operator
-from sparsedash.params import Number, Values
-
-TOL = Number(
-    "tol",
-    "Stopping tolerance",
-    None,
-    "Stop at this relative change in the estimate. Unset, stop within 0.1 dB of the fixed point's MSE.",
-    (0, 1),
-)
-MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
-QUIETEST = 1e-12
-"""The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
-_SINGLE_RESOLVES = 1e-6
-_LARGE = 2**15
+from sparsedash.model.arrays import Array
+from sparsedash.params import Values
+from sparsedash.solvers.problem import Problem
 
 
 class Status(StrEnum):
@@ -32,78 +19,7 @@ class Status(StrEnum):
     DIVERGED = "diverged"
 
 
-@dataclass(frozen=True)
-class Prior:
-    """Each variance of x is InvGamma(ν/2, ν/(2λ)). `lam` is one number, or one for each trial and entry."""
-
-    nu: float
-    lam: float | Array
-    noise: tuple[float, float] | None = None
-    """(c, d) of an InvGamma prior on the noise variance."""
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A batch of problems that share A: Y is (trials, M) and noise_var is (trials, 1).
-
-    The compressible model's solvers also take a Y of (trials, T, M): snapshots that share their variances.
-    `L`, `support` (a mask shaped like x) and `prior` are side information, set only for solvers that declare them.
-    """
-
-    matrix: Matrix
-    Y: Array
-    noise_var: Array
-    L: int | None = None
-    support: Array | None = None
-    keep_history: bool = False
-    prior: Prior | None = None
-    noise_known: bool = True
-    """If not, `noise_var` is only where learning it starts."""
-    joint: bool = False
-    """Whether the rows of Y are snapshots with one support. They then stop together."""
-
-    @property
-    def fully_told(self) -> bool:
-        """Whether message passing has its whole prior, with nonzeros of unit variance, and so nothing to learn."""
-        return self.L is not None and self.noise_known and not self.joint
-
-    @property
-    def suits_single_precision(self) -> bool:
-        """Whether the noise is far above the rounding error of single precision, and the units within its range."""
-        power, gain = self.mean_power(), self.matrix.total_power / self.matrix.N
-        in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and power.max() < 1e16
-        return bool(self.noise_known and in_range and (self.noise_var >= _SINGLE_RESOLVES * power).all())
-
-    def in_single_precision(self) -> Self:
-        single = self.matrix.single
-        return replace(self, matrix=single, Y=self.Y.astype(single.A.dtype), noise_var=self.noise_var.astype("f"))
-
-    def quickened(self) -> Self:
-        """In single precision if A is so large that products take most of the time, and the noise hides the change."""
-        large = self.matrix.M * self.matrix.N >= _LARGE and not isinstance(self.matrix, Operator)
-        return self.in_single_precision() if large and self.suits_single_precision else self
-
-    def only(self, rows: Array) -> Self:
-        """Some of the trials, for a problem without a support or a prior."""
-        return replace(self, Y=self.Y[rows], noise_var=self.noise_var[rows])
-
-    def mean_power(self) -> Array:
-        """Of one measurement, as (trials, 1)."""
-        return energy(self.Y.reshape(len(self.Y), -1)) / self.Y[0].size
-
-    def without_noise_var(self) -> Self:
-        """The same data, with the noise variance replaced by a guess from y alone."""
-        power = self.mean_power()
-        if self.joint:
-            power[:] = power.mean()
-        return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
-
-    def blank(self) -> Array:
-        """An estimate of zero for every trial."""
-        return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)
-
-
-def _overflowed(x: Array) -> Array:
+def overflowed(x: Array) -> Array:
     return ~np.isfinite(np.vecdot(x, x))
 
 
@@ -130,7 +46,7 @@ class Solution:
     def direct(cls, x: Array, variance: Array | None = None) -> Self:
         """The result of a solver that does not iterate."""
         solution = cls(x, variance, np.ones(len(x), int), np.full(len(x), Status.CONVERGED, object))
-        solution.reject(_overflowed(x))
+        solution.reject(overflowed(x))
         return solution
 
     def outcome(self) -> dict[str, Array]:
@@ -185,73 +101,3 @@ class Solver(Method):
             return self.label
         hint = {"exact": "told the support", "partial": "told a partial support", "none": "blind"}
         return f"{self.label}, {hint[point['support']]}"
-
-
-@dataclass
-class State:
-    """A solver's working arrays. The first axis of every field runs over the trials still in progress."""
-
-    x: Array
-    variance: Array
-
-    def learned(self) -> dict[str, Array]:
-        """Further fields of the Solution, by name."""
-        return {}
-
-    def keep(self, rows: Array) -> Self:
-        return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
-
-
-AnyState = TypeVar("AnyState", bound=State)
-
-
-def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
-    """Call `step`, which advances the state and says which rows have converged, until none is left."""
-    count = len(state.x)
-    solution = Solution(
-        np.zeros(state.x.shape, np.promote_types(state.x.dtype, float)),
-        variance := np.zeros(state.variance.shape),
-        np.zeros(count, int),
-        np.full(count, Status.CONVERGED, object),
-    )
-    learned = {name: np.zeros_like(array) for name, array in state.learned().items()}
-    vars(solution).update(learned)
-    running = np.arange(count)
-    # Overflow is how divergence shows itself; it becomes a status below.
-    with np.errstate(all="ignore"):
-        for iteration in range(1, max_iter + 1):
-            converged = step(state).ravel()
-            if problem.keep_history:
-                solution.history.append((state.x.copy(), state.variance.copy()))
-            if problem.joint:
-                converged = np.full_like(converged, converged.all())
-            leaving = converged | _overflowed(state.x)
-            if problem.joint and leaving.any() and not converged.all():
-                state.x[:], leaving[:] = np.nan, True
-            if iteration == max_iter:
-                solution.status[running[~leaving]] = Status.ITERATION_LIMIT
-                leaving[:] = True
-            if np.count_nonzero(leaving):
-                finished = running[leaving]
-                solution.x[finished] = state.x[leaving]
-                variance[finished] = state.variance[leaving]
-                for name, array in state.learned().items():
-                    learned[name][finished] = array[leaving]
-                solution.iterations[finished] = iteration
-                if len(finished) == len(running):
-                    break
-                staying = np.flatnonzero(~leaving)
-                running, state = running[staying], state.keep(staying)
-        solution.reject(_overflowed(solution.x))
-    return solution
-
-
-def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: float | Array) -> Array:
-    """Whether a step of energy `moved` is small: against x if `tol` is given, else against `error`.
-
-    That is the squared error to expect, such as the total posterior variance, so one threshold buys the same
-    accuracy in dB at every SNR.
-    """
-    if tol is not None:
-        return moved <= tol**2 * energy(x)
-    return moved <= accuracy**2 * error

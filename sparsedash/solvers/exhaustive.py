@@ -9,9 +9,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import DEPENDENT, Array, Matrix, abs2, blocks
+from sparsedash.model.arrays import Array, abs2, blocks
+from sparsedash.model.matrix import DEPENDENT, Matrix
 from sparsedash.params import Values
-from sparsedash.solvers.base import Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import Problem
 
 _MOST_ENTRIES = 1_500_000
 """Of all the L×L blocks together. It bounds both the memory held and the time of a trial."""

@@ -6,9 +6,11 @@ import numpy as np
 
 from sparsedash.method import Style
 from sparsedash.model.priors import bernoulli_gaussian
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
+from sparsedash.solvers.problem import Problem
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:

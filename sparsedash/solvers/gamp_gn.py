@@ -3,11 +3,13 @@
 import math
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import energy
+from sparsedash.model.arrays import energy
 from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
 from sparsedash.params import B
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
+from sparsedash.solvers.problem import Problem
 
 
 def run(problem: Problem, b: float, tol: float | None, max_iter: int | None) -> Solution:

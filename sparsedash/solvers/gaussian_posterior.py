@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from scipy.linalg.lapack import ztrttf
 
-from sparsedash.model.matrix import Array, Matrix
+from sparsedash.model.arrays import Array
+from sparsedash.model.matrix import Matrix
 
 _STACKED_UP_TO = 10
 _TABLE_BYTES, _AT_ONCE = 2**24, 64

@@ -9,8 +9,11 @@ from statistics import NormalDist
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, abs2, energy
-from sparsedash.solvers.base import MAX_ITER, Problem, Solution, Solver, State, Status, iterate
+from sparsedash.model.arrays import Array, abs2, energy
+from sparsedash.model.matrix import Matrix
+from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.solvers.iteration import MAX_ITER, State, iterate
+from sparsedash.solvers.problem import Problem
 
 _FALSE_ALARM = 0.05
 _ROUNDING = 1e-24

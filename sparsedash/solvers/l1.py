@@ -12,12 +12,15 @@ from itertools import count
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import DEPENDENT, Array, abs2, energy
+from sparsedash.model.arrays import Array, abs2, energy
+from sparsedash.model.matrix import DEPENDENT
 from sparsedash.model.operator import Operator
 from sparsedash.params import Values
 from sparsedash.solvers import l1_messages
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
+from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.message_passing import is_structured
+from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.proximal import descend
 
 _ACCURACY = 0.01

@@ -14,8 +14,11 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, energy, total
-from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
+from sparsedash.model.arrays import Array, energy, total
+from sparsedash.model.matrix import Matrix
+from sparsedash.solvers.base import Solution
+from sparsedash.solvers.iteration import State, iterate, settled
+from sparsedash.solvers.problem import Problem
 
 _ACCURACY, _THRESHOLD_SETTLED = 0.015, 0.005
 _FREE_STEPS, _MOST_STEPS = 8, 40

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, energy, total
+from sparsedash.model.arrays import Array, energy, total
 from sparsedash.params import Values
-from sparsedash.solvers.base import Problem, Solution, State, Status, iterate, settled
+from sparsedash.solvers.base import Solution, Status
+from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.learning import Learner
+from sparsedash.solvers.problem import Problem
 
 Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
 """(r, t, rows of the batch) -> posterior mean and variance of x, given r = x + noise of variance t."""

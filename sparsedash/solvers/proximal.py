@@ -4,9 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, energy, inner
+from sparsedash.model.arrays import Array, energy, inner
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, gaussian, stream
-from sparsedash.solvers.base import Problem, Solution, State, iterate, settled
+from sparsedash.solvers.base import Solution
+from sparsedash.solvers.iteration import State, iterate, settled
+from sparsedash.solvers.problem import Problem
 
 _ACCURACY = 0.001
 _COOLING = 0.9

@@ -7,11 +7,13 @@ from itertools import count
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, abs2, energy, total
+from sparsedash.model.arrays import Array, abs2, energy, total
 from sparsedash.params import B, Choice, Number, Values
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, iterate, settled
+from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
+from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.message_passing import is_structured
+from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.sbl_start import approximate_variances, crowded
 
 A = Number("a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10))
@@ -149,7 +151,7 @@ def _seconds(point: Values, learn_b: bool = False) -> float:
     if point["update"] == "em":
         steps = 25.0 if (point["tol"] or 0) >= 1e-3 else 300
     else:
-        steps = 1.7 if _starts_near(point) and not hard else 90
+        steps = (1.7 if N <= 200 else 1.1) if _starts_near(point) and not hard else 90
         steps = max(steps, 25) if is_structured(point) else steps
     return float((steps * exact_step_seconds(N, M) + 3e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
 

@@ -11,12 +11,14 @@ from functools import partial
 import numpy as np
 
 from sparsedash.method import Style
+from sparsedash.model.arrays import Array, abs2
 from sparsedash.model.compressible import ill_posed
-from sparsedash.model.matrix import Array, abs2
 from sparsedash.params import Values
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate
+from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.gaussian_posterior import project
+from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate
 from sparsedash.solvers.l1 import weighted_lasso
+from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.sbl import UPDATE
 
 _EM_STEPS, _EM_STEPS_LEARNING_NOISE, _ARD_ROUNDS = 200, 300, 10

@@ -9,13 +9,15 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, abs2, energy
-from sparsedash.solvers.base import Problem, Status
+from sparsedash.model.arrays import Array, abs2, energy
+from sparsedash.model.matrix import Matrix
+from sparsedash.solvers.base import Status
 from sparsedash.solvers.message_passing import Pace, pass_messages
+from sparsedash.solvers.problem import Problem
 
 _ACCURACY, _MOST_STEPS = 0.015, 60
 _SINGLE_FLOOR = 1e-8
-"""The least noise, relative to the power of y, that single precision resolves."""
+"""The least noise, relative to the power of y, at which single precision still gives a useful start."""
 _PACE = Pace(retreat=0.93, lag=0.8)
 """This denoiser is steeper than its variance says, so the recursion rings unless s lags."""
 _GENTLE_STEPS = 3

@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sparsedash.model.matrix import Array, Matrix, abs2
+from sparsedash.model.arrays import Array, abs2
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.overlaps import Neighbours
 
 _CLUSTERED, _TOUCHING = 0.3, 0.1

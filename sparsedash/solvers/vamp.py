@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.matrix import Array, Matrix, abs2, energy, total
+from sparsedash.model.arrays import Array, abs2, energy, total
+from sparsedash.model.matrix import Matrix
 from sparsedash.model.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.model.rotation import Rotation
 from sparsedash.params import Values
-from sparsedash.solvers.base import MAX_ITER, TOL, Problem, Solution, Solver, State, Status, iterate, settled
+from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
+from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
+from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.support_search import Search
 
 _ACCURACY = 0.01

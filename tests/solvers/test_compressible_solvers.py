@@ -8,7 +8,7 @@ from sparsedash.model.compressible import draw_truth
 from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import gaussian
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.base import Prior, Problem
+from sparsedash.solvers.problem import Prior, Problem
 from tests.helpers import db, planted, relative_error
 from tests.reference import compressible_point
 

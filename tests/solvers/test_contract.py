@@ -7,7 +7,7 @@ import sparsedash
 from sparsedash.bounds import BOUNDS
 from sparsedash.experiments.settings import resolve
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.matrix import energy
+from sparsedash.model.arrays import energy
 from sparsedash.params import MATRIX
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.as_printed import VARIANTS

@@ -7,7 +7,7 @@ from spgl1 import spg_bpdn
 import sparsedash
 from sparsedash.experiments.settings import resolve
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.matrix import energy
+from sparsedash.model.arrays import energy
 from sparsedash.solvers import SOLVERS
 from tests.helpers import db, planted
 

@@ -1,0 +1,91 @@
+"""The one loop that all iterative solvers share, and its stopping rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+import numpy as np
+
+from sparsedash.model.arrays import Array, energy
+from sparsedash.params import Number
+from sparsedash.solvers.base import Solution, Status, overflowed
+from sparsedash.solvers.problem import Problem
+
+TOL = Number(
+    "tol",
+    "Stopping tolerance",
+    None,
+    "Stop at this relative change in the estimate. Unset, stop within 0.1 dB of the fixed point's MSE.",
+    (0, 1),
+)
+MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
+
+
+@dataclass
+class State:
+    """A solver's working arrays. The first axis of every field runs over the trials still in progress."""
+
+    x: Array
+    variance: Array
+
+    def learned(self) -> dict[str, Array]:
+        """Further fields of the Solution, by name."""
+        return {}
+
+    def keep(self, rows: Array) -> Self:
+        return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
+
+
+AnyState = TypeVar("AnyState", bound=State)
+
+
+def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
+    """Call `step`, which advances the state and says which rows have converged, until none is left."""
+    count = len(state.x)
+    solution = Solution(
+        np.zeros(state.x.shape, np.promote_types(state.x.dtype, float)),
+        variance := np.zeros(state.variance.shape),
+        np.zeros(count, int),
+        np.full(count, Status.CONVERGED, object),
+    )
+    learned = {name: np.zeros_like(array) for name, array in state.learned().items()}
+    vars(solution).update(learned)
+    running = np.arange(count)
+    # Overflow is how divergence shows itself; it becomes a status below.
+    with np.errstate(all="ignore"):
+        for iteration in range(1, max_iter + 1):
+            converged = step(state).ravel()
+            if problem.keep_history:
+                solution.history.append((state.x.copy(), state.variance.copy()))
+            if problem.joint:
+                converged = np.full_like(converged, converged.all())
+            leaving = converged | overflowed(state.x)
+            if problem.joint and leaving.any() and not converged.all():
+                state.x[:], leaving[:] = np.nan, True
+            if iteration == max_iter:
+                solution.status[running[~leaving]] = Status.ITERATION_LIMIT
+                leaving[:] = True
+            if np.count_nonzero(leaving):
+                finished = running[leaving]
+                solution.x[finished] = state.x[leaving]
+                variance[finished] = state.variance[leaving]
+                for name, array in state.learned().items():
+                    learned[name][finished] = array[leaving]
+                solution.iterations[finished] = iteration
+                if len(finished) == len(running):
+                    break
+                staying = np.flatnonzero(~leaving)
+                running, state = running[staying], state.keep(staying)
+        solution.reject(overflowed(solution.x))
+    return solution
+
+
+def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: float | Array) -> Array:
+    """Whether a step of energy `moved` is small: against x if `tol` is given, else against `error`.
+
+    That is the squared error to expect, such as the total posterior variance, so one threshold buys the same
+    accuracy in dB at every SNR.
+    """
+    if tol is not None:
+        return moved <= tol**2 * energy(x)
+    return moved <= accuracy**2 * error

@@ -1,0 +1,88 @@
+"""What a solver receives."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sparsedash.model.arrays import Array, energy
+from sparsedash.model.matrix import Matrix
+from sparsedash.model.operator import Operator
+
+QUIETEST = 1e-12
+"""The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
+_SINGLE_RESOLVES = 1e-6
+"""The same for a result in single precision."""
+_LARGE = 2**15
+"""Entries of A."""
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Each variance of x is InvGamma(ν/2, ν/(2λ)). `lam` is one number, or one for each trial and entry."""
+
+    nu: float
+    lam: float | Array
+    noise: tuple[float, float] | None = None
+    """(c, d) of an InvGamma prior on the noise variance."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A batch of problems that share A: Y is (trials, M) and noise_var is (trials, 1).
+
+    The compressible model's solvers also take a Y of (trials, T, M): snapshots that share their variances.
+    `L`, `support` (a mask shaped like x) and `prior` are side information, set only for solvers that declare them.
+    """
+
+    matrix: Matrix
+    Y: Array
+    noise_var: Array
+    L: int | None = None
+    support: Array | None = None
+    keep_history: bool = False
+    prior: Prior | None = None
+    noise_known: bool = True
+    """If not, `noise_var` is only where learning it starts."""
+    joint: bool = False
+    """Whether the rows of Y are snapshots with one support. They then stop together."""
+
+    @property
+    def fully_told(self) -> bool:
+        """Whether message passing has its whole prior, with nonzeros of unit variance, and so nothing to learn."""
+        return self.L is not None and self.noise_known and not self.joint
+
+    @property
+    def suits_single_precision(self) -> bool:
+        """Whether the noise is far above the rounding error of single precision, and the units within its range."""
+        power, gain = self.mean_power(), self.matrix.total_power / self.matrix.N
+        in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and power.max() < 1e16
+        return bool(self.noise_known and in_range and (self.noise_var >= _SINGLE_RESOLVES * power).all())
+
+    def in_single_precision(self) -> Self:
+        single = self.matrix.single
+        return replace(self, matrix=single, Y=self.Y.astype(single.A.dtype), noise_var=self.noise_var.astype("f"))
+
+    def quickened(self) -> Self:
+        """In single precision if A is so large that products take most of the time, and the noise hides the change."""
+        large = self.matrix.M * self.matrix.N >= _LARGE and not isinstance(self.matrix, Operator)
+        return self.in_single_precision() if large and self.suits_single_precision else self
+
+    def only(self, rows: Array) -> Self:
+        """Some of the trials, for a problem without a support or a prior."""
+        return replace(self, Y=self.Y[rows], noise_var=self.noise_var[rows])
+
+    def mean_power(self) -> Array:
+        """Of one measurement, as (trials, 1)."""
+        return energy(self.Y.reshape(len(self.Y), -1)) / self.Y[0].size
+
+    def without_noise_var(self) -> Self:
+        """The same data, with the noise variance replaced by a guess from y alone."""
+        power = self.mean_power()
+        if self.joint:
+            power[:] = power.mean()
+        return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
+
+    def blank(self) -> Array:
+        """An estimate of zero for every trial."""
+        return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)
