@@ -82,6 +82,12 @@ def test_the_default_finds_neighbours_that_nearly_cancel(told):
     assert mse_db(sparsedash.solve(A, Y.T, **told).x.T, x) < mse_db(genie, x) + 2
 
 
+def test_the_default_does_not_diverge_with_few_rows():
+    A, x, Y, _ = draw(128, 16, 2, 40)
+    estimate = sparsedash.solve(A, Y.T)
+    assert "diverged" not in estimate.status and mse_db(estimate.x.T, x) < mse_db(0 * x, x) - 12
+
+
 def test_gamp_does_not_call_a_stalled_run_converged():
     estimate = sparsedash.solve(np.eye(5), [3, 0, 0, 0, 0], "gamp")
     assert estimate.status != "converged" or estimate.x[0] == pytest.approx(3)

@@ -68,14 +68,15 @@ class Solution:
                 spread[diverged] = np.inf
 
     def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
-        """Replace the trials that `rows` marks by a second run. Their steps add up."""
+        """Replace the trials that `rows` marks by a second run, unless that diverges. Their steps add up."""
         if rows.any():
             second = solve(problem.only(rows))
             second.iterations += self.iterations[rows]
             self.history += second.history
+            sound = second.status != Status.DIVERGED
             for name, array in vars(self).items():
                 if isinstance(array, np.ndarray):
-                    array[rows] = getattr(second, name)
+                    array[np.flatnonzero(rows)[sound]] = getattr(second, name)[sound]
         return self
 
 

@@ -16,8 +16,8 @@ from sparsedash.solvers.iteration import MAX_ITER, State, iterate
 from sparsedash.solvers.problem import Problem
 
 _FALSE_ALARM = 0.05
-_ROUNDING = 1e-24
-"""A squared correlation this far under ‖y‖² is rounding error."""
+_ROUNDING = {np.dtype("d"): 1e-24, np.dtype("f"): 1e-10}
+"""By precision. A squared correlation this far under ‖y‖² is rounding error."""
 _IN_SPAN = {np.dtype("d"): 1e-12, np.dtype("f"): 1e-3}
 """By precision. A column with less than this share of its energy outside the chosen ones adds nothing."""
 
@@ -97,9 +97,9 @@ def _least_squares(matrix: Matrix, Y: Array, atoms: Array) -> Array:
 def _pursue(problem: Problem, search: Problem) -> Solution:
     """Choose atoms on `search`, which may be `problem` in single precision, and fit them in double."""
     matrix, x, steps = search.matrix, problem.blank(), count()
-    most, in_span = min(matrix.M, matrix.N, problem.L or matrix.N), _IN_SPAN[matrix.column_energy.dtype]
+    most, precision = min(matrix.M, matrix.N, problem.L or matrix.N), matrix.column_energy.dtype
     expected = most if problem.L else min(most, max(8, matrix.M // 8))
-    overlaps_with, least_outside = _overlaps_with(matrix, len(x) * expected), in_span * matrix.column_energy
+    overlaps_with, least_outside = _overlaps_with(matrix, len(x) * expected), _IN_SPAN[precision] * matrix.column_energy
 
     def step(state: OrthogonalPursuit) -> Array:
         if (k := next(steps)) == state.atoms.shape[1]:
@@ -119,14 +119,14 @@ def _pursue(problem: Problem, search: Problem) -> Solution:
         if leaving or problem.keep_history:
             state.x = _least_squares(problem.matrix, problem.Y[state.rows], state.atoms[:, : k + 1])
             if search is not problem:
-                state.x[useful & ~taken] = np.nan
+                state.x[~taken if problem.L else useful & ~taken] = np.nan
         return done
 
     start = OrthogonalPursuit(
         x=x,
         variance=np.zeros((len(x), 1)),
         correlation=matrix.adjoint(search.Y),
-        floor=_ROUNDING * energy(problem.Y) if problem.L else _noise_peak(problem),
+        floor=_ROUNDING[precision] * energy(problem.Y) if problem.L else _noise_peak(problem),
         rows=np.arange(len(x)),
         atoms=np.empty((len(x), expected), int),
         overlaps=np.empty((len(x), expected, matrix.N), search.Y.dtype),
@@ -139,7 +139,7 @@ def _pursue(problem: Problem, search: Problem) -> Solution:
 def orthogonal_matching_pursuit(problem: Problem) -> Solution:
     if problem.L and (rank := min(problem.matrix.M, problem.matrix.N)) < problem.L:
         warnings.warn(f"omp was asked for {problem.L} atoms, but A has rank {rank} at most", stacklevel=2)
-    # Single precision cannot tell a nearly dependent column from a dependent one. Such trials diverge, and run again.
+    # A trial that meets the limits of single precision, in a fit or a column, is marked as diverged and run again.
     first = _pursue(problem, problem.quickened())
     return first.retry(problem, first.status == Status.DIVERGED, lambda rest: _pursue(rest, rest))
 

@@ -50,7 +50,7 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
     )
     learned = {name: np.zeros_like(array) for name, array in state.learned().items()}
     vars(solution).update(learned)
-    running = np.arange(count)
+    running, diverged = np.arange(count), np.zeros(count, bool)
     # Overflow is how divergence shows itself; it becomes a status below.
     with np.errstate(all="ignore"):
         for iteration in range(1, max_iter + 1):
@@ -67,7 +67,8 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
                 leaving[:] = True
             if np.count_nonzero(leaving):
                 finished = running[leaving]
-                solution.x[finished] = state.x[leaving]
+                solution.x[finished] = last = state.x[leaving]
+                diverged[finished] = overflowed(last)
                 variance[finished] = state.variance[leaving]
                 for name, array in state.learned().items():
                     learned[name][finished] = array[leaving]
@@ -76,7 +77,7 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
                     break
                 staying = np.flatnonzero(~leaving)
                 running, state = running[staying], state.keep(staying)
-        solution.reject(overflowed(solution.x))
+        solution.reject(diverged)
     return solution
 
 

@@ -103,6 +103,11 @@ def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> 
     return _minimise(problem, lambda state, residual: inverse, tol, max_iter)
 
 
+def _tries_messages(problem: Problem, tol: float | None, max_iter: int | None) -> bool:
+    """They need a few rows and columns to average over, and have a stopping rule of their own."""
+    return tol is None and max_iter is None and min(problem.matrix.M, problem.matrix.N) >= 16
+
+
 def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     s2 = _strengths(problem)
 
@@ -123,7 +128,7 @@ def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> 
 
 def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
-    if tol is not None or max_iter is not None:
+    if not _tries_messages(problem, tol, max_iter):
         return _within_noise(problem, tol, max_iter)
     first = l1_messages.constrained(problem, problem.matrix.M * problem.noise_var)
     return first.retry(problem, first.status != Status.CONVERGED, lambda rest: _within_noise(rest, None, None))
@@ -137,7 +142,7 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
     """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
     if isinstance(problem.matrix, Operator):
         return descend(problem, _penalty(problem), tol, max_iter or 3000)
-    if tol is not None or max_iter is not None:
+    if not _tries_messages(problem, tol, max_iter):
         return weighted_lasso(problem, _penalty(problem), tol, max_iter)
     first = l1_messages.penalised(problem, _penalty(problem))
     return first.retry(problem, first.status != Status.CONVERGED, lambda rest: weighted_lasso(rest, _penalty(rest)))

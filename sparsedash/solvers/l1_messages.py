@@ -21,6 +21,7 @@ from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.problem import Problem
 
 _ACCURACY, _THRESHOLD_SETTLED = 0.015, 0.005
+_SHRINKING = 0.7
 _FREE_STEPS, _MOST_STEPS = 8, 40
 _CAUTION = 1.1
 """At the full step, a few trials in a hundred ring along the strongest direction of their support."""
@@ -36,6 +37,7 @@ class Messages(State):
     z: Array
     b: Array
     threshold: Array
+    moved: Array
     aim: Array
     ceiling: Array
     """An energy of z that only a diverging run reaches."""
@@ -63,10 +65,17 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
             slope = (slope + total(kept)) / 2
         # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
         state.b += min(1, _FREE_STEPS / next(steps)) ** 4 * (slope / matrix.M - state.b)
-        moved, state.x = energy(x - state.x), x
+        moved, last_move = energy(x - state.x), state.moved
+        state.x, state.moved = x, moved
         np.copyto(x, np.nan, where=size > state.ceiling)
-        steady = np.abs(threshold - before) <= _THRESHOLD_SETTLED * before
-        return steady & (state.b < _FULLEST) & settled(moved, x, state.variance, None, _ACCURACY)
+        done = settled(moved, x, state.variance, None, _ACCURACY)
+        if np.count_nonzero(done):
+            # Steps that do not shrink may be creeping between nearly parallel columns, with far still to go.
+            done &= (moved <= _SHRINKING * last_move) | settled(moved, x, state.variance, None, _ACCURACY / 10)
+            for other in before, penalty(state, size) + state.b * threshold:
+                done &= np.abs(other - threshold) <= _THRESHOLD_SETTLED * threshold
+            done &= state.b < _FULLEST
+        return done
 
     power = energy(problem.Y) + problem.noise_var
     start = Messages(
@@ -76,6 +85,7 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
         z=np.zeros_like(problem.Y),
         b=np.full(power.shape, 0.5, real),
         threshold=2 * np.sqrt(power / (matrix.M * c)),
+        moved=np.zeros_like(power),
         aim=aim.astype(real),
         ceiling=4 * power,
     )

@@ -65,9 +65,9 @@ def steady(error: Array, previous: Array, accuracy: Array) -> Array:
 
 def reject_misfits(problem: Problem, solution: Solution) -> Solution:
     """A run can also blow up without overflowing: its fit is then far worse than that of x = 0."""
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         misfit = energy(problem.Y - problem.matrix.forward(solution.x.astype(problem.Y.dtype, copy=False)))
-    failed = (misfit > 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0]
+    failed = ~(misfit <= 2 * energy(problem.Y) + problem.matrix.M * problem.noise_var)[:, 0]
     solution.reject(failed | (solution.status == Status.DIVERGED) | (problem.joint and failed.any()))
     return solution
 

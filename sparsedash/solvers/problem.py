@@ -56,7 +56,7 @@ class Problem:
     def suits_single_precision(self) -> bool:
         """Whether the noise is far above the rounding error of single precision, and the units within its range."""
         power, gain = self.mean_power(), self.matrix.total_power / self.matrix.N
-        in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and power.max() < 1e16
+        in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and max(power.max(), self.noise_var.max()) < 1e16
         return bool(self.noise_known and in_range and (self.noise_var >= _SINGLE_RESOLVES * power).all())
 
     def in_single_precision(self) -> Self:

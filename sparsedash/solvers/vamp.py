@@ -22,7 +22,6 @@ from sparsedash.solvers.support_search import Search
 _ACCURACY = 0.01
 _MOST_COLUMNS_COMPARED = 4000
 _CLOSE = 0.6
-"""An overlap that calls for care even where there are so few rows that chance gives it."""
 _SEARCHED_LOAD, _SEARCHED_NOISE = 0.6, 0.005
 """The most nonzeros per measurement, and noise per nonzero's power, at which one support can stand out."""
 _STEEPEST = 0.9
@@ -117,6 +116,7 @@ def _affords_retry(N: int, M: int) -> bool:
 
 
 def _overlapping(matrix: Matrix) -> bool:
+    """Whether a typical column overlaps another beyond chance, or by much, as chance allows with few rows."""
     if matrix.N > _MOST_COLUMNS_COMPARED:
         return False
     A = matrix.A / np.sqrt(matrix.column_energy)
@@ -147,7 +147,9 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     overlapping = _overlapping(problem.matrix)
     if overlapping and not problem.fully_told:
         # A learned prior widens to fit a wrong support, so the pooled run would settle there unnoticed.
-        solution = _alternate(problem, tol, 300, pooled=False)
+        first = _alternate(problem, tol, 300, pooled=False)
+        diverged = first.status == Status.DIVERGED
+        solution = first.retry(problem, diverged, lambda rest: _alternate(rest, tol, 300, pooled=True))
     else:
         first = _alternate(problem, tol, 80, pooled=True)
         unsettled = first.status != Status.CONVERGED

@@ -73,6 +73,30 @@ def test_a_large_omp_still_tells_nearly_parallel_columns_apart():
     assert sparsedash.solve(A, y, "omp", noise_var=1e-10, L=3).x == pytest.approx(expected, abs=1e-6)
 
 
+def test_a_large_omp_stops_at_an_exact_fit_and_finds_a_tiny_entry():
+    A = drawn_matrix(N=300, field="real")
+    x = sparsedash.solve(A, A[:, :4] @ [1, 2, 3, 1e-8], "omp", noise_var=0.01, L=40).x
+    assert np.flatnonzero(x).tolist() == [0, 1, 2, 3]
+
+
+def test_a_blow_up_in_single_precision_is_called_diverged():
+    A = (np.random.default_rng(0).random((128, 256)) < 0.5) + 0j
+    estimate = sparsedash.solve(A, A[:, :5].sum(axis=1) * (1 + 1j), "gamp", noise_var=0.01, L=5)
+    assert estimate.status == "diverged" and not estimate.x.any()
+
+
+@pytest.mark.parametrize("key", ["gamp", "mp", "omp", "lasso", "bpdn"])
+def test_a_y_far_under_the_noise_does_not_overflow(key):
+    batch = Batch.draw(300, "real", 1)
+    estimate = solved(replace(batch, Y=1e-30 * batch.Y), key)
+    assert estimate.status == "converged" and abs(estimate.x).max() < 1e-29
+
+
+def test_bpdn_does_not_stop_before_its_constraint_is_met():
+    y = np.r_[np.ones(100), np.zeros(100)]
+    assert sparsedash.solve(np.eye(200), y, "bpdn", noise_var=0.125).x == pytest.approx(y / 2, abs=0.01)
+
+
 @pytest.mark.parametrize("field", FIELDS)
 def test_variances_are_pooled_only_where_the_entries_are_even(field):
     A, rng = drawn_matrix(N=300, field=field), np.random.default_rng(0)
