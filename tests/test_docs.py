@@ -21,7 +21,7 @@ def blocks(name, language):
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for page in ("README.md", "docs/reference.md", "docs/solving.md", "docs/dashboard.md"):
+    for page in ("README.md", "docs/reference.md", "docs/solving.md", "docs/methods.md", "docs/dashboard.md"):
         for code in blocks(page, "python"):
             exec(code, names)
     assert names["est"].x[[3, 17]] == pytest.approx([1, -2], abs=0.05)

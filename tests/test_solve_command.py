@@ -41,6 +41,13 @@ def test_json_is_strict_and_reports_the_error(solve):
     assert document["interval_low"]["re"][3] < document["x"]["re"][3] < document["interval_high"]["re"][3]
 
 
+def test_files_in_the_wrong_order_are_refused(solve):
+    np.save("y.npy", Y[:, None])
+    np.save("A.npy", A)
+    status, _, error = solve("y.npy A.npy")
+    assert status == 2 and "give the file of A first" in error
+
+
 def test_separate_files_take_their_roles_by_position(solve):
     np.savetxt("y.csv", A.T, delimiter=",")
     np.savetxt("A.csv", 1j * Y)

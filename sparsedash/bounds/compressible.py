@@ -45,8 +45,10 @@ class Assumptions:
         return self.noise_prior[1] / self.noise_prior[0] if self.noise_prior else self.fixed_noise()
 
     def fixed_variances(self) -> Array:
-        if self.gamma is None or self.tau != 2:
-            raise ValueError("this bound needs gamma, the variance of each entry, and tau = 2")
+        if self.tau != 2:
+            raise ValueError("this bound needs tau = 2, since gamma exists only there")
+        if self.gamma is None:
+            raise ValueError("this bound needs gamma, the variance of each entry")
         return self.gamma
 
     def tails(self) -> tuple[float, float]:

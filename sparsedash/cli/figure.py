@@ -13,10 +13,13 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.files.export import MEDIA_TYPES, check_format
     from sparsedash.files.tables import FORMATS, as_text
 
+    parser.epilog = "The defaults above are those of `explore`. A figure starts from its own settings."
     parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")
     parser.add_argument("--list", action="store_true", help="Print each id with its title.")
     parser.add_argument(
-        "-o", "--output", help=f"A file ending in .{', .'.join(MEDIA_TYPES)}. Without it, numbers print."
+        "-o",
+        "--output",
+        help=f"A file ending in .{', .'.join(MEDIA_TYPES)}. (.txt is the recipe). Without it, numbers print.",
     )
     parser.add_argument("--chart", help="Which chart, where a figure has several.")
     parser.add_argument("--format", choices=FORMATS, default="table")

@@ -23,7 +23,7 @@ def _output(text: str, inputs: Sequence[Path]) -> Path:
 def _variables(paths: Sequence[Path], chosen: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, str | None]]:
     """The arrays, and the one that has each role."""
     from sparsedash.files.arrays import read_arrays
-    from sparsedash.files.variables import ROLES, assign, listing, sole_variable
+    from sparsedash.files.variables import ROLES, assign, is_vector, listing, sole_variable
 
     if len(paths) > len(ROLES):
         raise ValueError("give one file, or one each for A, y and the true x")
@@ -41,6 +41,8 @@ def _variables(paths: Sequence[Path], chosen: Mapping[str, str]) -> tuple[dict[s
         name = sole_variable(role, shape, chosen.get(role) or None)
         roles[role] = label = str(path) if len(content) == 1 else f"{name} in {path}"
         arrays[label] = content[name]
+    if [is_vector(array.shape) for array in arrays.values()][:2] == [True, False]:
+        raise ValueError(f"{roles['A']} is a vector and {roles['y']} a matrix; give the file of A first")
     return arrays, roles
 
 

@@ -98,6 +98,8 @@ def _y_title(settings: Values) -> str:
 
 def _end_labels(curves: list[Part], edge: float, y_range: list[float], look: Look) -> Part:
     ends = [next(y for y in reversed(curve["y"]) if y is not None) for curve in curves]
+    # Where a solver meets its bound, the bound's name goes under it.
+    ends = [end - 1e-6 * place for place, end in enumerate(ends)]
     gap = 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 60, 100)
     names, colours = [" " + curve["name"] for curve in curves], [curve["line"]["color"] for curve in curves]
     return labels([edge] * len(curves), spread(ends, gap, *y_range), names, colours)

@@ -11,7 +11,7 @@ from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
-from sparsedash.experiments.settings import parameters
+from sparsedash.experiments.settings import DEFAULT_METHODS, methods, parameters
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.tables import as_cells, as_csv, as_json
 from sparsedash.params import Values, flag, quote, spell
@@ -56,7 +56,15 @@ def _keywords(settings: Values) -> list[str]:
 
 
 def _changes(exhibit: Exhibit, view: View) -> dict[str, Any]:
-    return exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
+    changes = exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
+    if own := _own_solvers(view):
+        changes["methods"] = tuple(key for key in changes["methods"] if key not in own) or DEFAULT_METHODS
+    return changes
+
+
+def _own_solvers(view: View) -> list[str]:
+    """Functions that the server's owner added. Nobody else's sparsedash knows their keys."""
+    return [key for key in view.settings.get("methods", ()) if methods()[key].supplied_by_user]
 
 
 def _figure_command(exhibit: Exhibit, changes: Values) -> str:
@@ -116,6 +124,9 @@ class Export:
             plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": self.settings["sweep"]}
             commands.append(f"sparsedash sweep{_flags(plain)} --format csv")
             calls.append(f"rows = sparsedash.sweep({', '.join(_keywords(plain))}).rows")
+        commands += [
+            f"# Left out: {key}. Add it to sweep with --own FILE.py:FUNCTION." for key in _own_solvers(self.view)
+        ]
         return "\n".join(
             [f"# Shell (sparsedash {__version__})", *commands, "", "# Python", "import sparsedash", *calls, ""]
         )
@@ -123,7 +134,7 @@ class Export:
     def to_bytes(self, suffix: str) -> bytes:
         suffix = check_format(suffix)
         stamp = {"version": __version__, "settings": " ".join(f"{n}={spell(v)}" for n, v in self.settings.items())}
-        about = f"sparsedash {stamp['version']}; {stamp['settings']}. {self.drawing.evidence}"
+        about = "; ".join(filter(None, [f"sparsedash {__version__}", stamp["settings"]])) + f". {self.drawing.evidence}"
         if suffix == "txt":
             return self.recipe().encode()
         if suffix == "json":

@@ -33,20 +33,20 @@ def listing(shapes: Mapping[str, Shape]) -> str:
     return ", ".join(f"{name} ({size_text(shape)})" for name, shape in shapes.items())
 
 
-def _is_vector(shape: Shape) -> bool:
+def is_vector(shape: Shape) -> bool:
     return len(shape) < 2 or (len(shape) == 2 and 1 in shape)
 
 
 def _snapshots(shape: Shape, length: int) -> int | None:
     """How many columns of that length the shape holds; a vector may lie either way."""
-    if _is_vector(shape):
+    if is_vector(shape):
         return 1 if max(shape, default=1) == length else None
     return shape[1] if len(shape) == 2 and shape[0] == length else None
 
 
 def _by_shape(role: str, free: Mapping[str, Shape], taken: Mapping[str, Shape]) -> list[str]:
     if role == "A":
-        matrices = [name for name, shape in free.items() if len(shape) == 2 and not _is_vector(shape)]
+        matrices = [name for name, shape in free.items() if len(shape) == 2 and not is_vector(shape)]
         fitting = [name for name in matrices if "y" in taken and _snapshots(taken["y"], free[name][0])]
         return fitting or matrices
     if len(taken["A"]) != 2:
@@ -86,14 +86,14 @@ def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dic
         roles[role] = candidates[0] if candidates else None
 
     for role, usual in USUAL_NAMES.items():
-        named = [n for n, shape in free().items() if n.lower() in usual and not (role == "A" and _is_vector(shape))]
+        named = [n for n, shape in free().items() if n.lower() in usual and not (role == "A" and is_vector(shape))]
         if role not in roles and named:
             settle(role, named)
     for role in ROLES:
         if role not in roles:
             settle(role, _by_shape(role, free(), {r: shapes[name] for r, name in roles.items() if name is not None}))
         if roles["A"] is None:
-            raise ValueError(f"there is no matrix for A among {listing(shapes)}")
+            raise ValueError(f"there is no matrix for A among {listing(shapes)}; A and y go in together")
     return {role: roles[role] for role in ROLES}
 
 

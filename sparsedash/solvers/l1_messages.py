@@ -8,7 +8,6 @@ where b is the shrinkage's total slope over M. At a fixed point y − Ax = (1 �
 LASSO's optimality conditions for any A and any b, so a matrix that does not suit can only fail to converge.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
@@ -20,7 +19,7 @@ from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.problem import Problem
 
-_ACCURACY, _THRESHOLD_SETTLED = 0.015, 0.005
+_ACCURACY, _THRESHOLD_SETTLED, _CONSTRAINT_MET = 0.015, 0.005, 0.02
 _SHRINKING = 0.7
 _FREE_STEPS, _MOST_STEPS = 8, 40
 _CAUTION = 1.1
@@ -34,6 +33,7 @@ class Messages(State):
     """`variance` holds Nσ²/c, the scale against which a step counts as small."""
 
     y: Array
+    residual: Array
     z: Array
     b: Array
     threshold: Array
@@ -47,17 +47,22 @@ def _stiffness(matrix: Matrix) -> float:
     return _CAUTION * matrix.total_power / matrix.N
 
 
-def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Array]) -> Solution:
-    """`penalty` gives λ/c, from the state and the energy of z."""
+def _run(problem: Problem, aim: Array, is_constraint: bool) -> Solution:
+    """`aim` is λ/c, or for a constraint the energy that the residual may have."""
     problem = problem.quickened()
-    matrix, x = problem.matrix, problem.blank()
-    steps = count(1)
+    matrix, x, steps = problem.matrix, problem.blank(), count(1)
     c, real = _stiffness(matrix), x.real.dtype
 
+    def next_threshold(state: Messages, size: Array) -> Array:
+        if is_constraint:
+            # This rests only where (1 − b)²‖z‖² is the aim, or where x = 0 already meets it.
+            return state.threshold * (np.sqrt(state.aim / np.maximum(size, state.aim)) + state.b)
+        return state.aim + state.b * state.threshold
+
     def step(state: Messages) -> Array:
-        state.z = state.y - matrix.forward(state.x) + state.b * state.z
-        size, before = energy(state.z), state.threshold
-        state.threshold = threshold = penalty(state, size) + state.b * before
+        state.z = state.residual + state.b * state.z
+        size = energy(state.z)
+        state.threshold = threshold = next_threshold(state, size)
         r = state.x + matrix.adjoint(state.z / c)
         kept = 1 - threshold / np.maximum(np.abs(r), threshold)
         x, slope = kept * r, total(np.sign(kept))
@@ -66,15 +71,17 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
         # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
         state.b += min(1, _FREE_STEPS / next(steps)) ** 4 * (slope / matrix.M - state.b)
         moved, last_move = energy(x - state.x), state.moved
-        state.x, state.moved = x, moved
+        state.x, state.moved, state.residual = x, moved, state.y - matrix.forward(x)
         np.copyto(x, np.nan, where=size > state.ceiling)
         done = settled(moved, x, state.variance, None, _ACCURACY)
         if np.count_nonzero(done):
             # Steps that do not shrink may be creeping between nearly parallel columns, with far still to go.
             done &= (moved <= _SHRINKING * last_move) | settled(moved, x, state.variance, None, _ACCURACY / 10)
-            for other in before, penalty(state, size) + state.b * threshold:
-                done &= np.abs(other - threshold) <= _THRESHOLD_SETTLED * threshold
+            done &= np.abs(next_threshold(state, size) - threshold) <= _THRESHOLD_SETTLED * threshold
             done &= state.b < _FULLEST
+            if is_constraint:
+                excess = energy(state.residual) / state.aim - 1
+                done &= (excess < _CONSTRAINT_MET) & ((excess > -_CONSTRAINT_MET) | (slope == 0))
         return done
 
     power = energy(problem.Y) + problem.noise_var
@@ -82,6 +89,7 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
         x=x,
         variance=problem.noise_var * (matrix.N / c),
         y=problem.Y,
+        residual=problem.Y,
         z=np.zeros_like(problem.Y),
         b=np.full(power.shape, 0.5, real),
         threshold=2 * np.sqrt(power / (matrix.M * c)),
@@ -96,11 +104,9 @@ def _run(problem: Problem, aim: Array, penalty: Callable[[Messages, Array], Arra
 
 def penalised(problem: Problem, penalty: Array) -> Solution:
     """The least ½‖y − Ax‖² + penalty·‖x‖₁."""
-    return _run(problem, penalty / _stiffness(problem.matrix), lambda state, size: state.aim)
+    return _run(problem, penalty / _stiffness(problem.matrix), is_constraint=False)
 
 
 def constrained(problem: Problem, allowed: Array) -> Solution:
-    """The least ‖x‖₁ with ‖y − Ax‖² ≤ allowed. This λ rests only where (1 − b)²‖z‖² = allowed."""
-    return _run(
-        problem, allowed, lambda state, size: state.threshold * np.sqrt(state.aim / np.maximum(size, state.aim))
-    )
+    """The least ‖x‖₁ with ‖y − Ax‖² ≤ allowed."""
+    return _run(problem, allowed, is_constraint=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import sparsedash
+from sparsedash.experiments.own_solver import as_solvers
 from sparsedash.solvers import SOLVERS
 
 SOURCE = """
@@ -40,6 +41,17 @@ def test_an_edited_function_is_never_answered_from_the_cache_and_cannot_spoil_th
 def test_a_function_joins_the_compressible_model_too():
     (row,) = sparsedash.sweep(nu=6, T=3, snr=20, trials=50, methods=[lambda A, y, v: np.zeros(128)]).rows
     assert row["mse_db"] == pytest.approx(10 * np.log10(0.128), abs=0.3)
+
+
+def test_a_recipe_runs_without_the_owners_function(monkeypatch):
+    (own,) = as_solvers([lambda A, y, v: np.zeros(100)])
+    with monkeypatch.context() as patch:
+        patch.setitem(SOLVERS, own.key, own)
+        recipe = sparsedash.figure("explore", methods=[own.key, "genie"], trials=2, workers=1).recipe()
+    assert f"Left out: {own.key}" in recipe
+    names = {}
+    exec("import sparsedash\n" + recipe.splitlines()[-1], names)
+    assert {row["method"] for row in names["rows"]} == {"genie"}
 
 
 def test_a_wrong_answer_is_named(caplog):
