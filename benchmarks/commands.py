@@ -6,7 +6,7 @@ import numpy as np
 
 import sparsedash
 from benchmarks.harness import command
-from benchmarks.timing import figure, table, timed, times
+from benchmarks.timing import figure, table, timed
 
 
 def multiply_rate(dtype):
@@ -32,7 +32,7 @@ def rows():
     for settings in {"trials": 300}, {"trials": 2500}, {"N": 400, "trials": 100}:
         one, two = (timed(sparsedash.sweep, workers=count, cache=False, **settings)[0] for count in (1, 2))
         named = ", ".join(f"{name} = {value}" for name, value in settings.items())
-        yield f"Two processes against one, {named} ({figure(one)} s on one)", "1.8×", times(one / two)
+        yield f"Two processes against one, {named} ({figure(one)} s on one)", "1.8×", f"{one / two:.2f}×"
     with tempfile.TemporaryDirectory() as cache:
         yield "`sparsedash warm` on an empty cache", "240 s", f"{figure(timed(command, 'warm', cache=cache)[0])} s"
 

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -32,17 +33,17 @@ def query(settings):
     return "?" + "&".join(f"{name}={value}" for name, value in settings.items())
 
 
-def method_row(key, page):
-    """Each interface has its own seed, so none finds another's results in the cache."""
+def method_row(key, page, seeds):
+    """Each run has its own seed, so none finds another's results in the cache."""
     cells = []
     for N in SIZES:
         settings = {"methods": key, "N": N, "trials": TRIALS, **NEEDS.get(key, {})}
-        in_python, result = once(sparsedash.sweep, **settings, seed=1001)
+        in_python, result = once(sparsedash.sweep, **settings, seed=next(seeds))
         if all(row["mse_db"] is None for row in result.rows):
             cells.append("n/a")
             continue
-        in_shell = once(command, "sweep", *flags(settings | {"seed": 1002}))[0]
-        on_page = follow(page, query(settings | {"seed": 1003})) / 1e3
+        in_shell = once(command, "sweep", *flags(settings | {"seed": next(seeds)}))[0]
+        on_page = follow(page, query(settings | {"seed": next(seeds)})) / 1e3
         cells.append(" / ".join(map(ms, (in_python, in_shell, on_page))))
     return f"`{key}`", *cells
 
@@ -76,11 +77,11 @@ def export_row(suffix, url, folder):
 def report():
     cache = os.environ["SPARSEDASH_CACHE_DIR"]
     with sync_playwright() as playwright, running_server(cache) as server, tempfile.TemporaryDirectory() as folder:
-        page = visit(launch_browser(playwright), server.url)
+        page, seeds = visit(launch_browser(playwright), server.url), count(1000)
         table(
             f"A sweep of one method over 11 SNRs, {TRIALS} trials, uncached: ms in Python / the shell / the page",
             ("Key", *(f"N = {N}" for N in SIZES)),
-            (method_row(key, page) for key, method in methods().items() if method.listed),
+            (method_row(key, page, seeds) for key, method in methods().items() if method.listed),
         )
         header = "", "Python, first time", "Python, cached", "Shell, cached", "Page, cached"
         table("Views: median ms (and the slowest)", header, view_rows(page))

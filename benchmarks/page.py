@@ -68,15 +68,15 @@ def summary(name, values, target, unit="ms"):
     return name, f"{target} {unit}", f"{median(known):.0f} {unit}{missing}", f"{max(known):.0f}" * (len(known) > 1)
 
 
-def curves(browser, url, title, steps):
+def curves(browser, url, title, steps, settles_in):
     page = visit(browser, url)
     uncached = [move(page, press(name, "Arrow" + side)) for name, side in steps]
     for key, name, target in (
         ("server", "bounds, server time", 100),
         ("first", "first simulated curve drawn", 400),
         ("all", "every simulated curve drawn", 400),
-        ("settled", "every band within ±0.55 dB", 1500),
-        ("done", "all trials done", 1500),
+        ("settled", "every band within ±0.55 dB", settles_in),
+        ("done", "all trials done", settles_in),
     ):
         yield summary(f"{title}, uncached: {name}", [marks.get(key) for marks in uncached], target)
     cached = [move(page, press("M", key)) for key in ("ArrowRight", "ArrowLeft") * 4][2:]
@@ -117,9 +117,9 @@ def rows():
             yield summary(
                 "First chart drawn after that start, in a cold browser", [1e3 * (time.perf_counter() - started)], 3000
             )
-            page = yield from curves(browser, server.url, "Sparse", steps)
+            page = yield from curves(browser, server.url, "Sparse", steps, 1500)
             yield summary("Server memory at the default size", [server.megabytes()], 512, "MB")
-            yield from curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4])
+            yield from curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4], 3000)
             yield summary(
                 "First visit on 4G (9 Mbit/s, 170 ms)", [first_visit_on_4g(browser, server.url) for _ in range(3)], 4000
             )

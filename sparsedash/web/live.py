@@ -80,10 +80,12 @@ def _status(snapshot: Snapshot, demand: Demand, waits: bool, request: Request, s
     return "running", queued or ("Simulating" if snapshot.has_bounds else "Computing")
 
 
-def _pause(snapshot: Snapshot, crowd: int) -> int:
+def _pause(snapshot: Snapshot, crowd: int, slots: int) -> int:
     """Milliseconds until the page asks again. Drawing takes CPU from the trials, so a crowd asks less often."""
     if crowd <= _CROWDED:
-        return _POLL_MS if snapshot.trials_done else 0
+        # Near the end, ask in time for the next reply to be held until then.
+        until_held = 1e3 * (snapshot.seconds_left / slots - _WAIT_FOR_END / 2)
+        return round(min(_POLL_MS, max(until_held, 0))) if snapshot.trials_done else 0
     return min(_POLL_MS + 60 * crowd, 2500) if snapshot.trials_done else min(200 + 10 * crowd, 2500)
 
 
@@ -121,7 +123,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         "progress": snapshot.fraction,
         "again": status == "running" or (status == "waiting" and bool(admitted)),
         "hurry": not snapshot.trials_done,
-        "pause": _pause(snapshot, scheduler.crowd),
+        "pause": _pause(snapshot, scheduler.crowd, scheduler.pool.slots),
         "state": spelled(screen.state),
         "path": request.path,
         "panels": screen.panels,
