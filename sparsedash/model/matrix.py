@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import eigh, get_blas_funcs
 
-from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy
+from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy, worth_taking_singly
 
 DEPENDENT = 1e-14
 """An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
@@ -102,7 +102,7 @@ class Matrix:
 
     def gram_blocks(self, supports: Array, draws: int) -> Array:
         """B_SS for each support. If `draws` of them in all cover a small part of B, the rest is not formed."""
-        if 4 * draws * supports.shape[1] ** 2 > self.N**2:
+        if not worth_taking_singly(draws, supports.shape[1], self.N):
             return blocks(self.gram, supports)
         return np.array([Matrix(self.columns(support).T).gram for support in supports])
 
