@@ -13,7 +13,7 @@ from sparsedash.solvers.base import Solver
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
-_BLOCK_SECONDS = 0.05
+_FIRST_BLOCK_SECONDS, _BLOCK_SECONDS = 0.006, 0.05
 
 
 def count(samples: Samples) -> int:
@@ -63,7 +63,7 @@ class Cell:
         if self.is_single:
             return range(1)
         largest = max(size for size in (1, 2, 10, 50, 100) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
-        first = 4 if largest >= 50 else 2
+        first = 10 if 10 * self.seconds <= _FIRST_BLOCK_SECONDS else 2
         early = [edge for edge in (first, 10) if start < edge < largest]
         return range(start, early[0] if early else start + largest - start % largest)
 
