@@ -62,7 +62,7 @@ class Cell:
         """
         if self.is_single:
             return range(1)
-        largest = max(size for size in (1, 2, 10, 50, 100) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
+        largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
         first = 10 if 10 * self.seconds <= _FIRST_BLOCK_SECONDS else 2
         early = [edge for edge in (first, 10) if start < edge < largest]
         return range(start, early[0] if early else start + largest - start % largest)
