@@ -114,14 +114,14 @@ def test_a_late_reply_never_overwrites_a_newer_one(visit):
 def test_a_costly_setting_waits_with_new_bounds_over_dimmed_curves(visit):
     here = visit().settle()
     old = here.traces()
-    here.page.select_option("#select-preset", "N=500&M=250&L=25")
-    here.settle("waiting", N=500)
+    here.page.select_option("#select-preset", "N=1000&M=500&L=50")
+    here.settle("waiting", N=1000)
     here.page.wait_for_function("() => !sparsedash.live.latest.again && !document.querySelector('#mse-chart.stale')")
     here.page.wait_for_timeout(400)
     new = here.traces()
     assert "takes about" in here.text("#status")
     assert new["gamp"]["y"] == old["gamp"]["y"] and new["gamp"]["opacity"] < 0.5
-    assert new["bcrb"]["y"][0] == pytest.approx(old["bcrb"]["y"][0] - 6.99, abs=0.01)
+    assert new["bcrb"]["y"][0] == pytest.approx(old["bcrb"]["y"][0] - 10, abs=0.01)
     here.page.click("#run")
     here.page.wait_for_selector("#status:has-text('of 100 trials')")
     here.page.click("#stop")
