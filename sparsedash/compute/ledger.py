@@ -1,6 +1,5 @@
 """What is known and what is under way for each cell. The scheduler's lock guards all of it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -26,7 +25,7 @@ class Entry:
 
     def __post_init__(self) -> None:
         self.done = self.claimed = count(self.samples)
-        self.first_seconds = self.cell.seconds * len(self.cell.block_from(0))
+        self.first_seconds = self.cell.block_seconds(self.cell.block_from(0))
 
     def claim(self) -> range:
         block = self.cell.block_from(self.claimed)
@@ -40,7 +39,7 @@ class Entry:
             # New arrays each time, so that a snapshot being drawn never changes.
             self.samples = {name: np.concatenate([self.samples.get(name, new[:0]), new]) for name, new in more.items()}
             self.done = count(self.samples)
-        self.claimed = max(self.claimed, self.done)
+        self.claimed, self.crashes = max(self.claimed, self.done), 0
 
     @property
     def size(self) -> int:
@@ -52,34 +51,8 @@ class Entry:
         self.claimed = self.done
 
 
-@dataclass(eq=False)
-class Lease:
-    """One visitor's current wish. It lapses unless renewed, and the next wish replaces it."""
-
-    wants: dict[Entry, int]
-    order: int
-    expires: float
-    address: str
-    served: float = 0
-    """CPU seconds received, counted from the level of the others when the visitor arrived."""
-    served_since_move: float = 0
-
-    def _unclaimed(self) -> Iterator[Entry]:
-        return (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
-
-    def next_entry(self) -> Entry | None:
-        """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
-        return min(self._unclaimed(), key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
-
-    def has_work(self) -> bool:
-        return any(self._unclaimed())
-
-    def seconds_to_first_curves(self) -> float:
-        return sum(entry.first_seconds for entry in self.wants if not entry.claimed)
-
-    def charge(self, seconds: float) -> None:
-        self.served += seconds
-        self.served_since_move += seconds
+Wants = dict[Entry, int]
+"""A demand, with each cell's entry in its place."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +82,7 @@ class Snapshot:
         return 1.0 if self.complete else self.seconds_done / (self.seconds_done + self.seconds_left)
 
     @classmethod
-    def of(cls, wants: dict[Entry, int]) -> "Snapshot":
+    def of(cls, wants: Wants) -> "Snapshot":
         have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
         return cls(
             cuts={entry.cell.key: (entry.samples, done) for entry, done in have.items() if done},

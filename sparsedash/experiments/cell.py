@@ -14,6 +14,8 @@ Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
 _FIRST_BLOCK_SECONDS, _BLOCK_SECONDS = 0.006, 0.05
+_BLOCK_OVERHEAD = 0.003
+"""Python's own time over a run's steps, whatever the number of trials."""
 
 
 def count(samples: Samples) -> int:
@@ -66,6 +68,9 @@ class Cell:
         first = 10 if 10 * self.seconds <= _FIRST_BLOCK_SECONDS else 2
         early = [edge for edge in (first, 10) if start < edge < largest]
         return range(start, early[0] if early else start + largest - start % largest)
+
+    def block_seconds(self, block: range) -> float:
+        return self.seconds * len(block) + (0 if self.is_single else _BLOCK_OVERHEAD)
 
     def options(self) -> Values:
         return {parameter.name: self.point[parameter.name] for parameter in self.method.reads}

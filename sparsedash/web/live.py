@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field, FiniteFloat, ValidationError
 
 from sparsedash.compute.ledger import Snapshot
-from sparsedash.compute.scheduler import Busy, Scheduler
+from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.turns import Busy
 from sparsedash.experiments.cell import Demand
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Look

@@ -36,7 +36,7 @@ class Service:
     def discard(self, token: str | None) -> None:
         """Delete an upload, and all that was computed from it."""
         if token and self.uploads.delete(token):
-            self.scheduler.forget(token)
+            self.scheduler.shelf.forget(token)
 
     def _expire_uploads(self) -> None:
         while True:

@@ -91,3 +91,27 @@ def test_a_fault_is_reported_and_not_cached(scheduler, caplog):
     assert "ZeroDivisionError" in caplog.text
     scheduler.request("a", demand, order=2)
     assert finish(scheduler, demand).complete
+
+
+def test_in_a_crowd_first_curves_go_before_second_ones_and_the_cheapest_first(scheduler, gate):
+    scheduler.request("busy", gate.demand("busy", 1))
+    assert gate.entered.wait(20)
+    demands = {
+        name: gate.demand(f"{name} 1", 2, first) | gate.demand(f"{name} 2", 2, second)
+        for name, first, second in (("a", 0.3, 0.06), ("b", 0.2, 0.5), ("c", 0.1, 0.4))
+    }
+    for name, demand in demands.items():
+        scheduler.request(name, demand)
+    gate.open.set()
+    assert all(finish(scheduler, demand).complete for demand in demands.values())
+    assert gate.calls[1:7] == ["c 1", "b 1", "a 1", "a 2", "c 2", "b 2"]
+
+
+def test_a_costly_first_curve_still_gets_its_turn_among_cheap_ones(scheduler, gate):
+    scheduler.request("busy", gate.demand("busy", 1))
+    assert gate.entered.wait(20)
+    scheduler.request("cheap", {cell: 1 for number in range(10) for cell in gate.demand(f"cheap {number}", 1)})
+    scheduler.request("costly", costly := gate.demand("costly", 1, seconds=5))
+    gate.open.set()
+    assert finish(scheduler, costly).complete
+    assert gate.calls.index("costly") <= 2

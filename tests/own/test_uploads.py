@@ -67,7 +67,7 @@ def test_only_bars_from_a_posterior_carry_a_warning(server):
 
 def test_nothing_from_an_upload_reaches_the_shared_cache(server, scheduler, monkeypatch):
     saved = []
-    monkeypatch.setattr(scheduler._store, "save", lambda key, samples: saved.append(key))
+    monkeypatch.setattr(scheduler.shelf.store, "save", lambda key, samples: saved.append(key))
     upload(client := server.test_client(), A=A, y=Y)
     finished(client, "", path="data/upload")
     reply = finished(client, "y=none&trials=2&solvers=gamp", path="data/upload")
@@ -85,7 +85,7 @@ def test_an_upload_expires_with_all_that_came_of_it(server, scheduler, tmp_path)
     assert ask(client, "", path="data/upload")["status"] == "error"
     for token in service.uploads.expired():
         service.discard(token)
-    assert not folder.exists() and not scheduler._entries
+    assert not folder.exists() and not scheduler.shelf.entries
 
 
 @pytest.mark.parametrize(("name", "content"), [("notes.docx", b"PK"), ("broken.mat", b"not a matrix" * 20)])
@@ -128,7 +128,7 @@ def test_estimates_made_elsewhere_are_scored_on_the_same_draws(server):
 
 
 def test_a_result_outlasts_other_visitors_work_and_its_recipe_reproduces_it(server, scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr("sparsedash.compute.scheduler._BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr("sparsedash.compute.shelf._BYTES", 0)
     upload(client := server.test_client(), **(arrays := {"P": A.T, "q": Y}))
     query = "?A=1&y=2&x=none&transpose=yes&noise_var=0.01&solvers=gamp"
     finished(client, query, path="data/upload")

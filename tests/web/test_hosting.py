@@ -1,7 +1,7 @@
 import pytest
 from flask_compress import flask_compress
 
-from sparsedash.compute import scheduler as scheduling
+from sparsedash.compute import turns
 from sparsedash.web.static import PLOTLY_PATH
 from tests.web.client import ask
 
@@ -14,7 +14,7 @@ def test_too_much_work_is_refused_with_the_limit_and_the_command(client, schedul
 
 
 def test_one_address_cannot_hold_any_number_of_places(client, monkeypatch):
-    monkeypatch.setattr(scheduling, "MOST_LEASES_PER_ADDRESS", 2)
+    monkeypatch.setattr(turns, "MOST_LEASES_PER_ADDRESS", 2)
     statuses = [ask(client, "trials=5000&methods=gamp", tab=str(tab), run=True)["status"] for tab in range(3)]
     assert statuses == ["running", "running", "error"]
     client.environ_base["REMOTE_ADDR"] = "127.0.0.2"

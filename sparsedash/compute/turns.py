@@ -1,0 +1,130 @@
+"""Whose work goes next: everyone's first curve, then their other curves, then fair turns at refining them."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from sparsedash.compute.ledger import Entry, Wants
+
+MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
+"""A whole lecture hall may sit behind one address."""
+_URGENT_UP_TO = 1.0
+"""Curves jump the queue only if they take fewer seconds than this; otherwise they would starve everyone else."""
+
+
+class Busy(Exception):
+    """No more visitors can be taken on."""
+
+
+def _curves(wants: Wants) -> list[list[Entry]]:
+    """The cells that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
+    runs: dict[str, list[Entry]] = {}
+    for key, run in groupby((entry for entry in wants if not entry.cell.is_single), lambda e: e.cell.method.key):
+        runs.setdefault(key, list(run))
+    first, *others = runs.values() or [[]]
+    return [[entry for entry in wants if entry.cell.is_single] + first, *others]
+
+
+@dataclass(eq=False)
+class Lease:
+    """One visitor's current wish. It lapses unless renewed, and the next wish replaces it."""
+
+    address: str
+    order: int = -1
+    expires: float = 0
+    wants: Wants = field(default_factory=dict)
+    curves: list[list[Entry]] = field(default_factory=list)
+    served: float = 0
+    """CPU seconds received, counted from the level of the others when the visitor arrived."""
+
+    def _unclaimed(self) -> Iterator[Entry]:
+        return (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
+
+    def next_entry(self) -> Entry | None:
+        """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
+        return min(self._unclaimed(), key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
+
+    def has_work(self) -> bool:
+        return any(self._unclaimed())
+
+    def lack(self) -> tuple[bool, float]:
+        """Whether its first curve is under way, and the seconds to that one or else to all the others."""
+        first, *others = (sum(e.first_seconds for e in curve if not (e.claimed or e.error)) for curve in self.curves)
+        return not first, first or sum(others)
+
+
+@dataclass
+class Turn:
+    lease: Lease
+    weight: int
+    """How many visitors share the lease's address, and with it one share of the pool."""
+    blocks: list[tuple[Entry, range]] = field(default_factory=list)
+    estimate: float = 0
+
+    def fill(self, seconds: float) -> None:
+        """Bounds never share a task with trials, which would hold them up."""
+        while self.estimate < seconds and (entry := self.lease.next_entry()):
+            if self.blocks and entry.cell.is_single != self.blocks[0][0].cell.is_single:
+                break
+            self.blocks.append((entry, block := entry.claim()))
+            self.estimate += entry.cell.block_seconds(block)
+        self.lease.served += self.estimate * self.weight
+
+    def settle(self, seconds: float) -> None:
+        self.lease.served += (seconds - self.estimate) * self.weight
+
+
+class Turns:
+    """The scheduler's lock guards all of it."""
+
+    def __init__(self) -> None:
+        self._leases: dict[str, Lease] = {}
+        self.waiting: list[Lease] = []
+        """The leases that may have work left to start."""
+
+    def wish(self, visitor: str, wants: Wants, order: int, seconds: float, address: str) -> None:
+        if (lease := self._leases.get(visitor)) is None:
+            neighbours = sum(other.address == address for other in self.waiting)
+            if wants and (neighbours >= MOST_LEASES_PER_ADDRESS or len(self._leases) >= _MOST_LEASES):
+                raise Busy(f"This server works for {MOST_LEASES_PER_ADDRESS} pages per address at a time")
+            lease = self._leases[visitor] = Lease(address)
+        if order < lease.order:
+            return
+        if order > lease.order:
+            lease.served = max(lease.served, min((other.served for other in self.waiting), default=0))
+            for entry in wants:
+                if entry.error:  # A fault is never cached: asking afresh tries again.
+                    entry.error, entry.crashes = None, 0
+        lease.wants, lease.curves, lease.order, lease.expires = wants, _curves(wants), order, time.monotonic() + seconds
+        if lease not in self.waiting and lease.has_work():
+            self.waiting.append(lease)
+
+    def drop_lapsed(self) -> None:
+        now = time.monotonic()
+        self._leases = {name: lease for name, lease in self._leases.items() if lease.expires > now}
+        self.waiting = [lease for lease in self.waiting if lease.expires > now]
+
+    def reopen(self) -> None:
+        """A lost block is open again, perhaps for a lease that had nothing left to start."""
+        self.waiting = list(self._leases.values())
+
+    def wanted(self) -> set[Entry]:
+        return {entry for lease in self._leases.values() for entry in lease.wants}
+
+    def next(self, seconds: float, urgent_seconds: float, only_urgent: bool) -> Turn | None:
+        """About `seconds` of one visitor's work, or `urgent_seconds` while someone lacks a cheap curve."""
+        self.waiting = [lease for lease in self.waiting if lease.has_work()]
+        sharing, lacks = Counter(lease.address for lease in self.waiting), {each: each.lack() for each in self.waiting}
+        urgent = [lease for lease, (_, cost) in lacks.items() if 0 < cost <= _URGENT_UP_TO]
+        lease = min(urgent if only_urgent else self.waiting, key=lambda each: each.served, default=None)
+        if lease is None:
+            return None
+        # Costly curves take their fair turn, or a class would starve them.
+        if urgent and lacks[lease][1] <= _URGENT_UP_TO:
+            # The nearest to done goes first. Equal shares would leave a whole crowd with half a curve each.
+            lease = min(urgent, key=lambda each: (lacks[each][0], lacks[each][1] * sharing[each.address]))
+        turn = Turn(lease, sharing[lease.address])
+        turn.fill(urgent_seconds if len(urgent) == 1 else seconds)
+        return turn
