@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from sparsedash.model.arrays import Array
+from sparsedash.model.arrays import Array, column_energy
 from sparsedash.model.matrix import Matrix
 
 _SINGULAR = 1e-13
@@ -28,17 +28,13 @@ def _times(triangle: Array, columns: Array, transposed: bool = False) -> Array:
     return np.asarray(blas.dtrmm(1.0, triangle, columns.T, side=1, lower=1, trans_a=not transposed)).T
 
 
-def _column_energy(columns: Array) -> Array:
-    return np.asarray(np.einsum("ij,ij->j", columns, columns))
-
-
 def posterior_trace(matrix: Matrix, gamma: Array, noise_var: float) -> float:
     """tr (AᵀA/ξ + Γ⁻¹)⁻¹, in forms that allow γ_i = 0."""
     scaled = matrix.A * np.sqrt(gamma)
     if matrix.M >= matrix.N:
         # The other form would subtract nearly equal numbers here at high SNR.
-        return float(noise_var * gamma @ _column_energy(_whitener(scaled.T, noise_var)))
-    return float(gamma @ (1 - _column_energy(_times(_whitener(scaled, noise_var), scaled))))
+        return float(noise_var * gamma @ column_energy(_whitener(scaled.T, noise_var)))
+    return float(gamma @ (1 - column_energy(_times(_whitener(scaled, noise_var), scaled))))
 
 
 def _inverse_diagonal(information: Array) -> Array:
@@ -51,7 +47,7 @@ def _inverse_diagonal(information: Array) -> Array:
     root, failed = lapack.dpotrf(unit.T, lower=1, overwrite_a=1)
     if failed or lapack.dpocon(root, norm, uplo="L")[0] < _SINGULAR:
         return unidentified
-    return np.asarray(_column_energy(lapack.dtrtri(root, lower=1, overwrite_c=1)[0]) / scale**2)
+    return np.asarray(column_energy(lapack.dtrtri(root, lower=1, overwrite_c=1)[0]) / scale**2)
 
 
 @dataclass(frozen=True)
@@ -81,6 +77,6 @@ def _marginal_information(matrix: Matrix, gamma: Array, noise_var: float) -> Arr
     N, whitener = matrix.N, _whitener(matrix.A * np.sqrt(gamma), noise_var)
     whitened, doubled = _times(whitener, matrix.A), np.empty((N + 1, N + 1))
     np.square(whitened.T @ whitened, out=doubled[:N, :N])
-    doubled[N, :N] = doubled[:N, N] = _column_energy(_times(whitener, whitened, transposed=True))
+    doubled[N, :N] = doubled[:N, N] = column_energy(_times(whitener, whitened, transposed=True))
     doubled[N, N] = np.square(whitener.T @ whitener).sum()
     return doubled / 2

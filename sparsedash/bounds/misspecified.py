@@ -46,7 +46,7 @@ class _Resolvent:
         self.b, self.c, self.L = b, 2 * noise_var / b, L
         s2, _, D = matrix.spectrum
         self.damping = (s2 + self.c) ** -0.5
-        self.root = Matrix(np.multiply(D, self.damping[:, None], order="F"))
+        self.root = Matrix(np.multiply(D.A, self.damping[:, None], order="F"))
         """Its Gram matrix is R. With its rows damped once more it is A(B + cI)⁻¹, up to a rotation."""
         self.samples = [draw_signals(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1)]
         self.draws = 2 * len(self.samples[0][0])

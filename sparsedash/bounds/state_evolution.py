@@ -63,7 +63,7 @@ def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) 
 
 def value(matrix: Matrix, noise_var: float, L: int) -> float:
     # The recursion assumes columns of norm 1; a common gain is the same as less noise.
-    gain = matrix.total_power / matrix.N
+    gain = matrix.mean_column_energy
     return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex) if gain else float(L)
 
 

@@ -170,7 +170,7 @@ def _run(request: Request, problem: Problem, y_unit: Array) -> Fields:
         posed = replace(posed, prior=Prior(given["nu"], given["lam"] * x_unit[: len(posed.Y)] ** 2))
     elif "prior" in method.told:
         # A Cauchy prior whose core lies under the noise: it says only that most entries are negligible.
-        posed = replace(posed, prior=Prior(1, 100 * matrix.total_power / matrix.N / posed.noise_var))
+        posed = replace(posed, prior=Prior(1, 100 * matrix.mean_column_energy / posed.noise_var))
     solution = method.compute(posed, **settings)
     if stacked:
         solution.x = solution.x[0]

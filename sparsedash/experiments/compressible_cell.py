@@ -1,19 +1,74 @@
 """Cells of the compressible model."""
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
 
+from sparsedash.bounds.compressible import Assumptions
 from sparsedash.experiments.cell import Cell, Samples
-from sparsedash.experiments.compressible import POINT_SETTINGS, bound_value, run_trials
 from sparsedash.method import Method
+from sparsedash.model.arrays import Array, energy
+from sparsedash.model.compressible import Truth, draw_truth, fixed_variances, noise_prior, nominal_noise, scale_at
+from sparsedash.model.heavy_tails import scale_for_power
+from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
+from sparsedash.params import Values
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import Prior, Problem
+
+
+def bound_value(method: Method, point: Values) -> float:
+    given = Assumptions(
+        noise_var=nominal_noise(point),
+        noise_known=point["noise"] == "known",
+        noise_prior=noise_prior(point),
+        gamma=fixed_variances(point),
+        nu=point["nu"],
+        lam=scale_at(point),
+        tau=point["tau"],
+        T=point["T"],
+    )
+    return float(method.compute(matrix_at(point), given))
+
+
+def pose(solver: Solver, point: Values, truth: Truth) -> Problem:
+    """The solver sees only the side information that it declares."""
+    matrix, prior = matrix_at(point), None
+    if "prior" in solver.told:
+        # A solver's prior is Student-t. At τ ≠ 2 it is the one with the true tail and power.
+        prior = Prior(point["nu"], scale_for_power(point["nu"], 2, point["power"]), noise_prior(point))
+    problem = Problem(matrix, truth.measure(matrix), truth.noise_var, prior=prior)
+    return problem if point["noise"] == "known" else problem.without_noise_var()
+
+
+def _squared_error(target: str, truth: Truth, solution: Solution) -> Array:
+    if target == "x":
+        return np.asarray(energy(solution.x - truth.x).mean(axis=1))
+    estimate, true = (solution.gamma, truth.gamma) if target == "gamma" else (solution.noise_var, truth.noise_var)
+    if estimate is None or true is None:
+        raise ValueError(f"there is no {target} to compare at this point")
+    return energy(estimate - true)
+
+
+def run_trials(method: Method, point: Values, trials: range) -> Samples:
+    assert isinstance(method, Solver)
+    truth = draw_truth(point, trials)
+    problem = pose(method, point, truth)
+    started = time.process_time()
+    solution = method.compute(problem, **{parameter.name: point[parameter.name] for parameter in method.reads})
+    seconds = time.process_time() - started
+    return {
+        "error": _squared_error(point["target"], truth, solution)[:, 0],
+        **solution.outcome(),
+        "seconds": np.full(len(trials), seconds / len(trials)),
+    }
 
 
 @dataclass(frozen=True, eq=False)
 class CompressibleCell(Cell):
     @staticmethod
     def depends_on(method: Method) -> tuple[str, ...]:
-        return tuple(POINT_SETTINGS)
+        return (*MATRIX_SETTINGS, "snr", "nu", "tau", "T", "power", "target", "noise", "variances", "c", "noise_var")
 
     def run(self, trials: range) -> Samples:
         if self.is_single:

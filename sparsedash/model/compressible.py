@@ -8,29 +8,15 @@ import numpy as np
 
 from sparsedash.model.arrays import Array, energy
 from sparsedash.model.heavy_tails import (
-    gcp_density,
-    gcp_information,
-    gcp_power,
     inverse_gamma_at,
     quantile_variances,
     sample_gcp,
     scale_for_power,
-    student_information,
     variances_at,
 )
 from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
-
-__all__ = [
-    "gcp_density",
-    "gcp_information",
-    "gcp_power",
-    "quantile_variances",
-    "sample_gcp",
-    "scale_for_power",
-    "student_information",
-]
 
 
 def has_variances(point: Values) -> bool:

@@ -1,6 +1,7 @@
 """A measurement matrix, with the products and factorisations that every trial and bound shares."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh, get_blas_funcs
@@ -9,7 +10,16 @@ from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy, 
 
 DEPENDENT = 1e-14
 """An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
-_LARGE = 1000
+_MRRR_ABOVE = 1000
+"""Rows. LAPACK's MRRR driver takes a third less time on a large complex matrix."""
+
+
+class Spectrum(NamedTuple):
+    """A = U·D, where U has orthonormal columns and D orthogonal rows of squared norm s²."""
+
+    s2: Array
+    U: Array
+    D: "Matrix"
 
 
 class Matrix:
@@ -40,6 +50,10 @@ class Matrix:
     @cached_property
     def total_power(self) -> float:
         return float(self.column_energy.sum())
+
+    @property
+    def mean_column_energy(self) -> float:
+        return self.total_power / self.N
 
     @cached_property
     def column_energy(self) -> Array:
@@ -82,23 +96,16 @@ class Matrix:
     def row_eigensystem(self) -> tuple[Array, Array]:
         """The eigenvalues and eigenvectors of AAᴴ."""
         rows = Matrix(self.A.T).gram.T
-        # LAPACK's MRRR driver takes a third less time on a large complex matrix.
-        return eigh(rows, driver="evr") if self.M > _LARGE and self.is_complex else np.linalg.eigh(rows)
+        return eigh(rows, driver="evr") if self.M > _MRRR_ABOVE and self.is_complex else np.linalg.eigh(rows)
 
     @cached_property
-    def spectrum(self) -> tuple[Array, Array, Array]:
-        """(s², U, D) with A = U·D: U has orthonormal columns and D orthogonal rows of squared norm s²."""
+    def spectrum(self) -> Spectrum:
         if self.M > self.N:
             U, s, Vh = np.linalg.svd(self.A, full_matrices=False)
-            return s * s, U, s[:, None] * Vh
+            return Spectrum(s * s, U, Matrix(s[:, None] * Vh))
         U = self.row_eigensystem[1]
         D = U.conj().T @ self.A
-        return energy(D)[:, 0], U, D
-
-    @cached_property
-    def rotated(self) -> "Matrix":
-        """The D of `spectrum`: the same measurements, in a basis where the rows are orthogonal."""
-        return Matrix(self.spectrum[2])
+        return Spectrum(energy(D)[:, 0], U, Matrix(D))
 
     def gram_blocks(self, supports: Array, draws: int) -> Array:
         """B_SS for each support. If `draws` of them in all cover a small part of B, the rest is not formed."""

@@ -1,12 +1,9 @@
 """The same measurements in the basis of A's left singular vectors, where the rows are orthogonal."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 
 from sparsedash.model.arrays import Array
-from sparsedash.model.matrix import Matrix
+from sparsedash.model.matrix import Matrix, Spectrum
 
 _PRODUCTS_PER_TRIAL = 300
 """Of a usual run, weighted for how much slower a product with one vector is than with many."""
@@ -26,22 +23,9 @@ class _TwoStage(Matrix):
         return self.first.adjoint(self.then.forward(Y))
 
 
-@dataclass(frozen=True)
-class Rotation:
-    """A = U·D, and the rows of D have squared norms s²."""
-
-    s2: Array
-    U: Array
-    D: Matrix
-
-    @classmethod
-    def whole(cls, matrix: Matrix) -> Self:
-        return cls(*matrix.spectrum[:2], matrix.rotated)
-
-    @classmethod
-    def for_products(cls, matrix: Matrix, trials: int) -> Self:
-        """D is written out only if these trials repay it: that is a third of the time for one large problem."""
-        if matrix.M > matrix.N or trials * _PRODUCTS_PER_TRIAL > matrix.N:
-            return cls.whole(matrix)
-        s2, U = matrix.row_eigensystem
-        return cls(np.maximum(s2, 0), U, _TwoStage(matrix, U))
+def spectrum_for_products(matrix: Matrix, trials: int) -> Spectrum:
+    """D is written out only if these trials repay it: that is a third of the time for one large problem."""
+    if matrix.M > matrix.N or trials * _PRODUCTS_PER_TRIAL > matrix.N:
+        return matrix.spectrum
+    s2, U = matrix.row_eigensystem
+    return Spectrum(np.maximum(s2, 0), U, _TwoStage(matrix, U))

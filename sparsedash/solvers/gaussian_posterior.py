@@ -23,8 +23,7 @@ def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array
     """
     A = matrix.A
     if matrix.M > matrix.N:
-        _, U, A = matrix.spectrum
-        Y = Y @ U.conj()
+        A, Y = matrix.spectrum.D.A, Y @ matrix.spectrum.U.conj()
     # An explicit inverse of C loses the variances of large entries when the noise is very weak.
     if noise_var.min() > 1e-7 * g.max():
         if len(A) <= _STACKED_UP_TO:

@@ -52,14 +52,14 @@ Gain = Callable[[Split, Array], Array]
 
 def _strengths(problem: Problem) -> Array:
     """Squared singular values, with those that are rounding error set to zero."""
-    s2 = problem.matrix.spectrum[0]
+    s2 = problem.matrix.spectrum.s2
     return np.where(s2 > DEPENDENT * s2.max(), s2, 0)
 
 
 def _minimise(
     problem: Problem, gain: Gain, tol: float | None, max_iter: int | None, weights: Array | None = None
 ) -> Solution:
-    matrix, steps = problem.matrix.rotated, count(1)
+    matrix, steps = problem.matrix.spectrum.D, count(1)
 
     def step(state: Split) -> Array:
         fitted = state.x - state.carried
@@ -79,8 +79,8 @@ def _minimise(
             state.carried *= change
         return settled(apart + progress, x, state.variance, tol, _ACCURACY)
 
-    x, column_energy = problem.blank(), problem.matrix.total_power / matrix.N
-    y = problem.Y @ problem.matrix.spectrum[1].conj() * (_strengths(problem) > 0)
+    x, column_energy = problem.blank(), problem.matrix.mean_column_energy
+    y = problem.Y @ problem.matrix.spectrum.U.conj() * (_strengths(problem) > 0)
     start = Split(
         x=x,
         variance=problem.noise_var * matrix.N / column_energy,
@@ -103,9 +103,14 @@ def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> 
     return _minimise(problem, lambda state, residual: inverse, tol, max_iter)
 
 
-def _tries_messages(problem: Problem, tol: float | None, max_iter: int | None) -> bool:
-    """They need a few rows and columns to average over, and have a stopping rule of their own."""
-    return tol is None and max_iter is None and min(problem.matrix.M, problem.matrix.N) >= 16
+def _messages_first(
+    problem: Problem, quick: Callable[[Problem], Solution], sure: Callable[..., Solution], **stopping: float | None
+) -> Solution:
+    """Messages need a few rows and columns to average over, and have a stopping rule of their own."""
+    if any(value is not None for value in stopping.values()) or min(problem.matrix.M, problem.matrix.N) < 16:
+        return sure(problem, **stopping)
+    first = quick(problem)
+    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: sure(rest, **stopping))
 
 
 def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -128,10 +133,7 @@ def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> 
 
 def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
-    if not _tries_messages(problem, tol, max_iter):
-        return _within_noise(problem, tol, max_iter)
-    first = l1_messages.constrained(problem, problem.matrix.M * problem.noise_var)
-    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: _within_noise(rest, None, None))
+    return _messages_first(problem, l1_messages.within_noise, _within_noise, tol=tol, max_iter=max_iter)
 
 
 def _penalty(problem: Problem) -> Array:
@@ -142,10 +144,13 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
     """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
     if isinstance(problem.matrix, Operator):
         return descend(problem, _penalty(problem), tol, max_iter or 3000)
-    if not _tries_messages(problem, tol, max_iter):
-        return weighted_lasso(problem, _penalty(problem), tol, max_iter)
-    first = l1_messages.penalised(problem, _penalty(problem))
-    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: weighted_lasso(rest, _penalty(rest)))
+    return _messages_first(
+        problem,
+        lambda each: l1_messages.penalised(each, _penalty(each)),
+        lambda each, **stopping: weighted_lasso(each, _penalty(each), **stopping),
+        tol=tol,
+        max_iter=max_iter,
+    )
 
 
 def weighted_lasso(

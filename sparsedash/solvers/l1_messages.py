@@ -44,7 +44,7 @@ class Messages(State):
 
 
 def _stiffness(matrix: Matrix) -> float:
-    return _CAUTION * matrix.total_power / matrix.N
+    return _CAUTION * matrix.mean_column_energy
 
 
 def _run(problem: Problem, aim: Array, is_constraint: bool) -> Solution:
@@ -107,6 +107,6 @@ def penalised(problem: Problem, penalty: Array) -> Solution:
     return _run(problem, penalty / _stiffness(problem.matrix), is_constraint=False)
 
 
-def constrained(problem: Problem, allowed: Array) -> Solution:
-    """The least ‖x‖₁ with ‖y − Ax‖² ≤ allowed."""
-    return _run(problem, allowed, is_constraint=True)
+def within_noise(problem: Problem) -> Solution:
+    """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²."""
+    return _run(problem, problem.matrix.M * problem.noise_var, is_constraint=True)

@@ -44,7 +44,7 @@ class Learner:
         mean, variance, active = spike_and_slab(r / np.sqrt(slab), t / slab, self.rate[rows], self.problem.joint)
         mean, variance, share = mean * np.sqrt(slab), variance * slab, self._mean(active)
         # A slab narrower than the noise could not be told from it, and would take its place.
-        narrowest = self.noise_var[rows] * matrix.N / matrix.total_power
+        narrowest = self.noise_var[rows] / matrix.mean_column_energy
         self.slab[rows] = np.fmax(self._mean(abs2(mean) + variance) / share, narrowest)
         if self.problem.L is None:
             self.rate[rows] = np.clip(share, *self.rate_range)

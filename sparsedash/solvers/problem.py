@@ -13,7 +13,7 @@ QUIETEST = 1e-12
 """The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
 _SINGLE_RESOLVES = 1e-6
 """The same for a result in single precision."""
-_LARGE = 2**15
+_SINGLE_PAYS_FROM = 2**15
 """Entries of A."""
 
 
@@ -55,7 +55,7 @@ class Problem:
     @property
     def suits_single_precision(self) -> bool:
         """Whether the noise is far above the rounding error of single precision, and the units within its range."""
-        power, gain = self.mean_power(), self.matrix.total_power / self.matrix.N
+        power, gain = self.mean_power(), self.matrix.mean_column_energy
         in_range = 1e-8 < gain < 1e8 and self.noise_var.min() > 1e-16 and max(power.max(), self.noise_var.max()) < 1e16
         return bool(self.noise_known and in_range and (self.noise_var >= _SINGLE_RESOLVES * power).all())
 
@@ -65,7 +65,7 @@ class Problem:
 
     def quickened(self) -> Self:
         """In single precision if A is so large that products take most of the time, and the noise hides the change."""
-        large = self.matrix.M * self.matrix.N >= _LARGE and not isinstance(self.matrix, Operator)
+        large = self.matrix.M * self.matrix.N >= _SINGLE_PAYS_FROM and not isinstance(self.matrix, Operator)
         return self.in_single_precision() if large and self.suits_single_precision else self
 
     def only(self, rows: Array) -> Self:

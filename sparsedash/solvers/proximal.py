@@ -53,7 +53,7 @@ def descend(problem: Problem, penalty: Array, tol: float | None, max_iter: int) 
 
     start = Descent(
         x=x,
-        variance=problem.noise_var * matrix.N**2 / matrix.total_power,
+        variance=problem.noise_var * matrix.N / matrix.mean_column_energy,
         y=problem.Y,
         ahead=x,
         run=np.zeros((len(x), 1)),

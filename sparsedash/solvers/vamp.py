@@ -6,10 +6,10 @@ import numpy as np
 
 from sparsedash.method import Style
 from sparsedash.model.arrays import Array, abs2, energy, total
-from sparsedash.model.matrix import Matrix
+from sparsedash.model.matrix import Matrix, Spectrum
 from sparsedash.model.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
-from sparsedash.model.rotation import Rotation
+from sparsedash.model.rotation import spectrum_for_products
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
@@ -42,7 +42,7 @@ class Messages(State):
     damping: Array
 
 
-def _pooled_linear_step(basis: Rotation, state: Messages) -> tuple[Array, Array]:
+def _pooled_linear_step(basis: Spectrum, state: Messages) -> tuple[Array, Array]:
     """What y adds to the Gaussian prior in `state`, as r = x + noise of one variance t for all entries."""
     s2, N = basis.s2, basis.D.N
     weight = 1 / (state.prior_var * s2 + state.noise_var)
@@ -52,14 +52,14 @@ def _pooled_linear_step(basis: Rotation, state: Messages) -> tuple[Array, Array]
     return state.prior_mean + pull / precision, unexplained / precision
 
 
-def _entrywise_linear_step(basis: Rotation, state: Messages) -> tuple[Array, Array]:
+def _entrywise_linear_step(basis: Spectrum, state: Messages) -> tuple[Array, Array]:
     """The same with a variance for each entry, which takes a factorisation per trial."""
     residual = state.y - basis.D.forward(state.prior_mean)
     S, Q = project(basis.D, residual, state.noise_var, state.prior_var)
     return state.prior_mean + Q / S, np.maximum(1 - state.prior_var * S, 1e-12) / S
 
 
-def _linear_fit(basis: Rotation, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
+def _linear_fit(basis: Spectrum, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
     """The squared residual of the linear step's estimate, and the degrees of freedom that it leaves."""
     determined = np.broadcast_to(state.prior_var / (state.prior_var + t), r.shape)
     residual = state.y - basis.D.forward(state.prior_mean + determined * (r - state.prior_mean))
@@ -70,7 +70,7 @@ def _alternate(
     problem: Problem, tol: float | None, max_iter: int, pooled: bool, guess: Array | None = None
 ) -> Solution:
     matrix, rate = problem.matrix, (problem.L or 0) / problem.matrix.N
-    basis = Rotation.for_products(matrix, len(problem.Y)) if pooled else Rotation.whole(matrix)
+    basis = spectrum_for_products(matrix, len(problem.Y)) if pooled else matrix.spectrum
     learner = None if problem.fully_told else Learner(problem)
 
     def step(state: Messages) -> Array:
@@ -132,7 +132,7 @@ def _reconsidered(problem: Problem, solution: Solution, tol: float | None) -> So
         problem = replace(problem, noise_var=np.where(solution.noise_var > 0, solution.noise_var, problem.noise_var))
     for row, (y, nonzero) in enumerate(zip(problem.Y, abs2(solution.x) > 4 * solution.variance, strict=True)):
         if 1 < len(found := np.flatnonzero(nonzero)) < _SEARCHED_LOAD * min(matrix.M, matrix.N):
-            slab = energy(y).item() * matrix.N / (matrix.total_power * len(found))
+            slab = energy(y).item() / (matrix.mean_column_energy * len(found))
             search = Search(matrix, neighbours, y / slab**0.5, problem.noise_var[row, 0] / slab, len(found) / matrix.N)
             if search.noise_var < _SEARCHED_NOISE and (rival := search.rival(found)) is not None:
                 guess[row] = rival * slab**0.5

@@ -13,7 +13,7 @@ from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.lines import Line, lines_chart
 from sparsedash.figures.text import plural
 from sparsedash.method import Style
-from sparsedash.model.compressible import sample_gcp, scale_for_power
+from sparsedash.model.heavy_tails import sample_gcp, scale_for_power
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Parameter, Values
 from sparsedash.solvers import SOLVERS

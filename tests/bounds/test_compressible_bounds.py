@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiments.compressible import bound_value
+from sparsedash.experiments.compressible_cell import bound_value
 from sparsedash.limits import bound
 from tests.reference import COMPRESSIBLE, compressible_point
 

@@ -3,6 +3,7 @@ import pytest
 from scipy import special, stats
 
 from sparsedash.model import compressible as model
+from sparsedash.model import heavy_tails
 from tests.reference import COMPRESSIBLE, compressible_point
 
 
@@ -15,14 +16,16 @@ def modulus_cdf(v, nu, lam, tau):
 def test_the_gcp_matches_quadrature_and_its_sampler_the_cdf(name):
     given, expected = COMPRESSIBLE[name]["inputs"], COMPRESSIBLE[name]["expected"]
     prior = given["nu"], given["lambda"], given["tau"]
-    assert model.gcp_density(np.array(0), *prior) == pytest.approx(expected["normaliser"], 1e-8)
-    assert model.gcp_information(*prior) == pytest.approx(expected["prior_information"], 1e-8)
+    assert heavy_tails.gcp_density(np.array(0), *prior) == pytest.approx(expected["normaliser"], 1e-8)
+    assert heavy_tails.gcp_information(*prior) == pytest.approx(expected["prior_information"], 1e-8)
     grid = np.linspace(-1, 1, 20_001)
-    assert np.trapezoid(model.gcp_density(grid, *prior), grid) == pytest.approx(expected["prob_abs_x_below_1"], 1e-5)
+    assert np.trapezoid(heavy_tails.gcp_density(grid, *prior), grid) == pytest.approx(
+        expected["prob_abs_x_below_1"], 1e-5
+    )
     if power := expected.get("second_moment"):
-        assert model.gcp_power(*prior) == pytest.approx(power, 1e-8)
-        assert model.scale_for_power(given["nu"], given["tau"], power) == pytest.approx(given["lambda"], 1e-8)
-    x = model.sample_gcp(np.random.default_rng(0), 20_000, *prior)
+        assert heavy_tails.gcp_power(*prior) == pytest.approx(power, 1e-8)
+        assert heavy_tails.scale_for_power(given["nu"], given["tau"], power) == pytest.approx(given["lambda"], 1e-8)
+    x = heavy_tails.sample_gcp(np.random.default_rng(0), 20_000, *prior)
     assert stats.kstest(x, lambda v: (1 + np.sign(v) * modulus_cdf(abs(v), *prior)) / 2).pvalue > 0.001
 
 
@@ -31,7 +34,7 @@ def test_draws_follow_their_priors():
     truth = model.draw_truth(point, range(1000))
     assert stats.kstest(truth.x.ravel(), stats.t(3, scale=model.scale_at(point) ** -0.5).cdf).pvalue > 0.001
     assert stats.kstest(truth.noise_var.ravel(), stats.invgamma(3, scale=0.4).cdf).pvalue > 0.001
-    assert stats.invgamma(1.5, scale=0.75).cdf(model.quantile_variances(2, 3, 2)) == pytest.approx([0.25, 0.75])
+    assert stats.invgamma(1.5, scale=0.75).cdf(heavy_tails.quantile_variances(2, 3, 2)) == pytest.approx([0.25, 0.75])
 
 
 @pytest.mark.parametrize("tau", [1, 2])
@@ -56,4 +59,4 @@ def test_the_typical_snr_is_far_under_the_nominal_one(nu, expected):
 
 def test_an_infinite_power_cannot_be_scaled():
     with pytest.raises(ValueError, match="above 2"):
-        model.scale_for_power(2, 2, 1e-3)
+        heavy_tails.scale_for_power(2, 2, 1e-3)

@@ -47,7 +47,7 @@ def test_signs_are_fair():
 
 
 def test_a_large_complex_spectrum_rebuilds_the_matrix_from_orthogonal_rows(monkeypatch):
-    monkeypatch.setattr("sparsedash.model.matrix._LARGE", 10)
+    monkeypatch.setattr("sparsedash.model.matrix._MRRR_ABOVE", 10)
     A = gaussian(np.random.default_rng(0), (20, 30), True)
     s2, U, D = Matrix(A).spectrum
-    assert np.allclose(U @ D, A) and np.allclose(D @ D.conj().T, np.diag(s2))
+    assert np.allclose(U @ D.A, A) and np.allclose(D.A @ D.A.conj().T, np.diag(s2))

@@ -3,7 +3,7 @@ import pytest
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.estimate import solve
-from sparsedash.experiments.compressible import bound_value, pose, run_trials
+from sparsedash.experiments.compressible_cell import bound_value, pose, run_trials
 from sparsedash.model.compressible import draw_truth
 from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import gaussian
