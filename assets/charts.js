@@ -25,6 +25,9 @@
     if (!holder?.clientWidth) return;
     const fresh = !holder.firstChild;
     const plot = holder.firstChild ?? create(holder);
+    const text = JSON.stringify([figure, pending]);
+    if (plot.lastDrawn === text) return;
+    plot.lastDrawn = text;
     const sameAxes = plot.layout?.meta?.axes && plot.layout.meta.axes === figure.layout.meta?.axes;
     const old = sameAxes ? plot.data.filter((trace) => pending.includes(trace.legendgroup)) : [];
     const data = [...old.map((trace) => ({ ...trace, opacity: DIMMED, hoverinfo: "skip", hovertemplate: null })), ...figure.data];

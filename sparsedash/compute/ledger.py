@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -55,6 +56,15 @@ Wants = dict[Entry, int]
 """A demand, with each cell's entry in its place."""
 
 
+def first_curves(wants: Wants) -> list[list[Entry]]:
+    """The cells that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
+    runs: dict[str, list[Entry]] = {}
+    for key, run in groupby((entry for entry in wants if not entry.cell.is_single), lambda e: e.cell.method.key):
+        runs.setdefault(key, list(run))
+    first, *others = runs.values() or [[]]
+    return [[entry for entry in wants if entry.cell.is_single] + first, *others]
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """The state of a demand at one moment."""
@@ -66,6 +76,7 @@ class Snapshot:
     trials_done: int
     """The fewest trials that any solver's cell has."""
     has_bounds: bool
+    has_curves: bool
     errors: list[str]
 
     @cached_property
@@ -90,5 +101,6 @@ class Snapshot:
             seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
             trials_done=min((done for entry, done in have.items() if not entry.cell.is_single), default=0),
             has_bounds=all(done for entry, done in have.items() if entry.cell.is_single),
+            has_curves=all(entry.done for curve in first_curves(wants) for entry in curve),
             errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
         )

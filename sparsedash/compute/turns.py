@@ -4,9 +4,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from sparsedash.compute.ledger import Entry, Wants
+from sparsedash.compute.ledger import Entry, Wants, first_curves
 
 MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
 """A whole lecture hall may sit behind one address."""
@@ -16,15 +15,6 @@ _URGENT_UP_TO = 1.0
 
 class Busy(Exception):
     """No more visitors can be taken on."""
-
-
-def _curves(wants: Wants) -> list[list[Entry]]:
-    """The cells that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
-    runs: dict[str, list[Entry]] = {}
-    for key, run in groupby((entry for entry in wants if not entry.cell.is_single), lambda e: e.cell.method.key):
-        runs.setdefault(key, list(run))
-    first, *others = runs.values() or [[]]
-    return [[entry for entry in wants if entry.cell.is_single] + first, *others]
 
 
 @dataclass(eq=False)
@@ -97,7 +87,12 @@ class Turns:
             for entry in wants:
                 if entry.error:  # A fault is never cached: asking afresh tries again.
                     entry.error, entry.crashes = None, 0
-        lease.wants, lease.curves, lease.order, lease.expires = wants, _curves(wants), order, time.monotonic() + seconds
+        lease.wants, lease.curves, lease.order, lease.expires = (
+            wants,
+            first_curves(wants),
+            order,
+            time.monotonic() + seconds,
+        )
         if lease not in self.waiting and lease.has_work():
             self.waiting.append(lease)
 

@@ -21,9 +21,11 @@ ASK_ABOVE_SECONDS = 30
 MOST_CPU_SECONDS = 3600
 _CROWDED = 3
 """With more visitors waiting than this, replies are not held back, and pages are told that they are queued."""
-_POLL_MS = 380
+_POLL_MS = 600
+_ABOUT_TO_END_SECONDS = 0.5
+"""Drawing a frame takes the browser a third of this, and on one machine takes it from the trials."""
 _BOUNDS_UNASKED_SECONDS = 8
-_WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.12, 0.16
+_WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.2, 0.16
 
 
 Name = Annotated[str, Field(max_length=60)]
@@ -37,7 +39,7 @@ class Request(Place):
     seen: FiniteFloat | None = None
     """The progress already drawn for this move."""
     hurry: bool = False
-    """No simulated curve has been drawn for this move yet."""
+    """Some simulated curve has not been drawn for this move yet."""
     run: bool | None = None
     """True after Run, and False after Stop."""
     dark: bool = False
@@ -53,7 +55,7 @@ def _await(scheduler: Scheduler, demand: Demand, request: Request) -> Snapshot:
     if request.seen is None:
         return scheduler.snapshot(demand, lambda now: now.has_bounds, _WAIT_FOR_BOUNDS)
     if request.hurry:
-        return scheduler.snapshot(demand, lambda now: now.trials_done > 0, _WAIT_FOR_CURVES)
+        return scheduler.snapshot(demand, lambda now: now.has_curves, _WAIT_FOR_CURVES)
     return scheduler.snapshot(demand, lambda now: now.complete, _WAIT_FOR_END)
 
 
@@ -86,8 +88,16 @@ def _pause(snapshot: Snapshot, crowd: int, slots: int) -> int:
     if crowd <= _CROWDED:
         # Near the end, ask in time for the next reply to be held until then.
         until_held = 1e3 * (snapshot.seconds_left / slots - _WAIT_FOR_END / 2)
-        return round(min(_POLL_MS, max(until_held, 0))) if snapshot.trials_done else 0
-    return min(_POLL_MS + 60 * crowd, 2500) if snapshot.trials_done else min(200 + 10 * crowd, 2500)
+        return round(min(_POLL_MS, max(until_held, 0))) if snapshot.has_curves else 0
+    return min(_POLL_MS + 60 * crowd, 2500) if snapshot.has_curves else min(200 + 10 * crowd, 2500)
+
+
+def _worth_drawing(request: Request, snapshot: Snapshot, status: str, scheduler: Scheduler) -> bool:
+    if status == "running" and request.seen is not None and not request.hurry and scheduler.crowd <= 1:
+        return (
+            request.seen != snapshot.fraction and snapshot.seconds_left > _ABOUT_TO_END_SECONDS * scheduler.pool.slots
+        )
+    return request.seen != snapshot.fraction or status == "error"
 
 
 def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
@@ -123,7 +133,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         "message": message,
         "progress": snapshot.fraction,
         "again": status == "running" or (status == "waiting" and bool(admitted)),
-        "hurry": not snapshot.trials_done,
+        "hurry": not snapshot.has_curves,
         "pause": _pause(snapshot, scheduler.crowd, scheduler.pool.slots),
         "state": spelled(screen.state),
         "path": request.path,
@@ -131,7 +141,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         "link": screen.link,
         "notes": notes,
     }
-    if request.seen != snapshot.fraction or status == "error":
+    if _worth_drawing(request, snapshot, status, scheduler):
         look = Look(
             dark=request.dark, compact=request.compact, presenting=screen.state["present"] == "yes", held=request.held
         )
