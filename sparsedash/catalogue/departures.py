@@ -1,10 +1,6 @@
-"""Where the product departs from the printed thesis, each with a chart that shows why."""
+"""Where the product departs from the printed thesis and slides, each with a link to the evidence."""
 
 from dataclasses import dataclass
-
-from sparsedash.catalogue.claims import Claim, mse, than
-from sparsedash.experiments.results import Results
-from sparsedash.figures.text import db
 
 
 @dataclass(frozen=True)
@@ -17,97 +13,7 @@ class Departure:
     """An address within the site."""
 
 
-def _variant(key: str, question: str, used: str, lead: str, snr: float = 30, **settings: object) -> Claim:
-    """A solver as printed, beside the one in use."""
-
-    def answer(results: Results, _: Results) -> str:
-        gap = than(mse(results, key) - mse(results, used))
-        return (
-            f"{lead}. At {snr:g} dB SNR its MSE is {db(mse(results, key))} dB, {gap} than that of the form used here."
-        )
-
-    return Claim(key, question, {"snr": float(snr), "methods": (key, used, "genie"), **settings}, answer)
-
-
-def _pinned(key: str, question: str, solver: str, lead: str, snr: float, **settings: object) -> Claim:
-    """A setting as printed, over the ghost of the one in use."""
-
-    def answer(results: Results, ghost: Results) -> str:
-        return (
-            f"{lead}. At {snr:g} dB SNR that is {than(mse(results, solver) - mse(ghost, solver, snr))} than the ghost"
-            " curve."
-        )
-
-    shown = {"snr": float(snr), "methods": (solver, "genie"), "pin": f"N:100;methods:{solver}"}
-    return Claim(key, question, shown | settings, answer)
-
-
-def _scale(results: Results, _: Results) -> str:
-    gap = mse(results, "gamp") - mse(results, "bcrb")
-    return (
-        f"With both on one scale, total or per entry, GAMP is {db(gap)} dB above the BCRB. The gap is {db(gap - 20)} dB"
-        " only if the error is divided by N = 100 and the bound is not."
-    )
-
-
-EVIDENCE = (
-    _variant(
-        "sbl-printed", "What if σ² is taken as printed?", "sbl", "SBL then trusts the data less as the noise falls"
-    ),
-    _variant(
-        "sbl-start",
-        "What if α starts at ã/b?",
-        "sbl",
-        "That start prunes all but the true support before the first step",
-    ),
-    _pinned(
-        "stop",
-        "What if SBL stops at ε = 0.01?",
-        "sbl",
-        "The listed update then stops well short of its fixed point",
-        40,
-        update="em",
-        tol=0.01,
-    ),
-    _pinned(
-        "stop-2",
-        "What if Algorithm 2's squared test is used?",
-        "sbl-b",
-        "Testing the square against 0.01 stops at a change of 10%",
-        40,
-        update="em",
-        tol=0.1,
-    ),
-    _variant(
-        "sbl-b-printed",
-        "What if c̃ = c + 1?",
-        "sbl-b",
-        "b then follows 1/α, and the prior no longer shrinks anything on the assumed support",
-        20,
-        support="partial",
-        update="em",
-        tol=0.01,
-    ),
-    _variant(
-        "gamp-printed", "What if GAMP's mean is π·ν?", "gamp", "The estimate is then a variance, with no sign or phase"
-    ),
-    _pinned(
-        "shape",
-        "What if SBL takes a = 1, as its bound does?",
-        "sbl",
-        "A larger a prunes weak entries harder",
-        30,
-        a=1.0,
-    ),
-    Claim(
-        "scale",
-        "Is GAMP within a few dB of the BCRB?",
-        {"scale": "entry", "methods": ("gamp", "bcrb", "genie")},
-        _scale,
-    ),
-)
-
-DEPARTURES = (
+FROM_THESIS = (
     Departure(
         "4.15–16 and both listings",
         "σ²B and σ²ΦAy",
@@ -167,3 +73,65 @@ DEPARTURES = (
         "?claim=shape",
     ),
 )
+
+_AT = "?model=compressible&target="
+FROM_SLIDES = (
+    Departure(
+        "BCRB, block for x",
+        "The random Γ⁻¹",
+        "Its mean, λI",
+        "A Bayesian information matrix is an average over γ.",
+        f"{_AT}x",
+    ),
+    Departure(
+        "BCRB, block for γ",
+        "λ²(ν+1)(ν+7)/(2ν)",
+        "λ²(ν+2)(ν+7)/(2ν)",
+        "At ν = 3 and λ = 2, quadrature gives 33.33, and the printed form 26.67.",
+        f"{_AT}gamma&variances=random",
+    ),
+    Departure(
+        "Equation 6",
+        "1/ξ in the block for x, under the name HCRB",
+        "c/d; Bayesian if γ is random",
+        "ξ is random there, so its inverse is averaged too.",
+        f"{_AT}x&noise=random",
+    ),
+    Departure(
+        "Equations 5 and 6",
+        "Zero blocks as long as x",
+        "Twice as long",
+        "Both x and γ come before ξ.",
+        "figures/slides-map",
+    ),
+    Departure(
+        "The bound for the generalised prior",
+        "Any τ; information from the Hessian",
+        "τ > 1/2; information from the squared score",
+        "The integral diverges for smaller τ, and for τ ≤ 1 the density has no second derivative at zero.",
+        f"{_AT}x&sweep=tau&nu=3",
+    ),
+    Departure(
+        "The prior",
+        "λ is an inverse variance",
+        "An inverse squared scale",
+        "The variance is ν/(λ(ν − 2)), which is 201/λ at ν = 2.01.",
+        "figures/slides-decay",
+    ),
+    Departure(
+        "Marginal CRB on γ",
+        "The information is always inverted",
+        "Its rank is checked first",
+        "With too few measurements γ is not identifiable, and a pseudo-inverse would hide that.",
+        f"{_AT}gamma&sweep=M&methods=hcrb-gamma,marginal-crb-gamma",
+    ),
+    Departure(
+        "The table for γ",
+        "A row called BCRB",
+        "HCRB",
+        "It falls 50-fold at T = 50, where the BCRB falls less than 8-fold.",
+        "figures/slides-table-gamma",
+    ),
+)
+
+DEPARTURES = FROM_THESIS + FROM_SLIDES

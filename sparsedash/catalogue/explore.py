@@ -3,7 +3,7 @@
 from typing import Any
 
 from sparsedash.catalogue.claims import CLAIMS, Claim
-from sparsedash.catalogue.departures import EVIDENCE
+from sparsedash.catalogue.evidence import EVIDENCE
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.settings import parameters
 from sparsedash.params import Choice, Parameter, Values

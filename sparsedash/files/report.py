@@ -7,7 +7,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from sparsedash import params
-from sparsedash.catalogue import slides
 from sparsedash.catalogue.departures import DEPARTURES
 from sparsedash.catalogue.index import EXHIBITS, SECTIONS, SOURCES
 from sparsedash.experiments.cell import Samples, merged
@@ -41,7 +40,7 @@ class Report:
         return template.render(
             sections=SECTIONS,
             entries=entries,
-            departures=DEPARTURES + slides.DEPARTURES,
+            departures=DEPARTURES,
             sources=SOURCES,
             version=__version__,
         )

@@ -4,7 +4,7 @@ import pytest
 from scipy import integrate, stats
 
 import sparsedash
-from sparsedash.catalogue.departures import DEPARTURES
+from sparsedash.catalogue.departures import FROM_SLIDES, FROM_THESIS
 from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
 from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.compute.batch import run_demand
@@ -78,8 +78,10 @@ def test_every_question_has_a_two_sentence_answer(key):
 
 
 def test_every_departure_links_to_evidence():
-    for row in DEPARTURES:
+    for row in FROM_THESIS:
         assert row.evidence.removeprefix("?claim=") in QUESTIONS or row.evidence.removeprefix("figures/") in EXHIBITS
+    for row in FROM_SLIDES:
+        assert row.evidence.startswith("?model=compressible") or row.evidence.removeprefix("figures/") in EXHIBITS
 
 
 def test_one_draw_steps_are_those_of_the_solver_on_the_same_problem():

@@ -6,8 +6,7 @@ from importlib.resources import files
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue import slides
-from sparsedash.catalogue.departures import DEPARTURES, Departure
+from sparsedash.catalogue.departures import FROM_SLIDES, FROM_THESIS, Departure
 from sparsedash.catalogue.index import SOURCES
 from sparsedash.experiments.settings import methods
 from sparsedash.web import panels
@@ -46,10 +45,10 @@ def layout(screen: Screen) -> Component:
         _text("thesis.md"),
         html.H2("Where we depart from the printed text"),
         html.P("Recomputing a thesis turns up small slips and unstated choices. Each link draws the evidence live."),
-        _departures(DEPARTURES),
+        _departures(FROM_THESIS),
         _text("slides.md"),
         html.H2("Where we depart from the slides"),
-        _departures(slides.DEPARTURES),
+        _departures(FROM_SLIDES),
         html.H2("Every solver and bound"),
         html.Div(table(listed), className="table prose", tabIndex=0),
         html.H2("Sources"),
