@@ -49,7 +49,7 @@ def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
 
 @dataclass(frozen=True)
 class Recovery:
-    """One solver's estimate of a real x."""
+    """One solver's estimate of x, or of its real part."""
 
     method: Method
     name: str
@@ -58,7 +58,9 @@ class Recovery:
     """(low, high). It need not be centred on x, or even hold it."""
 
 
-def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Look, least_reach: float = 0) -> Chart:
+def recovery_chart(
+    truth: Array | None, recoveries: Sequence[Recovery], look: Look, *, is_complex: bool, least_reach: float = 0
+) -> Chart:
     """True spikes, and each estimate over its intervals. The axis holds every point, and ±`least_reach`."""
     truth = np.zeros(len(recoveries[0].x) if recoveries else 1) if truth is None else truth
     support, N = np.flatnonzero(truth), len(truth)
@@ -88,7 +90,7 @@ def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Lo
         (8, 12, 44, 58),
         legend=[trace["name"] for trace in data if "name" in trace],
         xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
-        yaxis=look.axis("Value (real part)", range=y_range),
+        yaxis=look.axis("Value (real part)" if is_complex else "Value", range=y_range),
         hovermode="closest",
         meta={"ranges": {"spikes": y_range}},
     )

@@ -48,7 +48,9 @@ def _spikes_chart(done: Mapping[str, Outcome], look: Look) -> Chart:
     recoveries = [_recovery(key, found) for key, found in done.items()]
     # In strong noise the intervals dwarf the shrunken x. The median keeps one weak column from setting the scale.
     typical = [float(np.median(np.abs(recovery.interval))) for recovery in recoveries if recovery.interval]
-    return recovery_chart(truth, recoveries, look, least_reach=2 * max(filter(math.isfinite, typical), default=0))
+    reach = 2 * max(filter(math.isfinite, typical), default=0)
+    is_complex = any(np.iscomplexobj(found.get(name, 0)) for found in done.values() for name in ("x", "truth"))
+    return recovery_chart(truth, recoveries, look, is_complex=is_complex, least_reach=reach)
 
 
 def _about_bars(done: Mapping[str, Outcome]) -> list[str]:

@@ -88,8 +88,9 @@ class OneDraw(Picture):
 
         look = canvas["steps"]
         axes = look.axis("Iteration"), look.axis(SCALE_TITLES[self.settings["scale"]].replace("MSE", "error"))
+        spikes = recovery_chart(truth, estimates, canvas["spikes"], is_complex=self.settings["field"] == "complex")
         drawing.panels = {
-            "spikes": Panel("True and recovered x", recovery_chart(truth, estimates, canvas["spikes"]), rows),
+            "spikes": Panel("True and recovered x", spikes, rows),
             **drawing.panels,
             "steps": Panel("Squared error by iteration", lines_chart(lines, look, *axes, cursor=("step", step))),
         }

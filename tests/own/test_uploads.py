@@ -141,3 +141,13 @@ def test_a_result_outlasts_other_visitors_work_and_its_recipe_reproduces_it(serv
     recipe = client.get(f"/export/data/upload/spikes.txt{query}").text
     assert main(shlex.split(recipe.replace("YOUR_FILE", "mine.npz").replace(".mat", ".npz"))[1:]) == 0
     assert np.load("gamp.npz")["x"] == pytest.approx(served)
+
+
+@pytest.mark.parametrize(("field", "title"), [(float, "Value"), (complex, "Value (real part)")])
+def test_the_axis_names_the_real_part_only_of_complex_data(server, field, title):
+    A, _, y = planted(field=field)
+    upload(client := server.test_client(), A=A, y=y)
+    uploaded = finished(client, "solvers=omp", path="data/upload")
+    drawn = finished(client, f"view=draw&N=20&field={'real' if field is float else 'complex'}")
+    for reply in (uploaded, drawn):
+        assert reply["charts"]["spikes-chart"]["layout"]["yaxis"]["title"]["text"] == title
