@@ -40,11 +40,11 @@ def check_format(suffix: str) -> str:
     return suffix
 
 
-def choose_panel(view: View, name: str | None) -> str:
-    names = (*view.charts, *view.tables)
-    if name is not None and name not in names:
-        raise ValueError(f"chart must be one of {', '.join(names)}, not {quote(name)}")
-    return name or names[0]
+def choose_panel(view: View, name: str | None) -> str | None:
+    """`name`, checked. None leaves the choice to the export, since it can depend on the format."""
+    if name is not None and name not in view.panel_names:
+        raise ValueError(f"chart must be one of {', '.join(view.panel_names)}, not {quote(name)}")
+    return name
 
 
 def _flags(settings: Values) -> str:
@@ -81,22 +81,26 @@ class Export:
     exhibit: Exhibit
     view: View
     samples: Mapping[str, Samples]
-    name: str
-    """Of the panel."""
+    name: str | None
+    """Of the panel. With none, images show the view's main panel, and numbers come from its main table."""
 
     @cached_property
     def drawing(self) -> Drawing:
         return self.view.draw(self.samples, Canvas(PAPER))
 
+    def _panel(self, name: str | None) -> Panel:
+        panel = self.drawing.panels.get(name or self.view.panel_names[0])
+        if panel is None or not panel.table():
+            raise ValueError("this chart has not been computed yet")
+        return panel
+
     @property
     def panel(self) -> Panel:
-        if self.name not in self.drawing.panels or not self.drawing.panels[self.name].table():
-            raise ValueError("this chart has not been computed yet")
-        return self.drawing.panels[self.name]
+        return self._panel(self.name)
 
     @property
     def rows(self) -> list[Row]:
-        return self.panel.table()
+        return self._panel(self.name or self.view.main_table).table()
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -117,7 +121,8 @@ class Export:
         if own := self.view.recipe():
             return own
         changes = _changes(self.exhibit, self.view)
-        changes |= {} if self.name == choose_panel(self.view, None) else {"chart": self.name}
+        if self.name and (self.view.main_table or self.name != self.view.panel_names[0]):
+            changes["chart"] = self.name
         commands = [_figure_command(self.exhibit, changes)]
         calls = [f"sparsedash.figure({', '.join([repr(self.exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
         if isinstance(self.view, PinnedCurves):

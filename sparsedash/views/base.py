@@ -54,6 +54,8 @@ class View:
     charts: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
     """The names of its panels, the main one first."""
+    main_table: str | None = None
+    """The panel whose numbers are exported when none is named, if not the main one."""
 
     controls: tuple[str, ...] = ()
     """Settings to offer beyond those that its exhibit names."""
@@ -61,6 +63,10 @@ class View:
     def __init__(self, settings: Values, **options: Any) -> None:
         self.settings = settings
         self.demand: Demand = {}
+
+    @property
+    def panel_names(self) -> tuple[str, ...]:
+        return (*self.charts, *self.tables)
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:

@@ -121,6 +121,7 @@ class BiasVariance(Illustration):
 
 class FourBounds(Illustration):
     charts, tables = ("bounds",), ("values",)
+    main_table = "values"
     inputs = (replace(params.SNR, default=0.0, page_limits=(-10, 20)), replace(params.B, default=0.3), params.SEED)
     _SERIES: ClassVar = {
         "crb": ("CRB", "unbiased estimators", Style("grey", "dashdot")),

@@ -48,6 +48,8 @@ def test_text_in_a_latex_table_stays_text():
         ("explore", {"N": 30, "view": "draw", "draw": 2}),
         ("thesis-4.14", {"N": 30, "trials": 3}),
         ("thesis-2.2", {"shrink": 0.2}),
+        ("thesis-table-2.1", {}),
+        ("thesis-table-2.1", {"chart": "bounds"}),
     ],
 )
 def test_the_recipe_reproduces_the_view(key, settings, tmp_path, monkeypatch):
@@ -60,6 +62,15 @@ def test_the_recipe_reproduces_the_view(key, settings, tmp_path, monkeypatch):
     (tmp_path / "figure.csv").unlink()
     exec(python, {})
     assert (tmp_path / "figure.csv").read_bytes() == original.to_bytes("csv")
+
+
+@pytest.mark.parametrize(("suffix", "chart"), [("tex", "values"), ("csv", "values"), ("svg", "bounds")])
+def test_table_2_1_is_a_table_as_text_and_a_chart_as_an_image(suffix, chart, tmp_path):
+    plain, named = tmp_path / f"plain.{suffix}", tmp_path / f"named.{suffix}"
+    assert main(["figure", "thesis-table-2.1", "-o", str(plain)]) == 0
+    assert main(["figure", "thesis-table-2.1", "--chart", chart, "-o", str(named)]) == 0
+    assert plain.read_bytes() == named.read_bytes()
+    assert (b"Applies to" in plain.read_bytes()) == (chart == "values")
 
 
 def test_the_report_holds_every_figure_and_fetches_nothing(tmp_path):

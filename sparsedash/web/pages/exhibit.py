@@ -37,7 +37,7 @@ def exhibit_layout(screen: Screen, beside_title: list[Component], in_rail: list[
     explore = [] if exhibit.explore is None else [route("Open in Explore", "", id="explore", className="button")]
     heading = html.Div([html.H1([html.Strong(exhibit.label), f" {exhibit.title}"]), *beside_title], className="bar")
     lead = html.Div([heading, html.P(exhibit.caption, className="explanation")], className="lead")
-    first, *others = (*view.charts, *view.tables)
+    first, *others = view.panel_names
     tools = [panels.status_bar(), *explore]
     main = panels.card(
         first, panels.finding(), *panels.evidence(), is_table=first in view.tables, is_main=True, tools=tools
