@@ -19,7 +19,7 @@
     };
     call.onloadend = () => {
       label.textContent = "Choose files";
-      if (call.status !== 200) return sparsedash.page.note([call.response?.message ?? "The upload did not get through."]);
+      if (call.status !== 200) return sparsedash.page.note([call.response?.message ?? "The upload did not get through. Check the connection and try again."]);
       const here = location.pathname.endsWith("/compare") ? location.search : "";
       sparsedash.page.go(call.response.estimates ? `data/compare${here}` : "data/upload");
     };

@@ -10,7 +10,7 @@ import scipy
 
 from sparsedash.files.delimited import read_delimited
 from sparsedash.files.matlab import Variables, read_matlab
-from sparsedash.files.size_limit import LIMIT, MOST_BYTES, Budget
+from sparsedash.files.size_limit import LIMIT, MOST_BYTES, PAST_THE_LIMIT, Budget
 
 
 def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
@@ -43,7 +43,7 @@ def _npz(path: Path, stem: str) -> Variables:
                     numeric.append(name)
     if {"format", "shape", "data"} <= names:
         if names - {"format", *numeric}:
-            raise ValueError("its sparse matrix is not stored as numbers")
+            raise ValueError("its sparse matrix is not stored as numbers; write it with scipy.sparse.save_npz")
         matrix = scipy.sparse.load_npz(path)
         Budget().charge(stem, matrix.shape, matrix.dtype.kind == "c")
         yield stem, matrix
@@ -61,8 +61,7 @@ _READERS: dict[str, Callable[[Path, str], Variables]] = {
 }
 _NO_NUMBERS = {
     ".mat": "; for the fields of a struct s, use save(file, '-struct', 's')",
-    ".npy": "; objects are never unpickled",
-    ".npz": "; objects are never unpickled",
+    **dict.fromkeys((".npy", ".npz"), "; objects are never unpickled, so save plain arrays of numbers"),
 }
 
 
@@ -88,7 +87,7 @@ def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
         if not path.is_file():
             raise ValueError("it is not a file" if path.exists() else "there is no such file")
         if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
-            raise ValueError(f"it is larger than {LIMIT}" if size else "it is empty")
+            raise ValueError(f"it is larger than {LIMIT}; {PAST_THE_LIMIT}" if size else "it is empty; save it again")
         arrays = {key: array for key, value in _READERS[suffix](path, known_as.stem) if (array := _dense(value)).size}
         if not arrays:
             raise ValueError(f"it holds no numeric variable{_NO_NUMBERS.get(suffix, '')}")
@@ -96,6 +95,6 @@ def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
         # The readers raise a dozen kinds of error on damaged bytes, some with the path of a private upload.
         cause = " ".join(str(error).replace(str(path), str(known_as)).split())
         if not isinstance(error, ValueError | PermissionError):
-            cause = f"it is damaged, cut short or not a {suffix} file ({cause})"
+            cause = f"it is damaged, cut short or not a {suffix} file ({cause}); save it again"
         raise ValueError(f"cannot read {known_as}: {cause}") from error
     return arrays

@@ -28,7 +28,10 @@ def _lines(file: TextIO) -> Iterator[Line]:
     """The lines that hold something, without comments and trailing separators."""
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
         if number > MOST_LINES or len(line) == LONGEST_LINE:
-            raise ValueError(f"line {number} is past the limit of {MOST_LINES:,} lines of {LONGEST_LINE:,} characters")
+            raise ValueError(
+                f"line {number} is past the limit of {MOST_LINES:,} lines of {LONGEST_LINE:,} characters; "
+                "save it as .npy or .mat"
+            )
         if "\0" in line:
             raise ValueError("it is not UTF-8 text; from a spreadsheet, save it as CSV UTF-8")
         is_comment = line.lstrip().startswith(("#", "%", "//")) and not _LIKE_A_VALUE.match(line)
@@ -75,7 +78,7 @@ def _number(cell: str, line: int, column: int) -> complex:
         return complex(re.sub(r"\s*([+-])\s*", r"\1", cell))
     except ValueError:
         cause = "is not a number" if cell.strip() else "is empty"
-        raise ValueError(f"line {line}, column {column} {cause}") from None
+        raise ValueError(f"line {line}, column {column} {cause}; put a number there") from None
 
 
 class _Rows:
@@ -102,7 +105,10 @@ class _Rows:
         self.may_be_one_column = self.may_be_one_column and bool(_ONE_DECIMAL_COMMA.fullmatch(text))
         if len(cells) != self.width:
             self.refuse_one_column()
-            raise ValueError(f"line {number} has {len(cells)} values, but line {self.first[0]} has {self.width}")
+            raise ValueError(
+                f"line {number} has {len(cells)} values, but line {self.first[0]} has {self.width}; "
+                "make the rows equally long, and give A and y a file each"
+            )
         if self.separator is None and _DETACHED_IMAGINARY.search(" ".join(cells)):
             raise ValueError(f"line {number}: 1 +2i could be one number or two; write 1+2i, or separate with commas")
         if bracketed := _BRACKETED_REAL.search(text):

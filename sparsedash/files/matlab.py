@@ -51,7 +51,7 @@ def _v5_variables(path: Path) -> Variables:
         kind, size = struct.unpack_from(f"{order}II", content, start)
         element = content[start : start + 8 + size]
         if len(element) < 8 + size:
-            raise ValueError("it is cut short")
+            raise ValueError("it is cut short; save or copy it again")
         start += len(element)
         opening = zlib.decompressobj().decompress(element[8:4096], 1024) if kind == _COMPRESSED else element[:1024]
         _, inflated_size, _, _, flags = struct.unpack_from(f"{order}5I", opening)
@@ -67,5 +67,5 @@ def _v5_variables(path: Path) -> Variables:
             inflater = zlib.decompressobj()
             plain = inflater.decompress(element[8:], min(inflated_size, MOST_BYTES) + 1024)
             if not inflater.eof:
-                raise ValueError(f"{name} is damaged: it does not unpack to the size in its header")
+                raise ValueError(f"{name} is damaged: it does not unpack to the size in its header; save it again")
         yield name, scipy.io.loadmat(io.BytesIO(header + plain))[name]

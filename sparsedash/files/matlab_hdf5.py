@@ -11,22 +11,23 @@ import scipy
 from sparsedash.files.size_limit import Budget
 
 _NUMERIC = {"double", "single", "logical", "sparse", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64))}
+_ONLY_ITS_OWN = "only data stored in the file itself is read, so load it and save it again"
 
 
 def _member(group: h5py.Group, name: str) -> Any:
     """HDF5 can point at other files on this machine, which an upload must never read."""
     if not isinstance(group.get(name, getlink=True), h5py.HardLink):
-        raise ValueError(f"{name} is missing or a link; only data stored in the file itself is read")
+        raise ValueError(f"{name} is missing or a link; {_ONLY_ITS_OWN}")
     member = group[name]
     if isinstance(member, h5py.Dataset) and (member.external or member.is_virtual):
-        raise ValueError(f"{name} is stored in another file; only data stored in the file itself is read")
+        raise ValueError(f"{name} is stored in another file; {_ONLY_ITS_OWN}")
     return member
 
 
 def _charge_stored(budget: Budget, name: str, dataset: h5py.Dataset) -> None:
     parts = [dataset.dtype[part] for part in dataset.dtype.names or ()] or [dataset.dtype]
     if dataset.dtype.names not in (None, ("real", "imag")) or any(part.kind not in "biufc" for part in parts):
-        raise ValueError(f"{name} is not stored as numbers")
+        raise ValueError(f"{name} is not stored as numbers; save it as double, or leave it out")
     # A chunk is inflated whole, however little of it the variable uses.
     Budget().charge(name, dataset.chunks or (), False)
     budget.charge(name, dataset.shape[::-1], _is_complex(dataset))

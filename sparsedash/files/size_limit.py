@@ -6,6 +6,7 @@ from collections.abc import Iterable
 MOST_BYTES = 512 * 2**20
 """Of a file, and of its numbers once they are dense and in double precision."""
 LIMIT = f"the limit of {MOST_BYTES // 2**20} MiB"
+PAST_THE_LIMIT = "save only A, y and x, or pass the arrays to sparsedash.solve in Python"
 
 
 class Budget:
@@ -17,7 +18,7 @@ class Budget:
     def charge(self, name: str, shape: Iterable[int], is_complex: bool) -> None:
         sizes = [int(size) for size in shape]
         if min(sizes, default=0) < 0:
-            raise ValueError(f"{name} has a negative size, so the file is damaged")
+            raise ValueError(f"{name} has a negative size, so the file is damaged; save it again")
         self.left -= math.prod(sizes) * (16 if is_complex else 8)
         if self.left < 0:
-            raise ValueError(f"{name} ({'×'.join(map(str, sizes))}) takes its numbers past {LIMIT}")
+            raise ValueError(f"{name} ({'×'.join(map(str, sizes))}) takes its numbers past {LIMIT}; {PAST_THE_LIMIT}")

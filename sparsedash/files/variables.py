@@ -74,7 +74,7 @@ def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dic
     for role, name in roles.items():
         _check_present(role, name, shapes)
         if name is not None and list(roles.values()).count(name) > 1:
-            raise ValueError(f"{name} cannot have two roles")
+            raise ValueError(f"{name} cannot have two roles; choose another variable for one of them")
 
     def free() -> dict[str, Shape]:
         # A scalar called b or d is a setting that was saved along with the data.
@@ -111,7 +111,7 @@ def sole_variable(role: str, shapes: Mapping[str, Shape], chosen: str | None) ->
 def _columns(name: str, array: np.ndarray, length: int, against: str, other_length: int) -> np.ndarray:
     count = _snapshots(array.shape, length)
     if count is None:
-        hint = ""
+        hint = f"; choose another variable, or save it with {length} rows"
         if _snapshots(array.shape, other_length):
             hint = "; the transpose of the matrix would fit"
         elif _snapshots(array.shape[::-1], length):
@@ -131,7 +131,7 @@ def problem(
         raise ValueError("choose a variable for A")
     A = numeric(A_name, arrays[A_name].T if transpose else arrays[A_name])
     if A.ndim != 2:
-        raise ValueError(f"{A_name} must be a matrix, but is {size_text(A.shape)}")
+        raise ValueError(f"{A_name} must be a matrix, but is {size_text(A.shape)}; choose another variable")
     M, N = A.shape
     subject = f"{A_name}, transposed," if transpose else A_name
     y = x = None

@@ -68,10 +68,13 @@ def unpack(folder: Path, names: list[str]) -> Outcome:
         found = read_arrays(folder / f"upload-{place}", name)
         (folder / f"upload-{place}").unlink()
         if clash := arrays.keys() & found.keys():
-            raise ValueError(f"two of the files have a variable called {min(clash)}")
+            raise ValueError(f"two of the files have a variable called {min(clash)}; rename one, or leave its file out")
         arrays |= found
         if len(arrays) > MOST_VARIABLES or sum(array.nbytes for array in arrays.values()) > MOST_BYTES:
-            raise ValueError(f"an upload may hold {MOST_VARIABLES} variables and {MOST_BYTES // 2**20} MB of numbers")
+            raise ValueError(
+                f"an upload may hold {MOST_VARIABLES} variables and {MOST_BYTES // 2**20} MB of numbers; "
+                "save only A, y and x"
+            )
     Dataset.write(folder, ", ".join(names), arrays)
     return {"variables": len(arrays)}
 

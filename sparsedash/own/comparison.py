@@ -43,9 +43,12 @@ class Comparison(Curves):
         if np.prod(dataset.shapes.get("tag", 0)) != 1:
             return "The upload has no “tag”. Save it with the estimates, so that they can be matched to their problems."
         if dataset.load(["tag"])["tag"].item() != self.tag:
-            return "The uploaded estimates are for other settings than these, so they are not shown."
+            return (
+                "The uploaded estimates are for other settings than these, so they are not shown. Go back to the"
+                " settings of your download, or download these problems and solve them."
+            )
         if dataset.shapes["estimates"] != self.shape:
-            return f"“estimates” must have shape {self.shape}, but has {dataset.shapes['estimates']}."
+            return f"“estimates” has shape {dataset.shapes['estimates']}. Save it as N × trials × SNRs, {self.shape}."
         return None
 
     def _cell(self, method: Method, point: Values) -> Cell:

@@ -14,14 +14,14 @@ from sparsedash.estimate import DEFAULT_SOLVER
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import resolve
-from sparsedash.files.variables import assign
+from sparsedash.files.variables import Ambiguous, assign
 from sparsedash.model.arrays import Array
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.own.cells import Selection
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.matrix import OwnMatrixSweep
-from sparsedash.own.uploads import Dataset
+from sparsedash.own.uploads import Dataset, Variable
 from sparsedash.params import Choice, Choices, Number, Parameter, Values
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 from sparsedash.views.phase import solver_choice
@@ -45,7 +45,7 @@ class _Sample(Dataset):
         return sample_arrays()
 
 
-SAMPLE = _Sample(Path(), "A few spikes", tuple((name, array.shape, False) for name, array in sample_arrays().items()))
+SAMPLE = _Sample(Path(), "A few spikes", tuple(Variable.of(name, array) for name, array in sample_arrays().items()))
 
 
 class Unsolvable(View):
@@ -108,9 +108,15 @@ class FileExhibit(Exhibit):
         names: dict[str, Any] = {"none": None} | {str(number): name for number, name in enumerate(shapes, 1)}
         try:
             roles = assign(shapes, {role: names[settings[role]] for role in _ROLES if settings[role] != "auto"})
+            for variable in self.dataset.variables:
+                if variable.not_finite_at and variable.name in roles.values():
+                    raise ValueError(
+                        f"{variable.name} has NaN or infinity at index {variable.not_finite_at}, counting from 0;"
+                        " put a number there and upload it again"
+                    )
             shape = shapes[str(roles["A"])]
             if len(shape) != 2:
-                raise ValueError(f"{roles['A']} cannot be A: it is not a matrix")
+                raise ValueError(f"{roles['A']} cannot be A: it is not a matrix; choose another variable")
             M, N = shape[::-1] if settings["transpose"] == "yes" else shape
             problems = max(1, int(np.prod(shapes[roles["y"]])) // M) if roles["y"] else 1
             if max(M, N) > LONGEST_SIDE or N < 2 or N * problems > MOST_ESTIMATED:
@@ -118,9 +124,11 @@ class FileExhibit(Exhibit):
                     f"This page takes 2 to {LONGEST_SIDE:,} unknowns, as many measurements, and {MOST_ESTIMATED:,} "
                     "estimated values in all; `sparsedash solve` takes more"
                 )
+        except Ambiguous as error:
+            return Unsolvable(settings, shapes, f"{error}; choose one under “{_ROLES[error.role]}”.")
         except ValueError as error:
             return Unsolvable(settings, shapes, f"{str(error).removesuffix('.')}.")
-        is_complex = any(flag for name, _, flag in self.dataset.variables if name in (roles["A"], roles["y"]))
+        is_complex = any(each.is_complex for each in self.dataset.variables if each.name in (roles["A"], roles["y"]))
         sizes = {"N": N, "M": M, "field": "complex" if is_complex else "real"}
         selection = Selection(self.dataset, str(roles["A"]), roles["y"], roles["x"], settings["transpose"] == "yes")
         if selection.y:

@@ -53,7 +53,7 @@ class OwnMatrixSweep(CurvesWithCursor):
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         if fault := self.check.job.outcome(samples).get("fault"):
-            return Drawing(finding=f"{fault}.")
+            return Drawing(finding=f"{fault}; choose another variable, or upload a corrected file.")
         drawing = super().draw(samples, canvas, running)
         drawing.panels |= self.check.panels(samples)
         drawing.evidence += (

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +20,33 @@ _TOKEN = re.compile("[0-9a-f]{32}")
 _INDEX = "variables.json"
 
 
+class Variable(NamedTuple):
+    """What the page needs to know of an array without loading it."""
+
+    name: str
+    shape: tuple[int, ...]
+    is_complex: bool
+    not_finite_at: str = ""
+    """The index of its first NaN or infinity."""
+
+    @classmethod
+    def of(cls, name: str, array: Array) -> "Variable":
+        finite = np.isfinite(np.atleast_1d(array))
+        index = () if finite.all() else np.unravel_index(finite.argmin(), finite.shape)
+        return cls(name, array.shape, np.iscomplexobj(array), ", ".join(map(str, index)))
+
+
 @dataclass(frozen=True)
 class Dataset:
     """Variables unpacked to .npy files, which are numbered so that no name from a visitor becomes a path."""
 
     folder: Path
     title: str
-    variables: tuple[tuple[str, tuple[int, ...], bool], ...]
-    """Name, shape, and whether it is complex."""
+    variables: tuple[Variable, ...]
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        return {name: shape for name, shape, _ in self.variables}
+        return {variable.name: variable.shape for variable in self.variables}
 
     def load(self, names: Iterable[str | None]) -> dict[str, Array]:
         places = {name: place for place, name in enumerate(self.shapes)}
@@ -40,14 +56,14 @@ class Dataset:
     def write(folder: Path, title: str, arrays: Mapping[str, Array]) -> None:
         for place, array in enumerate(arrays.values()):
             np.save(folder / f"{place}.npy", array, allow_pickle=False)
-        variables = [(name, array.shape, np.iscomplexobj(array)) for name, array in arrays.items()]
+        variables = [Variable.of(name, array) for name, array in arrays.items()]
         (folder / "partial").write_text(json.dumps([title, variables]))
         (folder / "partial").replace(folder / _INDEX)
 
     @classmethod
     def read(cls, folder: Path) -> "Dataset":
         title, variables = json.loads((folder / _INDEX).read_text())
-        return cls(folder, title, tuple((name, tuple(shape), is_complex) for name, shape, is_complex in variables))
+        return cls(folder, title, tuple(Variable(name, tuple(shape), *rest) for name, shape, *rest in variables))
 
 
 class Uploads:

@@ -39,7 +39,7 @@ def test_vectors_lie_either_way_and_a_transpose_does_not_conjugate():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"b": np.ones(3)}, "Phi has 4 rows, but b is of length 3$"),
+        ({"b": np.ones(3)}, "Phi has 4 rows, but b is of length 3; choose another variable, or save it with 4 rows$"),
         ({"b": np.ones(8)}, "transpose of the matrix would fit"),
         ({"b": np.ones((3, 4))}, "transpose of b would fit"),
         ({"b": np.ones((4, 3))}, "b is 4×3 and x0 is of length 8"),

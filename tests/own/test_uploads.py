@@ -105,6 +105,52 @@ def test_what_is_wrong_with_the_variables_is_said(server, arrays, words):
     assert words in finished(client, "", path="data/upload")["content"]["finding"]
 
 
+@pytest.mark.parametrize(
+    ("arrays", "query", "way_out"),
+    [
+        ({"P": A, "Q": A, "y": Y}, "", "choose one under “Matrix A”"),
+        ({"A": A, "y": Y[:19]}, "", "save it with 20 rows"),
+        ({"A": A, "y": Y}, "A=1&y=1", "choose another variable"),
+        ({"A": A, "y": Y}, "A=2&y=none", "choose another variable"),
+    ],
+)
+def test_variables_that_do_not_fit_come_with_a_way_out(server, arrays, query, way_out):
+    upload(client := server.test_client(), **arrays)
+    assert way_out in finished(client, query, path="data/upload")["content"]["finding"]
+
+
+@pytest.mark.parametrize(
+    ("files", "way_out"),
+    [
+        ({"A.csv": b""}, "save it again"),
+        ({"A.npz": b"PK, and no more"}, "save it again"),
+        ({"A.csv": b"1.5,2\n3.5,?\n"}, "put a number there"),
+        ({"A.csv": b"1.5,2\n3.5\n"}, "make the rows equally long"),
+        ({"A.csv": b"1.5\n", "A.txt": b"2.5\n"}, "rename one"),
+    ],
+)
+def test_a_refused_file_comes_with_a_way_out(server, files, way_out):
+    sent = [(io.BytesIO(content), name) for name, content in files.items()]
+    response = server.test_client().post("/upload", data={"files": sent}, headers={"X-Sparsedash": "1"})
+    assert response.status_code == 400 and way_out in response.json["message"]
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+def test_a_matrix_alone_that_is_not_finite_gives_one_message_and_starts_no_work(server, caplog, bad):
+    spoilt = A.copy()
+    spoilt[2, 3] = bad
+    upload(client := server.test_client(), A=spoilt)
+    reply = finished(client, "trials=2", path="data/upload")
+    assert (reply["status"], reply["message"], reply["content"]["remarks"]) == ("done", "", [])
+    assert reply["content"]["finding"].startswith("A has NaN or infinity at index 2, 3")
+    assert caplog.records == []
+
+
+def test_a_nan_in_a_variable_with_no_role_does_no_harm(server):
+    upload(client := server.test_client(), A=A, y=Y, gain=np.nan)
+    assert "unexplained" in finished(client, "solvers=omp", path="data/upload")["content"]["finding"]
+
+
 def test_oversized_and_cross_site_uploads_are_refused(server):
     client = server.test_client()
     assert client.post("/upload").status_code == 403
