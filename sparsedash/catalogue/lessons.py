@@ -10,7 +10,7 @@ from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.params import Number, Parameter, Values
 from sparsedash.views.base import View
 from sparsedash.views.one_draw import STEP, OneDraw
-from sparsedash.views.sweeps import LessonCurves
+from sparsedash.views.sweeps import LessonCurves, UncoveredCurves
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,8 +70,8 @@ LESSONS = (
     _lesson(
         "measurements",
         "How few measurements are enough?",
-        "There are 100 unknowns and 10 spikes. Guess where GAMP will fail, then lower M.",
-        LessonCurves,
+        "There are 100 unknowns and 10 spikes. Guess where GAMP will fail, then lower M to uncover its curve.",
+        UncoveredCurves,
         replace(params.M, page_limits=(10, 100), step=10),
         "About three for each spike. The genie, who knows where the spikes are, gets by with far fewer; the extra "
         "measurements pay for finding the support, and without them recovery fails abruptly.",

@@ -54,14 +54,16 @@ def _detail(row: Row) -> str:
     return f" ({interval}{plural(row['trials'], 'trial')}{failed})"
 
 
-def _series(results: Results, method: Method, look: Look, overlay: Overlay | None = None) -> tuple[Part, Part] | None:
+def _series(
+    results: Results, method: Method, look: Look, overlay: Overlay | None = None, solvers_from: float = -math.inf
+) -> tuple[Part, Part] | None:
     """A method's curve and its band."""
-    points, axis = results.sweep.points, results.sweep.axis
+    points, axis, is_solver = results.sweep.points, results.sweep.axis, isinstance(method, Solver)
     placed = sorted(((points[n][axis], row) for n, row in drawable(results, method).items()), key=lambda p: p[0])
+    placed = [(value, row) for value, row in placed if value >= solvers_from or not is_solver]
     x, rows = [value for value, _ in placed], [row for _, row in placed]
     if all(row["mse_db"] is None for row in rows):
         return None
-    is_solver = isinstance(method, Solver)
     style = replace(method.style, hue=overlay.hue) if overlay and overlay.hue else method.style
     key, tag = (f"{method.key} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.key, "")
     curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver or len(x) == 1)
@@ -118,9 +120,13 @@ def _unreachable(
     return [], []
 
 
-def mse_chart(results: Results, look: Look, overlays: Sequence[Overlay] = (), cursor: bool = True) -> Chart:
+def mse_chart(
+    results: Results, look: Look, overlays: Sequence[Overlay] = (), cursor: bool = True, uncover: bool = False
+) -> Chart:
+    """With `uncover`, the page leaves out the solvers to the left of the cursor."""
     sweep = results.sweep
-    drawn = [series for method in sweep.methods if (series := _series(results, method, look))]
+    start = sweep.settings[sweep.axis] if uncover and not look.standalone else -math.inf
+    drawn = [series for method in sweep.methods if (series := _series(results, method, look, solvers_from=start))]
     own = {curve["meta"]: curve["y"] for curve, _ in drawn}
     ghosts: list[Part] = []
     for overlay in overlays:

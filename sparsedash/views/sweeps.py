@@ -19,6 +19,7 @@ class SweepView(View):
     """A sweep over `values`, or the usual grid. `variants` are further sweeps, each with some settings changed."""
 
     has_cursor = False
+    uncovers = False
 
     def __init__(self, settings: Values, values: Sequence[float] = (), variants: Sequence[Values] = ()) -> None:
         super().__init__(settings)
@@ -44,7 +45,7 @@ class SweepView(View):
         drawing = Drawing(pending=[method.key for method in methods if not drawable(results, method)])
         overlays = self.overlays(samples)
         if "mse" in self.charts and (len(drawing.pending) < len(methods) or not running):
-            chart = mse_chart(results, canvas["mse"], overlays, cursor=self.has_cursor)
+            chart = mse_chart(results, canvas["mse"], overlays, cursor=self.has_cursor, uncover=self.uncovers)
             tagged = [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
             drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
         if not running or all(results.cursor in results.series[method.key] for method in methods):
@@ -68,6 +69,12 @@ class Curves(SweepView):
 
 class LessonCurves(Curves):
     has_cursor = True
+
+
+class UncoveredCurves(LessonCurves):
+    """The solvers' curves appear as the slider is lowered, so that they do not give away a guess."""
+
+    uncovers = True
 
 
 class PenaltyGroups(SweepView):

@@ -49,6 +49,23 @@ def test_each_lesson_has_one_slider_and_a_hidden_answer(visit):
             here.page.click("text=Next →")
 
 
+def test_the_measurements_lesson_uncovers_its_curves_as_the_slider_falls(visit):
+    here = visit("/lessons/measurements?trials=4").settle()
+    assert {key: min(trace["x"]) for key, trace in here.traces().items()} == {"gamp": 60, "omp": 60, "genie": 10}
+    here.type("M", "20")
+    here.page.wait_for_selector("#finding:has-text('M = 20')")
+    assert min(here.settle(M=20).traces()["gamp"]["x"]) == 20
+
+
+def test_on_a_phone_each_lesson_shows_its_slider_and_chart_without_scrolling(visit):
+    here = visit("/lessons", phone=True)
+    for lesson in LESSONS:
+        here.page.wait_for_selector("h1")
+        here.follow(f"lessons/{lesson.id}?trials=2").page.wait_for_selector(f'h1:has-text("{lesson.title}")')
+        for part in (here.settle().thumb(lesson.slider.name), here.page.locator(".main-card .chart")):
+            expect(part).to_be_in_viewport(ratio=1)
+
+
 @pytest.mark.parametrize(("scheme", "phone"), [("light", False), ("dark", True)])
 def test_no_page_has_a_serious_accessibility_fault(visit, scheme, phone):
     here, faults = visit(QUICK, phone=phone, color_scheme=scheme).settle(), []
