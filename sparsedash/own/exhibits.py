@@ -1,12 +1,10 @@
 """The exhibit of an uploaded file, or of the sample that stands in for one."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from sparsedash import params
 from sparsedash.catalogue.exhibit import Exhibit
@@ -48,6 +46,15 @@ class _Sample(Dataset):
 SAMPLE = _Sample(Path(), "A few spikes", tuple(Variable.of(name, array) for name, array in sample_arrays().items()))
 
 
+def _numbered(dataset: Dataset) -> dict[str, str]:
+    """Variables go by number, so that not even their names are in a link."""
+    return {str(number): name for number, name in enumerate(dataset.shapes, 1)}
+
+
+def _spaced(shape: tuple[int, ...]) -> str:
+    return " × ".join(map(str, shape))
+
+
 class Unsolvable(View):
     """The file cannot be solved as its variables stand."""
 
@@ -55,9 +62,7 @@ class Unsolvable(View):
 
     def __init__(self, settings: Values, shapes: Mapping[str, tuple[int, ...]], message: str) -> None:
         super().__init__(settings)
-        self.rows: list[Row] = [
-            {"Variable": name, "Shape": " × ".join(map(str, shape))} for name, shape in shapes.items()
-        ]
+        self.rows: list[Row] = [{"Variable": name, "Shape": _spaced(shape)} for name, shape in shapes.items()]
         self.message = message
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
@@ -69,17 +74,14 @@ class FileExhibit(Exhibit):
     dataset: Dataset
 
     def parameters(self) -> dict[str, Parameter]:
-        """Variables go by number, so that not even their names are in a link."""
-        shapes = self.dataset.shapes
-        numbered = {str(n): f"{name} ({' × '.join(map(str, shapes[name]))})" for n, name in enumerate(shapes, 1)}
+        shapes, names = self.dataset.shapes, _numbered(self.dataset)
+        numbered = {number: f"{name} ({_spaced(shapes[name])})" for number, name in names.items()}
+        numbers = {name: number for number, name in names.items()}
         try:
-            guess = {
-                role: "none" if name is None else str(list(shapes).index(name) + 1)
-                for role, name in assign(shapes, {}).items()
-            }
+            guess = {role: "none" if name is None else numbers[name] for role, name in assign(shapes, {}).items()}
         except ValueError:
             guess = dict.fromkeys(_ROLES, "auto")
-        large = max(np.prod(shape) for shape in shapes.values()) > 300_000
+        large = max(math.prod(shape) for shape in shapes.values()) > 300_000
         usual = tuple(dict.fromkeys([DEFAULT_SOLVER, *([] if large else ["sbl", "omp"])]))
         side = min(max((min(shape) for shape in shapes.values() if len(shape) == 2), default=2), LONGEST_SIDE)
         listed = (
@@ -103,34 +105,41 @@ class FileExhibit(Exhibit):
         )
         return {parameter.name: parameter for parameter in listed}
 
-    def open(self, settings: Values) -> View:
-        shapes = self.dataset.shapes
-        names: dict[str, Any] = {"none": None} | {str(number): name for number, name in enumerate(shapes, 1)}
-        try:
-            roles = assign(shapes, {role: names[settings[role]] for role in _ROLES if settings[role] != "auto"})
-            for variable in self.dataset.variables:
-                if variable.not_finite_at and variable.name in roles.values():
-                    raise ValueError(
-                        f"{variable.name} has NaN or infinity at index {variable.not_finite_at}, counting from 0;"
-                        " put a number there and upload it again"
-                    )
-            shape = shapes[str(roles["A"])]
-            if len(shape) != 2:
-                raise ValueError(f"{roles['A']} cannot be A: it is not a matrix; choose another variable")
-            M, N = shape[::-1] if settings["transpose"] == "yes" else shape
-            problems = max(1, int(np.prod(shapes[roles["y"]])) // M) if roles["y"] else 1
-            if max(M, N) > LONGEST_SIDE or N < 2 or N * problems > MOST_ESTIMATED:
+    def _selection(self, settings: Values) -> Selection:
+        names = {"none": None, **_numbered(self.dataset)}
+        chosen = {role: names[settings[role]] for role in _ROLES if settings[role] != "auto"}
+        roles = assign(self.dataset.shapes, chosen)
+        for variable in self.dataset.variables:
+            if variable.not_finite_at and variable.name in roles.values():
                 raise ValueError(
-                    f"This page takes 2 to {LONGEST_SIDE:,} unknowns, as many measurements, and {MOST_ESTIMATED:,} "
-                    "estimated values in all; `sparsedash solve` takes more"
+                    f"{variable.name} has NaN or infinity at index {variable.not_finite_at}, counting from 0;"
+                    " put a number there and upload it again"
                 )
+        return Selection(self.dataset, str(roles["A"]), roles["y"], roles["x"], settings["transpose"] == "yes")
+
+    def _sizes(self, selection: Selection) -> tuple[Values, int]:
+        """N, M and the field; and how many problems y holds."""
+        shapes = self.dataset.shapes
+        if len(shape := shapes[selection.A]) != 2:
+            raise ValueError(f"{selection.A} cannot be A: it is not a matrix; choose another variable")
+        M, N = shape[::-1] if selection.transpose else shape
+        problems = max(1, math.prod(shapes[selection.y]) // M) if selection.y else 1
+        if max(M, N) > LONGEST_SIDE or N < 2 or N * problems > MOST_ESTIMATED:
+            raise ValueError(
+                f"This page takes 2 to {LONGEST_SIDE:,} unknowns, as many measurements, and {MOST_ESTIMATED:,} "
+                "estimated values in all; `sparsedash solve` takes more"
+            )
+        is_complex = any(each.is_complex for each in self.dataset.variables if each.name in (selection.A, selection.y))
+        return {"N": N, "M": M, "field": "complex" if is_complex else "real"}, problems
+
+    def open(self, settings: Values) -> View:
+        try:
+            selection = self._selection(settings)
+            sizes, problems = self._sizes(selection)
         except Ambiguous as error:
-            return Unsolvable(settings, shapes, f"{error}; choose one under “{_ROLES[error.role]}”.")
+            return Unsolvable(settings, self.dataset.shapes, f"{error}; choose one under “{_ROLES[error.role]}”.")
         except ValueError as error:
-            return Unsolvable(settings, shapes, f"{str(error).removesuffix('.')}.")
-        is_complex = any(each.is_complex for each in self.dataset.variables if each.name in (roles["A"], roles["y"]))
-        sizes = {"N": N, "M": M, "field": "complex" if is_complex else "real"}
-        selection = Selection(self.dataset, str(roles["A"]), roles["y"], roles["x"], settings["transpose"] == "yes")
+            return Unsolvable(settings, self.dataset.shapes, f"{str(error).removesuffix('.')}.")
         if selection.y:
             return Estimates(settings, selection, sizes, problems)
         return OwnMatrixSweep(settings, selection, sizes)
