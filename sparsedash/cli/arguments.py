@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from sparsedash.params import Choice, Parameter, flag, spell
 
@@ -22,6 +22,11 @@ def add_settings(parser: Parser, parameters: Iterable[Parameter]) -> None:
         default = "" if parameter.default is None else f" Default: {spell(parameter.default)}."
         flags = dict.fromkeys((flag(name), f"--{name}"))
         parser.add_argument(*flags, dest=name, help=(parameter.help + options + default).replace("%", "%%"))
+
+
+def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the flags that were typed."""
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
 def destination(text: str) -> Path:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from sparsedash.cli.arguments import Parser, Run, add_settings, destination
+from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
 
 
 def prepare(parser: Parser) -> Run:
@@ -35,8 +35,7 @@ def prepare(parser: Parser) -> Run:
             raise ValueError("name a figure, such as thesis-4.3, or give --list")
         if arguments.output:
             check_format(destination(arguments.output).suffix)
-        given = {name: value for name in known if (value := getattr(arguments, name)) is not None}
-        result = figure(arguments.id, chart=arguments.chart, progress=True, **given)
+        result = figure(arguments.id, chart=arguments.chart, progress=True, **given(arguments, known))
         if arguments.output:
             result.save(arguments.output)
         else:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sparsedash.cli.arguments import Parser, Run, add_settings, destination
+from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
 from sparsedash.params import Number, Parameter
 
 
@@ -94,9 +94,8 @@ def prepare(parser: Parser) -> Run:
             raise ValueError(f"{error}; choose with --{error.role} NAME") from None
         A, y, truth = problem(arrays, roles, arguments.transpose)
         assert y is not None
-        names = (*known, "solver", "support", "joint")
-        given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-        estimate = solve(A, y, rescale=not arguments.no_rescale, **given)
+        settings = given(arguments, (*known, "solver", "support", "joint"))
+        estimate = solve(A, y, rescale=not arguments.no_rescale, **settings)
         if output:
             output.write_bytes(estimate_bytes(estimate, output.suffix))
         if "diverged" in per_problem(estimate)["status"]:
