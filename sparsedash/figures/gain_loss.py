@@ -1,11 +1,10 @@
 """Gain against loss at the cursor, with the measured time that the gain does not tell."""
 
 import math
-from typing import Any
 
 from sparsedash.experiments.metrics import gain
 from sparsedash.experiments.results import Results
-from sparsedash.figures.parts import labels, stroke
+from sparsedash.figures.parts import Part, labels, stroke
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Chart, Look, spread
 
@@ -14,7 +13,7 @@ _GAIN_TITLE = "Gain (ratio of log operation counts)"
 
 def gain_loss_chart(results: Results, look: Look) -> Chart:
     cursor = results.cursor
-    marks: list[dict[str, Any]] = []
+    marks: list[Part] = []
     for solver in results.sweep.solvers:
         row = results.series[solver.key].get(cursor, {})
         if row.get("gain") is None or row["loss_db"] is None:
@@ -58,7 +57,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
 
 def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
     """Each solver's path through the sizes of a sweep against N."""
-    traces: list[dict[str, Any]] = []
+    traces: list[Part] = []
     every = []
     for solver in results.sweep.solvers:
         rows = {

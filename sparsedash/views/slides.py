@@ -70,7 +70,8 @@ class PrintedTable(View):
         for cell in cells:
             N = settings["N"] if cell.method in SOLVERS else SLIDES_N
             point = {**settings, **cell.at, "N": N, "M": scaled(cell.at["M"], N, SLIDES_N), "methods": (cell.method,)}
-            self.cells.append((cell, Sweep(point | {"scale": "total"}, (point | {"scale": "total"},))))
+            point["scale"] = "total"
+            self.cells.append((cell, Sweep(point, (point,))))
         self.demand = merged(*(sweep.demand for _, sweep in self.cells))
 
     @classmethod
@@ -84,13 +85,10 @@ class PrintedTable(View):
             found = next(iter(Results(sweep, samples).rows), {})
             ours = None if found.get("mse_db") is None else 10 ** (found["mse_db"] / 10)
             N, failed = sweep.settings["N"], failed + found.get("failed", 0)
-            verdict = (
-                found.get("note", "")
-                if ours is None
-                else cell.verdict(ours)
-                if N == SLIDES_N
-                else f"Not comparable: run at N = {N}"
-            )
+            if ours is None:
+                verdict = found.get("note", "")
+            else:
+                verdict = cell.verdict(ours) if N == SLIDES_N else f"Not comparable: run at N = {N}"
             where = {"SNR (dB)" if name == "snr" else name: value for name, value in cell.at.items()}
             rows.append({"Row": cell.name, **where, "Printed": cell.value, "Ours": ours, "Agreement": verdict})
         compared = [row["Agreement"] for row in rows if row["Agreement"].startswith(("Agrees", "Ours"))]

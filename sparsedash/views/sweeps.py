@@ -37,9 +37,6 @@ class SweepView(View):
         """Those beside the MSE chart, which need every method at the cursor."""
         return {}
 
-    def words(self, results: Results) -> str:
-        return finding(results) or "Nothing is computed at this setting yet."
-
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         results, methods = Results(self.sweep, samples), self.sweep.methods
         drawing = Drawing(pending=[method.key for method in methods if not drawable(results, method)])
@@ -50,7 +47,8 @@ class SweepView(View):
             drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
         if not running or all(results.cursor in results.series[method.key] for method in methods):
             drawing.panels |= self.panels(results, canvas)
-            drawing.finding, drawing.remarks = self.words(results), remarks(results)
+            drawing.finding = finding(results) or "Nothing is computed at this setting yet."
+            drawing.remarks = remarks(results)
             drawing.evidence = evidence(results, *(overlay.results for overlay in overlays if overlay.hue))
         return drawing
 
