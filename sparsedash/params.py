@@ -100,6 +100,10 @@ class Choices(Choice):
         return chosen
 
 
+def switch(name: str, label: str, help: str) -> Choice:
+    return Choice(name, label, "no", help, {"no": "No", "yes": "Yes"})
+
+
 N = Number("N", "Length N", 100, "Entries in the unknown x.", (2, 5000), page_limits=(10, 1000), whole=True, step=10)
 M = Number("M", "Measurements M", 50, "Rows of A.", (1, 5000), page_limits=(2, 1000), whole=True)
 L = Number("L", "Nonzeros L", 5, "Nonzero entries in x.", (1, 5000), page_limits=(1, 1000), whole=True)

@@ -60,7 +60,7 @@ LESSONS = (
     _lesson(
         "noise",
         "What does 10 dB more SNR buy?",
-        "Guess first. Then move the SNR from 20 to 30 dB, and from −10 to 0 dB.",
+        "Move the SNR from 20 to 30 dB, and from −10 to 0 dB. Why might the two steps differ?",
         LessonCurves,
         replace(params.SNR, step=5),
         "At high SNR, 10 dB less error: GAMP has found the support, and its error is proportional to the noise. At low "

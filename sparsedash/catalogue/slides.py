@@ -1,6 +1,5 @@
 """The figures and tables of the slides, in their order."""
 
-from sparsedash.catalogue.departures import FROM_SLIDES
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.figures.diagram import Block
 from sparsedash.params import TARGET, Values
@@ -202,5 +201,3 @@ SLIDES = {
         ),
     )
 }
-
-DEPARTURES = FROM_SLIDES

@@ -10,7 +10,8 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.api import figure
     from sparsedash.catalogue.explore import EXPLORE
     from sparsedash.catalogue.index import EXHIBITS
-    from sparsedash.files.export import MEDIA_TYPES, check_format
+    from sparsedash.files.export import MEDIA_TYPES
+    from sparsedash.files.suffixes import checked_suffix
     from sparsedash.files.tables import FORMATS, as_text
 
     parser.epilog = "The defaults above are those of `explore`. A figure starts from its own settings."
@@ -34,7 +35,7 @@ def prepare(parser: Parser) -> Run:
         if not arguments.id:
             raise ValueError("name a figure, such as thesis-4.3, or give --list")
         if arguments.output:
-            check_format(destination(arguments.output).suffix)
+            checked_suffix(destination(arguments.output).suffix, MEDIA_TYPES)
         result = figure(arguments.id, chart=arguments.chart, progress=True, **given(arguments, known))
         if arguments.output:
             result.save(arguments.output)

@@ -11,12 +11,13 @@ from sparsedash.params import Number, Parameter
 
 
 def _output(text: str, inputs: Sequence[Path]) -> Path:
-    from sparsedash.files.estimates import checked_suffix
+    from sparsedash.files.estimates import SUFFIXES
+    from sparsedash.files.suffixes import checked_suffix
 
     path = destination(text)
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise ValueError(f"cannot write {text}: it is an input")
-    checked_suffix(path.suffix)
+    checked_suffix(path.suffix, SUFFIXES)
     return path
 
 

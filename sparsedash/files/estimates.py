@@ -8,17 +8,12 @@ import numpy as np
 import scipy
 
 from sparsedash.estimate import Estimate
+from sparsedash.files.suffixes import checked_suffix
 from sparsedash.files.tables import as_csv
 from sparsedash.version import __version__
 
 SUFFIXES = ("mat", "npz", "csv")
 _PARTS = {"re": np.real, "im": np.imag}
-
-
-def checked_suffix(suffix: str, allowed: tuple[str, ...] = SUFFIXES) -> str:
-    if (kind := suffix.lower().removeprefix(".")) not in allowed:
-        raise ValueError(f"the output file must end in one of .{', .'.join(allowed)}")
-    return kind
 
 
 def arrays_bytes(arrays: Mapping[str, Any], suffix: str) -> bytes:
@@ -73,7 +68,7 @@ def entry_rows(estimate: Estimate) -> list[dict[str, Any]]:
 def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, Any] | None = None) -> bytes:
     facts = per_problem(estimate) | {name: fact for name, fact in (further_facts or {}).items() if fact is not None}
     ends = interval_ends(estimate)
-    if checked_suffix(suffix) != "csv":
+    if checked_suffix(suffix, SUFFIXES) != "csv":
         return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts | ends, suffix)
     rows = entry_rows(estimate)
     for row in rows:

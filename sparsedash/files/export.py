@@ -1,6 +1,5 @@
 """One panel of a view as a file. The settings, the seed and the version travel in every format."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +10,13 @@ from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
-from sparsedash.experiments.settings import DEFAULT_METHODS, methods, parameters
 from sparsedash.figures.theme import Look, as_figure
+from sparsedash.files.recipe import recipe
+from sparsedash.files.suffixes import checked_suffix
 from sparsedash.files.tables import as_cells, as_csv, as_json
-from sparsedash.params import Values, flag, quote, spell
+from sparsedash.params import quote, spell
 from sparsedash.version import __version__
 from sparsedash.views.base import Canvas, Drawing, Panel, View
-from sparsedash.views.pinned import PinnedCurves
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -34,46 +33,11 @@ MEDIA_TYPES = {
 PAPER = Look(standalone=True, width=640, height=420)
 
 
-def check_format(suffix: str) -> str:
-    if (suffix := suffix.lower().removeprefix(".")) not in MEDIA_TYPES:
-        raise ValueError(f"the file must end in one of .{', .'.join(MEDIA_TYPES)}, not {quote('.' + suffix)}")
-    return suffix
-
-
 def choose_panel(view: View, name: str | None) -> str | None:
     """`name`, checked. None leaves the choice to the export, since it can depend on the format."""
     if name is not None and name not in view.panel_names:
         raise ValueError(f"chart must be one of {', '.join(view.panel_names)}, not {quote(name)}")
     return name
-
-
-def _flags(settings: Values) -> str:
-    return "".join(f" {flag(name)} {shlex.quote(spell(value))}" for name, value in settings.items())
-
-
-def _keywords(settings: Values) -> list[str]:
-    return [f"{name}={list(value) if isinstance(value, tuple) else value!r}" for name, value in settings.items()]
-
-
-def _changes(exhibit: Exhibit, view: View) -> dict[str, Any]:
-    changes = exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
-    if own := _own_solvers(view):
-        changes["methods"] = tuple(key for key in changes["methods"] if key not in own) or DEFAULT_METHODS
-    return changes
-
-
-def _own_solvers(view: View) -> list[str]:
-    """Functions that the server's owner added. Nobody else's sparsedash knows their keys."""
-    return [key for key in view.settings.get("methods", ()) if methods()[key].supplied_by_user]
-
-
-def _figure_command(exhibit: Exhibit, changes: Values) -> str:
-    return f"sparsedash figure {exhibit.id}{_flags(changes)} -o figure.pdf"
-
-
-def local_command(exhibit: Exhibit, view: View) -> str:
-    """What computes this view on one's own machine."""
-    return (view.recipe() or _figure_command(exhibit, _changes(exhibit, view))).strip()
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,26 +82,10 @@ class Export:
 
     def recipe(self) -> str:
         """The command and the Python that make this panel again."""
-        if own := self.view.recipe():
-            return own
-        changes = _changes(self.exhibit, self.view)
-        if self.name and (self.view.main_table or self.name != self.view.panel_names[0]):
-            changes["chart"] = self.name
-        commands = [_figure_command(self.exhibit, changes)]
-        calls = [f"sparsedash.figure({', '.join([repr(self.exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
-        if isinstance(self.view, PinnedCurves):
-            plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": self.settings["sweep"]}
-            commands.append(f"sparsedash sweep{_flags(plain)} --format csv")
-            calls.append(f"rows = sparsedash.sweep({', '.join(_keywords(plain))}).rows")
-        commands += [
-            f"# Left out: {key}. Add it to sweep with --own FILE.py:FUNCTION." for key in _own_solvers(self.view)
-        ]
-        return "\n".join(
-            [f"# Shell (sparsedash {__version__})", *commands, "", "# Python", "import sparsedash", *calls, ""]
-        )
+        return recipe(self.exhibit, self.view, self.name)
 
     def to_bytes(self, suffix: str) -> bytes:
-        suffix = check_format(suffix)
+        suffix = checked_suffix(suffix, MEDIA_TYPES)
         stamp = {"version": __version__, "settings": " ".join(f"{n}={spell(v)}" for n, v in self.settings.items())}
         about = "; ".join(filter(None, [f"sparsedash {__version__}", stamp["settings"]])) + f". {self.drawing.evidence}"
         if suffix == "txt":

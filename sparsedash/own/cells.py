@@ -107,10 +107,12 @@ def estimate(selection: Selection, solver: str, noise_var: float | None, joint: 
 
 
 @lru_cache(maxsize=1)
-def _unit_columns(selection: Selection) -> Matrix:
+def _unit_columns(selection: Selection) -> tuple[Matrix, Matrix]:
+    """A, and A without its columns of zeros, which no solver takes."""
     A = selection.load()[0]
-    norms = column_norms(A)
-    return Matrix(np.ascontiguousarray(A / np.where(norms > 0, norms, 1)))
+    seen = (norms := column_norms(A)) > 0
+    whole = Matrix(np.ascontiguousarray(A / np.where(seen, norms, 1)))
+    return whole, whole if seen.all() else Matrix(whole.A.compress(seen, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +126,19 @@ class OwnMatrixCell(SparseCell):
         return True
 
     def matrix(self) -> Matrix:
-        return _unit_columns(self.point["own_matrix"])
+        return _unit_columns(self.point["own_matrix"])[0]
+
+    def answer(self, problem: Problem, trials: range) -> Solution:
+        """As in `solve`, an entry that y says nothing of is estimated as zero. Its error still counts."""
+        matrix, seen, x = _unit_columns(self.point["own_matrix"])[1], problem.matrix.column_energy > 0, problem.blank()
+        if not matrix.N:
+            return Solution.direct(x)
+        # This sweep is blind, so its support holds no entry.
+        solution = super().answer(
+            replace(problem, matrix=matrix, L=problem.L and min(problem.L, matrix.N), support=None), trials
+        )
+        x[:, seen] = solution.x
+        return Solution(x, None, solution.iterations, solution.status)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,14 +20,13 @@ from sparsedash.own.cells import Selection
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.matrix import OwnMatrixSweep
 from sparsedash.own.uploads import Dataset, Variable
-from sparsedash.params import Choice, Choices, Number, Parameter, Values
+from sparsedash.params import Choice, Choices, Number, Parameter, Values, switch
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 from sparsedash.views.phase import solver_choice
 
 LONGEST_SIDE = 5000
 MOST_ESTIMATED = 500_000
 _ROLES = {"A": "Matrix A", "y": "Measurements y", "x": "True x"}
-_YES_NO = {"no": "No", "yes": "Yes"}
 
 
 def sample_arrays() -> dict[str, Array]:
@@ -95,10 +94,10 @@ class FileExhibit(Exhibit):
                 )
                 for role, label in _ROLES.items()
             ),
-            Choice("transpose", "Transpose A", "no", "For a file that has A the other way round.", _YES_NO),
+            switch("transpose", "Transpose A", "For a file that has A the other way round."),
             Choices("solvers", "Solvers", usual, "", solver_choice().options),
             Number("noise_var", "Noise variance", None, "Left empty, it is learned.", (0, 1e300)),
-            Choice("joint", "One support for all of y", "no", "Takes the columns of y as snapshots.", _YES_NO),
+            switch("joint", "One support for all of y", "Takes the columns of y as snapshots."),
             params.SNR,
             Number("nonzeros", "Nonzeros L", max(1, side // 10), params.L.help, (1, max(side, 2)), whole=True),
             replace(params.TRIALS, default=10 if large else 50),

@@ -26,8 +26,8 @@ class Variable(NamedTuple):
     name: str
     shape: tuple[int, ...]
     is_complex: bool
-    not_finite_at: str = ""
-    """The index of its first NaN or infinity."""
+    not_finite_at: str
+    """The index of its first NaN or infinity, if it has one."""
 
     @classmethod
     def of(cls, name: str, array: Array) -> "Variable":

@@ -1,11 +1,10 @@
 """Settings of a link that change how any page is shown, and none of its numbers."""
 
 from sparsedash.catalogue.exhibit import Exhibit
-from sparsedash.params import Choice, Choices, Parameter
+from sparsedash.params import Choices, Parameter, switch
 
-_YES_NO = {"no": "No", "yes": "Yes"}
-PRESENT = Choice("present", "Presenter mode", "no", "Large type, thick lines and keys for the sliders.", _YES_NO)
-EMBED = Choice("embed", "Embedded", "no", "No header, and other sites may frame the page.", _YES_NO)
+PRESENT = switch("present", "Presenter mode", "Large type, thick lines and keys for the sliders.")
+EMBED = switch("embed", "Embedded", "No header, and other sites may frame the page.")
 
 
 def display_parameters(exhibit: Exhibit) -> dict[str, Parameter]:

@@ -3,7 +3,7 @@
 from flask import Flask, Response, request
 
 from sparsedash.files.estimates import arrays_bytes, estimate_bytes
-from sparsedash.files.export import MEDIA_TYPES, Export, check_format, choose_panel
+from sparsedash.files.export import MEDIA_TYPES, Export, choose_panel
 from sparsedash.own.comparison import Comparison
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.exhibits import sample_arrays
@@ -22,7 +22,7 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
     samples = service.scheduler.snapshot(view.demand).samples
     if isinstance(view, Estimates) and name.startswith("estimate-") and suffix in ("mat", "npz", "csv"):
         return estimate_bytes(view.estimate(name.removeprefix("estimate-"), samples), suffix)
-    return Export(screen.exhibit, view, samples, choose_panel(view, name)).to_bytes(check_format(suffix))
+    return Export(screen.exhibit, view, samples, choose_panel(view, name)).to_bytes(suffix)
 
 
 def serve_downloads(server: Flask, service: Service) -> None:

@@ -10,7 +10,7 @@ from sparsedash.compute.turns import Busy
 from sparsedash.experiments.cell import Demand
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Look
-from sparsedash.files.export import local_command
+from sparsedash.files.recipe import local_command
 from sparsedash.views.base import Canvas
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled

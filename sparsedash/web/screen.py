@@ -22,7 +22,7 @@ class Screen:
     @property
     def panels(self) -> str:
         """When this changes, the page must be laid out again. Explore has a place for all of its own."""
-        return "" if self.exhibit is EXPLORE else " ".join((*self.view.charts, *self.view.tables))
+        return "" if self.exhibit is EXPLORE else " ".join(self.view.panel_names)
 
 
 @lru_cache(maxsize=128)

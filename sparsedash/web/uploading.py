@@ -51,13 +51,18 @@ def accept_uploads(server: Flask, service: Service) -> None:
                 file.save(folder / f"upload-{place}")
         except OSError as error:
             service.discard(token)
-            return _refusal(f"The server could not store the file: {error.strerror}.", 507)
+            return _refusal(
+                f"The server could not store the file: {error.strerror}. Try later, or run `sparsedash solve FILE`.",
+                507,
+            )
         names = [(file.filename or "")[-80:] for file in files]
         job = PrivateJob.of("The file reader", unpack, seconds=1.0, folder=folder, names=names)
         found = job.outcome(service.finish(token, {job: 1}, _PATIENCE_SECONDS))
         if (dataset := service.uploads.find(token)) is None:
             service.discard(token)
-            return _refusal(str(found.get("fault", "The file could not be read.")), 400)
+            return _refusal(
+                str(found.get("fault", "The file could not be read. Save it again, or try another format.")), 400
+            )
 
         service.discard(own_token())  # Only now, so that a bad file does not cost the visitor their good one.
         response = jsonify(estimates="estimates" in dataset.shapes)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import sparsedash
+from sparsedash.catalogue.departures import FROM_SLIDES
 from sparsedash.catalogue.explore import EXPLORE
-from sparsedash.catalogue.slides import DEPARTURES, MAP
+from sparsedash.catalogue.slides import MAP
 from sparsedash.figures.finding import remarks
 from sparsedash.web.links import read_link
 from tests.helpers import db, drawn_matrix
@@ -55,7 +56,7 @@ def test_the_noise_tables_hcrb_cells_come_out_as_printed():
 
 
 @pytest.mark.parametrize(
-    "address", [b.address for b in MAP if b.address] + [d.evidence for d in DEPARTURES if d.evidence[0] == "?"]
+    "address", [b.address for b in MAP if b.address] + [d.evidence for d in FROM_SLIDES if d.evidence[0] == "?"]
 )
 def test_each_link_of_the_map_and_the_departures_draws_a_bound(address):
     settings, notes = read_link(address, EXPLORE)

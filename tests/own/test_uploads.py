@@ -197,3 +197,14 @@ def test_the_axis_names_the_real_part_only_of_complex_data(server, field, title)
     drawn = finished(client, f"view=draw&N=20&field={'real' if field is float else 'complex'}")
     for reply in (uploaded, drawn):
         assert reply["charts"]["spikes-chart"]["layout"]["yaxis"]["title"]["text"] == title
+
+
+@pytest.mark.parametrize("solver", ["omp", "gamp", "vamp"])
+def test_a_column_of_zeros_costs_a_sweep_only_its_own_entry(server, solver):
+    A = np.random.default_rng(0).standard_normal((40, 80))
+    A[:, 0] = 0
+    upload(client := server.test_client(), A=A)
+    reply = finished(client, f"solvers={solver}&trials=20", path="data/upload")
+    rows = client.get("/export/data/upload/mse.json" + reply["link"]).json["rows"]
+    at_20_db = {row["method"]: row for row in rows if row["snr_db"] == 20}
+    assert at_20_db[solver]["failed"] == 0 and at_20_db[solver]["mse_db"] < at_20_db["genie"]["mse_db"] + 1
