@@ -8,21 +8,23 @@ from tqdm import tqdm
 
 from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import usable_cores
-from sparsedash.compute.pool import Pool
+from sparsedash.compute.pool import Pool, PoolWithCaller
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import Store, open_store
 from sparsedash.experiments.cell import Demand, Samples
 from sparsedash.params import Number
 
 WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)
-_WORTH_A_POOL = 1.5
-"""Starting the processes takes most of a second."""
+_WORTH_A_POOL = 1.0
+"""Starting another process takes most of a second."""
+_TASK_SECONDS = 0.15
+"""Nobody is waiting for a turn, so tasks can be long enough to hide the cost of handing them out."""
 
 
 def run_demand(
     demand: Demand, workers: int | None = None, cache: bool = True, progress: bool = False
 ) -> dict[str, Samples]:
-    scheduler = Scheduler(open_store() if cache else Store(), Pool.in_process())
+    scheduler = Scheduler(open_store() if cache else Store(), Pool.in_process(), _TASK_SECONDS)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples
@@ -31,7 +33,7 @@ def run_demand(
     if workers is None:
         workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
     if (workers := WORKERS.parse(workers)) > 1:
-        scheduler.pool = Pool.of_processes(workers)
+        scheduler.pool = PoolWithCaller(workers)
 
     shown = progress and sys.stderr.isatty()
     bar = tqdm(total=1.0, disable=not shown, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")

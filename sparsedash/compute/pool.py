@@ -53,3 +53,22 @@ class Pool:
         elif self._executor:
             self._executor.shutdown()
         self._executor = None
+
+
+class PoolWithCaller(Pool):
+    """`slots` processes, counting this one. It can start at once, while the others are still importing."""
+
+    def __init__(self, slots: int) -> None:
+        super().__init__(lambda: ThreadPoolExecutor(1), slots)
+        self._others = Pool.of_processes(slots - 1)
+        self._latest: Future | None = None
+
+    def submit(self, task: Task) -> Future:
+        if self._latest and not self._latest.done():
+            return self._others.submit(task)
+        self._latest = super().submit(task)
+        return self._latest
+
+    def close(self) -> None:
+        self._others.close()
+        super().close()

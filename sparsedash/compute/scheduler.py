@@ -14,7 +14,6 @@ from sparsedash.compute.turns import Turn, Turns
 from sparsedash.experiments.cell import Demand
 
 LEASE_SECONDS = 5.0
-_TASK_SECONDS, _URGENT_TASK_SECONDS = 0.04, 0.015
 _MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
 log = logging.getLogger(__name__)
@@ -23,8 +22,9 @@ log = logging.getLogger(__name__)
 class Scheduler:
     """Callers only state wishes and read results. One thread, started on first use, does the rest."""
 
-    def __init__(self, store: Store, pool: Pool) -> None:
+    def __init__(self, store: Store, pool: Pool, task_seconds: float = 0.04) -> None:
         self.pool, self.shelf, self._turns = pool, Shelf(store), Turns()
+        self._task_seconds = task_seconds
         self._running: dict[Future, Turn] = {}
         self._grown: set[Entry] = set()
         self._changed = threading.Condition()
@@ -107,11 +107,11 @@ class Scheduler:
     def _start_task(self) -> bool:
         if full := len(self._running) >= self.pool.slots:
             # The spare process is for those who would otherwise wait behind someone's long blocks.
-            held_up = any(turn.estimate > 2 * _TASK_SECONDS for turn in self._running.values())
+            held_up = any(turn.estimate > 2 * self._task_seconds for turn in self._running.values())
             if not held_up or len(self._running) >= self.pool.slots + self.pool.spare:
                 return False
         with self._changed:
-            turn = self._turns.next(_TASK_SECONDS, _URGENT_TASK_SECONDS, only_urgent=full)
+            turn = self._turns.next(self._task_seconds, only_urgent=full)
         if turn is None:
             return False
         try:

@@ -108,8 +108,8 @@ class Turns:
     def wanted(self) -> set[Entry]:
         return {entry for lease in self._leases.values() for entry in lease.wants}
 
-    def next(self, seconds: float, urgent_seconds: float, only_urgent: bool) -> Turn | None:
-        """About `seconds` of one visitor's work, or `urgent_seconds` while someone lacks a cheap curve."""
+    def next(self, seconds: float, only_urgent: bool) -> Turn | None:
+        """About `seconds` of one visitor's work."""
         self.waiting = [lease for lease in self.waiting if lease.has_work()]
         sharing, lacks = Counter(lease.address for lease in self.waiting), {each: each.lack() for each in self.waiting}
         urgent = [lease for lease, (_, cost) in lacks.items() if 0 < cost <= _URGENT_UP_TO]
@@ -121,5 +121,6 @@ class Turns:
             # The nearest to done goes first. Equal shares would leave a whole crowd with half a curve each.
             lease = min(urgent, key=lambda each: (lacks[each][0], lacks[each][1] * sharing[each.address]))
         turn = Turn(lease, sharing[lease.address])
-        turn.fill(urgent_seconds if len(urgent) == 1 else seconds)
+        # Short tasks spread a lone visitor's first curves over the whole pool.
+        turn.fill(0.4 * seconds if len(urgent) == 1 else seconds)
         return turn
