@@ -16,7 +16,7 @@ import numpy as np
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_signals, entries_needed
 from sparsedash.method import Style, complex_only
-from sparsedash.model.arrays import Array, block_places, worth_taking_singly
+from sparsedash.model.arrays import Array, block_places
 from sparsedash.model.matrix import Matrix
 from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import B, Values
@@ -88,7 +88,8 @@ def mbcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
 
 def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
     """The sum of the blocks J, each placed on its support in an N×N matrix, times each row of `vectors`."""
-    if not worth_taking_singly(len(S), S.shape[1], N):
+    # A turn of the loop below costs as much as 500 entries.
+    if 4 * len(S) * (S.shape[1] ** 2 + 500) > N * N:
         total = np.zeros(N * N, J.dtype)
         np.add.at(total, block_places(S, N).ravel(), J.ravel())
         return vectors @ total.reshape(N, N).T

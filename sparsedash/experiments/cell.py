@@ -1,5 +1,6 @@
 """A cell is one method at one point: the unit that is computed, in blocks of trials, and cached."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,7 +14,8 @@ from sparsedash.solvers.base import Solver
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
-_FIRST_BLOCK_SECONDS, _BLOCK_SECONDS = 0.006, 0.05
+_BLOCKS = {6e-4: ((10,), 50), 3e-3: ((2, 10, 20), 50), 0.01: ((2,), 10), 0.025: ((), 2), math.inf: ((), 1)}
+"""By the most seconds that a trial takes: where the early blocks end, and the size of the later ones."""
 _BLOCK_OVERHEAD = 0.003
 """Python's own time over a run's steps, whatever the number of trials."""
 
@@ -64,10 +66,8 @@ class Cell:
         """
         if self.is_single:
             return range(1)
-        largest = max(size for size in (1, 2, 10, 50) if size == 1 or size * self.seconds <= _BLOCK_SECONDS)
-        first = 10 if 10 * self.seconds <= _FIRST_BLOCK_SECONDS else 2
-        early = [edge for edge in (first, 10) if start < edge < largest]
-        return range(start, early[0] if early else start + largest - start % largest)
+        early, size = next(blocks for most, blocks in _BLOCKS.items() if self.seconds <= most)
+        return range(start, next((edge for edge in early if edge > start), start + size - start % size))
 
     def block_seconds(self, block: range) -> float:
         return self.seconds * len(block) + (0 if self.is_single else _BLOCK_OVERHEAD)

@@ -56,8 +56,3 @@ def blocks(square: Array, supports: Array) -> Array:
 def block_places(supports: Array, N: int) -> Array:
     """Where the entries of those blocks lie in the flattened matrix."""
     return supports[:, :, None] * N + supports[:, None, :]
-
-
-def worth_taking_singly(count: int, L: int, N: int) -> bool:
-    """Whether `count` blocks cost less one by one than a whole N×N matrix. A turn of a loop costs 500 entries."""
-    return 4 * count * (L * L + 500) <= N * N

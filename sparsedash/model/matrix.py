@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh, get_blas_funcs
 
-from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy, worth_taking_singly
+from sparsedash.model.arrays import Array, abs2, blocks, column_energy, energy
 
 DEPENDENT = 1e-14
 """An eigenvalue of a Gram matrix this far under the largest is zero, up to rounding."""
 _MRRR_ABOVE = 1000
 """Rows. LAPACK's MRRR driver takes a third less time on a large complex matrix."""
+_ONE_TRIANGLE_FROM = 45
+"""Columns in a block. Smaller blocks are quicker many at a time."""
 
 
 class Spectrum(NamedTuple):
@@ -109,9 +111,14 @@ class Matrix:
 
     def gram_blocks(self, supports: Array, draws: int) -> Array:
         """B_SS for each support. If `draws` of them in all cover a small part of B, the rest is not formed."""
-        if not worth_taking_singly(draws, supports.shape[1], self.N):
+        count, L = supports.shape
+        # Gathering a column costs as much as 15 products with it.
+        if 3 * draws * L * (L + 15) > self.N**2:
             return blocks(self.gram, supports)
-        return np.array([Matrix(self.columns(support).T).gram for support in supports])
+        if L >= _ONE_TRIANGLE_FROM:
+            return np.array([Matrix(self.columns(support).T).gram for support in supports])
+        parts = map(self.columns, np.array_split(supports, min(count, 1 + count * L * self.M // 2**15)))
+        return np.concatenate([part.conj() @ part.mT for part in parts])
 
 
 class Pooled(Matrix):

@@ -51,3 +51,11 @@ def test_a_large_complex_spectrum_rebuilds_the_matrix_from_orthogonal_rows(monke
     A = gaussian(np.random.default_rng(0), (20, 30), True)
     s2, U, D = Matrix(A).spectrum
     assert np.allclose(U @ D.A, A) and np.allclose(D.A @ D.A.conj().T, np.diag(s2))
+
+
+@pytest.mark.parametrize(("L", "draws"), [(1, 40), (6, 40), (50, 4), (6, 10**6)])
+def test_blocks_of_the_gram_matrix_are_the_same_by_every_route(L, draws):
+    rng = np.random.default_rng(0)
+    A, supports = gaussian(rng, (500, 300), True), np.array([rng.permutation(300)[:L] for _ in range(min(draws, 40))])
+    expected = [A[:, support].conj().T @ A[:, support] for support in supports]
+    assert np.allclose(Matrix(A).gram_blocks(supports, draws), expected)
