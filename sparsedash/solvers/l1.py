@@ -23,7 +23,8 @@ from sparsedash.solvers.message_passing import is_structured
 from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.proximal import descend
 
-_ACCURACY = 0.01
+_USUAL, _PATIENT = 0.01, 0.0005
+"""Accuracies. Where messages fail, columns may be nearly parallel, and a nonzero creeps between them in tiny steps."""
 _OVERSHOOT = 1.5
 _RETUNED_STEPS = 300
 """ADMM is sure to converge only once its threshold stops changing."""
@@ -57,7 +58,7 @@ def _strengths(problem: Problem) -> Array:
 
 
 def _minimise(
-    problem: Problem, gain: Gain, tol: float | None, max_iter: int | None, weights: Array | None = None
+    problem: Problem, gain: Gain, tol: float | None, max_iter: int | None, accuracy: float, weights: Array | None = None
 ) -> Solution:
     matrix, steps = problem.matrix.spectrum.D, count(1)
 
@@ -77,7 +78,7 @@ def _minimise(
             change = np.where(apart > moved, 0.7, np.where(moved > 30 * apart, 1.4, 1))
             state.threshold *= change
             state.carried *= change
-        return settled(apart + progress, x, state.variance, tol, _ACCURACY)
+        return settled(apart + progress, x, state.variance, tol, accuracy)
 
     x, column_energy = problem.blank(), problem.matrix.mean_column_energy
     y = problem.Y @ problem.matrix.spectrum.U.conj() * (_strengths(problem) > 0)
@@ -100,7 +101,7 @@ def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> 
     """The least ‖x‖₁ with Ax = y; where there is no such x, among the least-squares fits."""
     s2 = _strengths(problem)
     inverse = np.divide(1, s2, out=np.zeros_like(s2), where=s2 > 0)
-    return _minimise(problem, lambda state, residual: inverse, tol, max_iter)
+    return _minimise(problem, lambda state, residual: inverse, tol, max_iter, _USUAL)
 
 
 def _messages_first(
@@ -128,7 +129,7 @@ def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> 
             state.multiplier = np.fmax(state.multiplier + left / slope * (np.sqrt(left / allowed) - 1), 0)
         return state.multiplier / (1 + state.multiplier * s2)
 
-    return _minimise(problem, gain, tol, max_iter)
+    return _minimise(problem, gain, tol, max_iter, _PATIENT)
 
 
 def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -147,14 +148,14 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
     return _messages_first(
         problem,
         lambda each: l1_messages.penalised(each, _penalty(each)),
-        lambda each, **stopping: weighted_lasso(each, _penalty(each), **stopping),
+        lambda each, **stopping: weighted_lasso(each, _penalty(each), accuracy=_PATIENT, **stopping),
         tol=tol,
         max_iter=max_iter,
     )
 
 
 def weighted_lasso(
-    problem: Problem, penalties: Array, tol: float | None = None, max_iter: int | None = None
+    problem: Problem, penalties: Array, tol: float | None = None, max_iter: int | None = None, accuracy: float = _USUAL
 ) -> Solution:
     """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ: one for each trial, or shaped like x."""
     s2, usual = _strengths(problem), np.median(penalties, axis=1, keepdims=True)
@@ -162,7 +163,7 @@ def weighted_lasso(
     def gain(state: Split, residual: Array) -> Array:
         return 1 / (s2 + usual[state.rows] / state.threshold)
 
-    return _minimise(problem, gain, tol, max_iter, penalties / usual)
+    return _minimise(problem, gain, tol, max_iter, accuracy, penalties / usual)
 
 
 def _seconds(point: Values, steps: int) -> float:
@@ -189,7 +190,7 @@ BPDN = replace(
     source="thesis 1.8",
     style=Style("purple", marker="triangle-right"),
     compute=basis_pursuit_denoising,
-    seconds=lambda p: _seconds(p, 70 if is_structured(p) else 20),
+    seconds=lambda p: _seconds(p, 120 if is_structured(p) else 20),
 )
 LASSO = replace(
     BP,
@@ -200,5 +201,5 @@ LASSO = replace(
     style=Style("purple", marker="pentagon"),
     compute=lasso,
     takes_operator=True,
-    seconds=lambda p: _seconds(p, 60 if is_structured(p) else 20),
+    seconds=lambda p: _seconds(p, 100 if is_structured(p) else 20),
 )

@@ -63,3 +63,18 @@ def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
         return db(energy(solution.x - truth.x).mean())
 
     assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)
+
+
+@pytest.mark.parametrize("key", ["bpdn", "lasso"])
+def test_the_default_stop_waits_for_a_nonzero_to_choose_between_nearly_parallel_columns(key):
+    rng = np.random.default_rng(0)
+    A = rng.standard_normal((50, 100))
+    A[:, 1::2] = A[:, ::2] + 0.1 * A[:, 1::2]
+    A /= np.linalg.norm(A, axis=0)
+    X = rng.permuted(np.r_[rng.standard_normal((5, 20)), np.zeros((95, 20))], axis=0)
+    Y = A @ X + 0.03 * rng.standard_normal((50, 20))
+
+    def mse(**stop):
+        return db(np.mean((sparsedash.solve(A, Y, key, noise_var=0.03**2, **stop).x - X) ** 2))
+
+    assert mse() == pytest.approx(mse(tol=1e-7, max_iter=20_000), abs=0.1)
