@@ -54,7 +54,8 @@ def uploaded(browser, url, paths):
 
     def upload():
         chooser.value.set_files(paths)
-        page.wait_for_selector(f"h1:has-text('{paths[0].name}')", timeout=120_000)
+        opened = "name => document.querySelector('h1')?.textContent.includes(name)"
+        page.wait_for_function(opened, arg=paths[0].name, polling=10, timeout=120_000)
 
     seconds = until_drawn(page, upload) / 1e3
     page.close()

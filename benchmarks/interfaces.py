@@ -18,8 +18,8 @@ from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.experiments.settings import methods
 from sparsedash.params import flag
 
-SIZES = (10, 100, 400)
-TRIALS = 10
+TRIALS = {10: 10, 100: 10, 370: 10, 1000: 2}
+"""By N, up to the largest that the page takes."""
 NEEDS = {"bcrb-gamma": {"variances": "random"}, "bcrb-noise": {"noise": "random"}}
 """Settings without which a method does not apply."""
 FORMATS = ("csv", "json", "tex", "svg", "pdf", "png")
@@ -36,8 +36,8 @@ def query(settings):
 def method_row(key, page, seeds):
     """Each run has its own seed, so none finds another's results in the cache."""
     cells = []
-    for N in SIZES:
-        settings = {"methods": key, "N": N, "trials": TRIALS, **NEEDS.get(key, {})}
+    for N, trials in TRIALS.items():
+        settings = {"methods": key, "N": N, "trials": trials, **NEEDS.get(key, {})}
         in_python, result = once(sparsedash.sweep, **settings, seed=next(seeds))
         if all(row["mse_db"] is None for row in result.rows):
             cells.append("n/a")
@@ -79,8 +79,8 @@ def report():
     with sync_playwright() as playwright, running_server(cache) as server, tempfile.TemporaryDirectory() as folder:
         page, seeds = visit(launch_browser(playwright), server.url), count(1000)
         table(
-            f"A sweep of one method over 11 SNRs, {TRIALS} trials, uncached: ms in Python / the shell / the page",
-            ("Key", *(f"N = {N}" for N in SIZES)),
+            "A sweep of one method over 11 SNRs, uncached: ms in Python / the shell / the page",
+            ("Key", *(f"N = {N}, {trials} trials" for N, trials in TRIALS.items())),
             (method_row(key, page, seeds) for key, method in methods().items() if method.listed),
         )
         header = "", "Python, first time", "Python, cached", "Shell, cached", "Page, cached"

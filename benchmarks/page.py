@@ -53,10 +53,15 @@ def move(page, action, until=None):
     return page.evaluate(WATCH, [action, until])
 
 
+def appears(page, selector):
+    """Playwright's own wait looks only every half second after the first few tries."""
+    page.wait_for_function("selector => !!document.querySelector(selector)", arg=selector, polling=10, timeout=120_000)
+
+
 def visit(browser, url, state="done"):
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.goto(url)
-    page.wait_for_selector(f"#status[data-state={state}]", state="attached", timeout=120_000)
+    appears(page, f"#status[data-state={state}]")
     return page
 
 
@@ -87,7 +92,7 @@ def curves(browser, url, title, steps, settles_in):
 def until_drawn(page, action, ready="#status[data-state=done]"):
     started = time.perf_counter()
     action()
-    page.wait_for_selector(ready, state="attached", timeout=120_000)
+    appears(page, ready)
     return 1e3 * (time.perf_counter() - started)
 
 
@@ -113,7 +118,7 @@ def rows():
         with running_server(cache) as server:
             first.goto(server.url, wait_until="commit")
             yield summary("First page served after starting the server", [1e3 * (time.perf_counter() - started)], 3000)
-            first.wait_for_selector("#mse-chart .trace", state="attached")
+            appears(first, "#mse-chart .trace")
             yield summary(
                 "First chart drawn after that start, in a cold browser", [1e3 * (time.perf_counter() - started)], 3000
             )

@@ -21,15 +21,19 @@ def _versus(row: Row, rival: Row, name: str) -> str:
     return f"{db(abs(difference))} dB {'behind' if difference > 0 else 'ahead of'} {name}"
 
 
-def _clause(results: Results, solver: Solver, row: Row, comparisons: list[str]) -> str:
+def _clause(results: Results, solver: Solver, row: Row, comparisons: list[str], beside_penalties: bool) -> str:
     name, bound = solver.label_at(results.sweep.settings), results.own_bound(solver, results.cursor)
-    own = [] if row["penalty_db"] is None else [_gap(row["penalty_db"], in_sentence(bound.label))]
+    shown = row["penalty_db"] is not None and (beside_penalties or bound in results.sweep.methods)
+    own = [_gap(row["penalty_db"], in_sentence(bound.label))] if shown else []
     facts = [*own, *comparisons] or [f"at {db(row['mse_db'])} dB"]
     return f"{name}{',' if ',' in name else ''} is {' and '.join(facts)}"
 
 
-def finding(results: Results) -> str | None:
-    """Two solvers at the cursor, of different priors if possible; before they report, the bounds."""
+def finding(results: Results, beside_penalties: bool = True) -> str | None:
+    """Two solvers at the cursor, of different priors if possible; before they report, the bounds.
+
+    Without a chart of penalties beside it, it names only the bounds that are drawn.
+    """
     sweep, cursor = results.sweep, results.cursor
     noise = "snr" if sweep.settings["noise_var"] is None else "noise_var"
     axes = dict.fromkeys([noise if sweep.axis == "snr" else sweep.axis, noise])
@@ -39,9 +43,10 @@ def finding(results: Results) -> str | None:
         first, *others = rows
         genie = results.bound_db(sweep.model.baseline, cursor) if sweep.model.baseline else None
         above_genie = [] if genie is None else [_gap(rows[first]["mse_db"] - genie, "genie")]
-        clauses = [_clause(results, first, rows[first], above_genie)]
+        clauses = [_clause(results, first, rows[first], above_genie, beside_penalties)]
         for second in sorted(others, key=lambda solver: solver.bound == first.bound)[:1]:
-            clauses.append(_clause(results, second, rows[second], [_versus(rows[second], rows[first], first.label)]))
+            versus = [_versus(rows[second], rows[first], first.label)]
+            clauses.append(_clause(results, second, rows[second], versus, beside_penalties))
         return f"At {where}, {'; '.join(clauses)}."
     levels = [
         f"the {in_sentence(method.label)} is at {db(value)} dB"

@@ -47,7 +47,7 @@ class SweepView(View):
             drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
         if not running or all(results.cursor in results.series[method.key] for method in methods):
             drawing.panels |= self.panels(results, canvas)
-            drawing.finding = finding(results) or "Nothing is computed at this setting yet."
+            drawing.finding = finding(results, self.charts != ("mse",)) or "Nothing is computed at this setting yet."
             drawing.remarks = remarks(results)
             drawing.evidence = evidence(results, *(overlay.results for overlay in overlays if overlay.hue))
         return drawing

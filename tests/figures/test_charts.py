@@ -64,3 +64,9 @@ def test_labels_never_overlap(positions):
     placed = sorted(spread(positions, 5, 0, 100))
     assert all(b - a > 5 - 1e-9 for a, b in pairwise(placed))
     assert placed[0] > -1e-9 and placed[-1] < 100 + 1e-9
+
+
+def test_a_lesson_speaks_only_of_the_bounds_that_it_draws():
+    lesson = sparsedash.figure("noise", trials=5).drawing.finding
+    assert "genie" in lesson and "BCRB" not in lesson
+    assert "BCRB" in sparsedash.figure("explore", methods="gamp,genie", trials=5).drawing.finding
