@@ -13,6 +13,7 @@
   let movedAt = 0;
   let timer;
   let shown = {};
+  let frame = {}; // The last reply that had something to draw: its progress, and when it came.
 
   function later(action, delay) {
     clearTimeout(timer);
@@ -100,9 +101,10 @@
     draw(reply);
   }
 
-  function poll({ again, pause, progress, hurry }) {
+  function poll({ again, pause, progress, hurry, charts }) {
     clearTimeout(timer);
-    const ask = () => send({ seen: progress, hurry });
+    if (charts) frame = { seen: progress, at: performance.now() };
+    const ask = () => send({ seen: frame.seen, age: (performance.now() - frame.at) / 1000, hurry });
     if (again && pause) later(ask, pause);
     else if (again) ask();
   }

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool, PoolWithCaller
-from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.scheduler import TASK_SECONDS, Scheduler
 from sparsedash.compute.store import Store, open_store
 from sparsedash.experiments.cell import Demand, Samples
 from sparsedash.params import Number
@@ -17,14 +17,17 @@ from sparsedash.params import Number
 WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)
 _WORTH_A_POOL = 1.0
 """Starting another process takes most of a second."""
-_TASK_SECONDS = 0.15
+_LONG_TASK_SECONDS = 0.15
 """Nobody is waiting for a turn, so tasks can be long enough to hide the cost of handing them out."""
 
 
 def run_demand(
     demand: Demand, workers: int | None = None, cache: bool = True, progress: bool = False
 ) -> dict[str, Samples]:
-    scheduler = Scheduler(open_store() if cache else Store(), Pool.in_process(), _TASK_SECONDS)
+    # A user's function takes an unknown time, and may keep state that must not be copied while it is changing.
+    foreign = any(cell.method.supplied_by_user for cell in demand)
+    store = open_store() if cache else Store()
+    scheduler = Scheduler(store, Pool.in_process(), TASK_SECONDS if foreign else _LONG_TASK_SECONDS)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples
@@ -33,7 +36,7 @@ def run_demand(
     if workers is None:
         workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
     if (workers := WORKERS.parse(workers)) > 1:
-        scheduler.pool = PoolWithCaller(workers)
+        scheduler.pool = Pool.of_processes(workers) if foreign else PoolWithCaller(workers)
 
     shown = progress and sys.stderr.isatty()
     bar = tqdm(total=1.0, disable=not shown, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")

@@ -14,6 +14,7 @@ from sparsedash.compute.turns import Turn, Turns
 from sparsedash.experiments.cell import Demand
 
 LEASE_SECONDS = 5.0
+TASK_SECONDS = 0.04
 _MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 class Scheduler:
     """Callers only state wishes and read results. One thread, started on first use, does the rest."""
 
-    def __init__(self, store: Store, pool: Pool, task_seconds: float = 0.04) -> None:
+    def __init__(self, store: Store, pool: Pool, task_seconds: float = TASK_SECONDS) -> None:
         self.pool, self.shelf, self._turns = pool, Shelf(store), Turns()
         self._task_seconds = task_seconds
         self._running: dict[Future, Turn] = {}
@@ -82,6 +83,7 @@ class Scheduler:
 
     def _serve(self) -> None:
         next_save = 0.0
+        # Entries that grow are gathered, and fall due together, so that each is written once for many blocks.
         due: set[Entry] = set()
         while not self._closed:
             self._wake.wait(timeout=0 if due else 1.0)

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sparsedash.compute.ledger import Entry, Wants, first_curves
 
@@ -11,6 +12,15 @@ MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
 """A whole lecture hall may sit behind one address."""
 _URGENT_UP_TO = 1.0
 """Curves jump the queue only if they take fewer seconds than this; otherwise they would starve everyone else."""
+_PASSED_OVER_SECONDS = 3.0
+"""After this long, a visitor who still lacks curves gets fair turns, however many cheaper ones keep coming."""
+
+
+class Lack(NamedTuple):
+    """What stands between a visitor and their next goal: a first curve, and then all the others."""
+
+    has_first: bool
+    seconds: float
 
 
 class Busy(Exception):
@@ -23,6 +33,7 @@ class Lease:
 
     address: str
     order: int = -1
+    moved: float = 0
     expires: float = 0
     wants: Wants = field(default_factory=dict)
     curves: list[list[Entry]] = field(default_factory=list)
@@ -39,10 +50,9 @@ class Lease:
     def has_work(self) -> bool:
         return any(self._unclaimed())
 
-    def lack(self) -> tuple[bool, float]:
-        """Whether its first curve is under way, and the seconds to that one or else to all the others."""
+    def lack(self) -> Lack:
         first, *others = (sum(e.first_seconds for e in curve if not (e.claimed or e.error)) for curve in self.curves)
-        return not first, first or sum(others)
+        return Lack(not first, first or sum(others))
 
 
 @dataclass
@@ -83,6 +93,7 @@ class Turns:
         if order < lease.order:
             return
         if order > lease.order:
+            lease.moved = time.monotonic()
             lease.served = max(lease.served, min((other.served for other in self.waiting), default=0))
             for entry in wants:
                 if entry.error:  # A fault is never cached: asking afresh tries again.
@@ -111,15 +122,15 @@ class Turns:
     def next(self, seconds: float, only_urgent: bool) -> Turn | None:
         """About `seconds` of one visitor's work."""
         self.waiting = [lease for lease in self.waiting if lease.has_work()]
-        sharing, lacks = Counter(lease.address for lease in self.waiting), {each: each.lack() for each in self.waiting}
-        urgent = [lease for lease, (_, cost) in lacks.items() if 0 < cost <= _URGENT_UP_TO]
-        lease = min(urgent if only_urgent else self.waiting, key=lambda each: each.served, default=None)
-        if lease is None:
+        sharing = Counter(lease.address for lease in self.waiting)
+        lacks = {lease: lack for lease in self.waiting if (lack := lease.lack()).seconds}
+        urgent = [lease for lease, lack in lacks.items() if lack.seconds <= _URGENT_UP_TO]
+        rivals = urgent if only_urgent else list(lacks) if urgent else self.waiting
+        if (lease := min(rivals, key=lambda each: each.served, default=None)) is None:
             return None
-        # Costly curves take their fair turn, or a class would starve them.
-        if urgent and lacks[lease][1] <= _URGENT_UP_TO:
+        if lease in urgent and time.monotonic() - lease.moved < _PASSED_OVER_SECONDS:
             # The nearest to done goes first. Equal shares would leave a whole crowd with half a curve each.
-            lease = min(urgent, key=lambda each: (lacks[each][0], lacks[each][1] * sharing[each.address]))
+            lease = min(urgent, key=lambda each: (lacks[each].has_first, lacks[each].seconds * sharing[each.address]))
         turn = Turn(lease, sharing[lease.address])
         # Short tasks spread a lone visitor's first curves over the whole pool.
         turn.fill(0.4 * seconds if len(urgent) == 1 else seconds)

@@ -14,8 +14,14 @@ from sparsedash.solvers.base import Solver
 Samples = dict[str, Array]
 """Named arrays whose first axis runs over trials. A bound has a single entry, named "value"."""
 
-_BLOCKS = {6e-4: ((10,), 50), 3e-3: ((2, 10, 20), 50), 0.01: ((2,), 10), 0.025: ((), 2), math.inf: ((), 1)}
-"""By the most seconds that a trial takes: where the early blocks end, and the size of the later ones."""
+_BLOCKS = (
+    # The most seconds that a trial takes, where the early blocks end, and the size of the later ones.
+    (6e-4, (10,), 50),
+    (3e-3, (2, 10, 20), 50),
+    (0.01, (2,), 10),
+    (0.025, (), 2),
+    (math.inf, (), 1),
+)
 _BLOCK_OVERHEAD = 0.003
 """Python's own time over a run's steps, whatever the number of trials."""
 
@@ -66,7 +72,7 @@ class Cell:
         """
         if self.is_single:
             return range(1)
-        early, size = next(blocks for most, blocks in _BLOCKS.items() if self.seconds <= most)
+        early, size = next((early, size) for most, early, size in _BLOCKS if self.seconds <= most)
         return range(start, next((edge for edge in early if edge > start), start + size - start % size))
 
     def block_seconds(self, block: range) -> float:

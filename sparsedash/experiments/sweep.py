@@ -117,6 +117,7 @@ class Sweep:
             for method in (*self.methods, *(known[key] for keys in implied for key in keys)):
                 if (method.key, number) not in cells and not method.declines(point):
                     cells[method.key, number] = (self.make_cell or self.model.cell.at)(method, point)
+        # The scheduler takes the first run of each solver here as what its curve needs in order to show.
         order = list(dict.fromkeys([*(method.key for method in self.methods), *known]))
         early = {*self.outline, self.points.index(self.settings)}
         return dict(sorted(cells.items(), key=lambda item: (item[0][1] not in early, order.index(item[0][0]))))

@@ -17,7 +17,7 @@ from sparsedash.model.arrays import Array
 
 KEPT_SECONDS = 3600
 _TOKEN = re.compile("[0-9a-f]{32}")
-_INDEX = "variables.json"
+_INDEX = "index.json"
 
 
 class Variable(NamedTuple):

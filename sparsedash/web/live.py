@@ -24,6 +24,7 @@ _CROWDED = 3
 _POLL_MS = 600
 _ABOUT_TO_END_SECONDS = 0.5
 """Drawing a frame takes the browser a third of this, and on one machine takes it from the trials."""
+_OLDEST_FRAME_SECONDS = 1.0
 _BOUNDS_UNASKED_SECONDS = 8
 _WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.2, 0.16
 
@@ -38,6 +39,8 @@ class Request(Place):
     """Rises with every move, so that a late request cannot bring old work back."""
     seen: FiniteFloat | None = None
     """The progress already drawn for this move."""
+    age: FiniteFloat = 0
+    """Seconds since that frame."""
     hurry: bool = False
     """Some simulated curve has not been drawn for this move yet."""
     run: bool | None = None
@@ -93,10 +96,11 @@ def _pause(snapshot: Snapshot, crowd: int, slots: int) -> int:
 
 
 def _worth_drawing(request: Request, snapshot: Snapshot, status: str, scheduler: Scheduler) -> bool:
-    if status == "running" and request.seen is not None and not request.hurry and scheduler.crowd <= 1:
-        return (
-            request.seen != snapshot.fraction and snapshot.seconds_left > _ABOUT_TO_END_SECONDS * scheduler.pool.slots
-        )
+    """Not if nothing is new, or if the last frame is about to follow. That is an estimate, so it is trusted briefly."""
+    refining = status == "running" and request.seen is not None and not request.hurry and scheduler.crowd <= 1
+    ending = snapshot.seconds_left <= _ABOUT_TO_END_SECONDS * scheduler.pool.slots
+    if refining and ending and request.age < _OLDEST_FRAME_SECONDS:
+        return False
     return request.seen != snapshot.fraction or status == "error"
 
 

@@ -110,8 +110,21 @@ def test_in_a_crowd_first_curves_go_before_second_ones_and_the_cheapest_first(sc
 def test_a_costly_first_curve_still_gets_its_turn_among_cheap_ones(scheduler, gate):
     scheduler.request("busy", gate.demand("busy", 1))
     assert gate.entered.wait(20)
+    scheduler.request("refining", dict.fromkeys(gate.demand("busy", 1), 100))
     scheduler.request("cheap", {cell: 1 for number in range(10) for cell in gate.demand(f"cheap {number}", 1)})
     scheduler.request("costly", costly := gate.demand("costly", 1, seconds=5))
     gate.open.set()
     assert finish(scheduler, costly).complete
     assert gate.calls.index("costly") <= 2
+
+
+def test_a_visitor_is_not_passed_over_for_good_by_cheaper_curves(scheduler, gate, monkeypatch):
+    monkeypatch.setattr("sparsedash.compute.turns._PASSED_OVER_SECONDS", 0)
+    scheduler.request("busy", gate.demand("busy", 1))
+    assert gate.entered.wait(20)
+    scheduler.request("dearer", dearer := gate.demand("dearer", 1, seconds=0.9))
+    for number in range(5):
+        scheduler.request(f"cheap {number}", gate.demand(f"cheap {number}", 1))
+    gate.open.set()
+    assert finish(scheduler, dearer).complete
+    assert gate.calls[1] == "dearer"

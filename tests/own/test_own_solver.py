@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -80,3 +81,13 @@ def test_the_command_line_runs_it_in_the_pool(tmp_path):
     ridge, gamp = json.loads(done.stdout)["rows"]
     assert ridge["method"] == "ridge" and ridge["mse_db"] == pytest.approx(10 * np.log10(2.5), abs=1)
     assert gamp["mse_db"] < -20
+
+
+def test_with_workers_it_never_runs_in_the_callers_process():
+    caller = os.getpid()
+
+    def elsewhere(A, y, noise_var):
+        assert os.getpid() != caller
+        return np.zeros(A.shape[1])
+
+    assert sparsedash.sweep(snr=20, methods=[elsewhere], trials=60, workers=2).rows[0]["trials"] == 60

@@ -54,3 +54,12 @@ def test_a_fixed_noise_variance_is_never_called_an_snr(client):
 def test_an_export_of_nothing_is_refused(client):
     response = client.get("/export/mse.csv?N=30&seed=99")
     assert response.status_code == 400 and "not been computed" in response.text
+
+
+def test_a_frame_is_skipped_just_before_the_end_unless_the_last_one_is_old(client, scheduler, monkeypatch):
+    query = "methods=gamp,genie&seed=321&trials="
+    finished(client, query + "10")
+    monkeypatch.setattr(scheduler, "request", lambda *arguments, **keywords: None)
+    fresh, old = (ask(client, query + "50", seen=0.01, age=age) for age in (0.2, 1.5))
+    assert fresh["status"] == old["status"] == "running"
+    assert "charts" not in fresh and "10 of 50 trials" in old["content"]["evidence"]
