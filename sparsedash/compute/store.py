@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 from cachelib.serializers import JSONSerializer
@@ -46,12 +46,13 @@ class BoundedFiles(FileSystemCache):
     """Flask-Caching's file cache, without pickle, dropping the least recently used entries past a size."""
 
     serializer = JSONSerializer()  # type: ignore[assignment]
+    bytes_in: ClassVar[dict[Path, int]] = {}
+    """Of each folder. Measuring a full one takes 0.3 s, so a process does that once and then keeps count."""
 
     def __init__(self, directory: Path, most_bytes: int = DEFAULT_BYTES) -> None:
         make_private(directory)
         super().__init__(str(directory), threshold=0, default_timeout=0)
         self._directory, self._most_bytes = directory, most_bytes
-        self._bytes: int | None = None
 
     def get(self, key: str) -> object:
         value = super().get(key)
@@ -66,21 +67,22 @@ class BoundedFiles(FileSystemCache):
                 partial.unlink(missing_ok=True)
             raise OSError(f"cannot write to {self._directory}")
         with suppress(OSError):
-            if self._bytes is not None:
-                self._bytes += Path(self._get_filename(key)).stat().st_size + _DISK_BLOCK
-            if self._bytes is None or self._bytes > self._most_bytes:
-                self._shrink()
+            added = Path(self._get_filename(key)).stat().st_size + _DISK_BLOCK
+            held = self.bytes_in.get(self._directory, self._most_bytes) + added
+            self.bytes_in[self._directory] = held if held <= self._most_bytes else self._shrink()
         return True
 
-    def _shrink(self) -> None:
+    def _shrink(self) -> int:
+        """Returns the bytes that are left."""
         entries = sorted(((path.stat(), path) for path in self._directory.iterdir()), key=lambda e: e[0].st_mtime)
-        self._bytes = sum(status.st_size + _DISK_BLOCK for status, _ in entries)
+        held = sum(status.st_size + _DISK_BLOCK for status, _ in entries)
         # Going well under the limit keeps scans rare.
         for status, path in entries:
-            if self._bytes <= 0.8 * self._most_bytes:
+            if held <= 0.8 * self._most_bytes:
                 break
             path.unlink(missing_ok=True)
-            self._bytes -= status.st_size + _DISK_BLOCK
+            held -= status.st_size + _DISK_BLOCK
+        return held
 
 
 class Store:

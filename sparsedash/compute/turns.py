@@ -98,12 +98,8 @@ class Turns:
             for entry in wants:
                 if entry.error:  # A fault is never cached: asking afresh tries again.
                     entry.error, entry.crashes = None, 0
-        lease.wants, lease.curves, lease.order, lease.expires = (
-            wants,
-            first_curves(wants),
-            order,
-            time.monotonic() + seconds,
-        )
+        lease.wants, lease.curves = wants, first_curves(wants)
+        lease.order, lease.expires = order, time.monotonic() + seconds
         if lease not in self.waiting and lease.has_work():
             self.waiting.append(lease)
 

@@ -25,6 +25,7 @@ def test_entries_survive_exactly_in_a_private_folder(folder):
 def test_the_size_stays_bounded_across_restarts_and_keeps_what_is_used(folder):
     for number in range(120):
         if number % 25 == 0:
+            BoundedFiles.bytes_in.clear()
             store = Store(BoundedFiles(folder, most_bytes=200_000))
         store.save(str(number), {"value": np.arange(1000.0)})
         assert store.load("0")
@@ -58,3 +59,11 @@ def test_another_users_folder_is_not_used(tmp_path, monkeypatch, caplog):
     store = open_store()
     store.save("key", SAMPLES)
     assert store.load("key") == {} and "another user" in caplog.text
+
+
+def test_a_loop_of_sweeps_measures_the_folder_once(folder, monkeypatch):
+    scans, shrink = [], BoundedFiles._shrink
+    monkeypatch.setattr(BoundedFiles, "_shrink", lambda files: scans.append(1) or shrink(files))
+    for number in range(3):
+        Store(BoundedFiles(folder)).save(str(number), SAMPLES)
+    assert len(scans) == 1
