@@ -14,7 +14,7 @@ from sparsedash.experiments.settings import parse_values
 from sparsedash.method import named
 from sparsedash.model.arrays import Array
 from sparsedash.model.matrix import Matrix
-from sparsedash.params import Values, quote, split
+from sparsedash.params import Values, quote
 
 _KEPT_UP_TO = 2**20
 _latest: list[Matrix] = []
@@ -30,7 +30,7 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
     if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):
-        return np.array([_value(method, matrix, each, L, options) for each in split(noise_var)])
+        return np.array([_value(method, matrix, each, L, options) for each in noise_var])
     return _value(method, matrix, noise_var, L, options)
 
 

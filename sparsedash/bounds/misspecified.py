@@ -50,6 +50,7 @@ class _Resolvent:
         """Its Gram matrix is R. With its rows damped once more it is A(B + cI)⁻¹, up to a rotation."""
         self.samples = [draw_signals(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1)]
         self.draws = 2 * len(self.samples[0][0])
+        """In the two equal halves together."""
 
     def inverses(self, half: int) -> Iterator[tuple[Array, Array]]:
         """Supports and their c·K⁻¹, a bounded number at a time."""
@@ -77,11 +78,10 @@ def mbcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
     probes = parts.root.adjoint(_mixing(parts.root.M) * parts.damping)
     halves = []
     for half in (0, 1):
-        spread, draws = np.zeros_like(probes), 0
+        spread = np.zeros_like(probes)
         for S, J in parts.inverses(half):
             spread += _scattered(J, S, N, probes)
-            draws += len(S)
-        spread /= draws
+        spread /= parts.draws // 2
         halves.append(probes + spread - parts.root.adjoint(parts.root.forward(spread)))
     return noise_var * float(np.vdot(*halves).real)
 
@@ -111,12 +111,11 @@ def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
         Matrix(parts.root.A * weights[:, None] ** 0.5)
         for weights in (parts.damping**2, kept * parts.damping**2, 1 + kept)
     )
-    total, draws = 0.0, 0
+    total = 0.0
     for S, J in parts.inverses(0):
         P2 = np.eye(L) - lost.gram_blocks(S, parts.draws)
         total += np.vdot(J, 2 * GP.gram_blocks(S, parts.draws) + P2 @ J @ G.gram_blocks(S, parts.draws)).real
-        draws += len(S)
-    return noise_var * float(G.total_power + total / draws)
+    return noise_var * float(G.total_power + total / (parts.draws // 2))
 
 
 def _seconds(point: Values) -> float:

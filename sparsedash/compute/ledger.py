@@ -69,6 +69,7 @@ def first_curves(wants: Wants) -> list[list[Entry]]:
 class Snapshot:
     """The state of a demand at one moment."""
 
+    wants: Wants
     cuts: dict[str, tuple[Samples, int]]
     seconds_done: float
     seconds_left: float
@@ -76,13 +77,16 @@ class Snapshot:
     trials_done: int
     """The fewest trials that any solver's cell has."""
     has_bounds: bool
-    has_curves: bool
     errors: list[str]
 
     @cached_property
     def samples(self) -> dict[str, Samples]:
         """By cell key, cut to the trials asked for. Cells with nothing yet are absent."""
         return {key: {name: column[:done] for name, column in all.items()} for key, (all, done) in self.cuts.items()}
+
+    @cached_property
+    def has_curves(self) -> bool:
+        return all(entry.cell.key in self.cuts for curve in first_curves(self.wants) for entry in curve)
 
     @property
     def complete(self) -> bool:
@@ -96,11 +100,11 @@ class Snapshot:
     def of(cls, wants: Wants) -> "Snapshot":
         have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
         return cls(
+            wants=wants,
             cuts={entry.cell.key: (entry.samples, done) for entry, done in have.items() if done},
             seconds_done=sum(entry.cell.seconds * done for entry, done in have.items()),
             seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
             trials_done=min((done for entry, done in have.items() if not entry.cell.is_single), default=0),
             has_bounds=all(done for entry, done in have.items() if entry.cell.is_single),
-            has_curves=all(entry.done for curve in first_curves(wants) for entry in curve),
             errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
         )

@@ -34,12 +34,18 @@ def _numbers(name: str, raw: Any) -> Array:
     return np.asarray(array, complex if array.dtype.kind == "c" else float, order="C")
 
 
+def not_finite_at(array: Array) -> str:
+    """The index of the first NaN or infinity, as in a message. Empty if there is none."""
+    if (finite := np.isfinite(array)).all():
+        return ""
+    return ", ".join(map(str, np.unravel_index(finite.argmin(), finite.shape or (1,))))
+
+
 def numeric(name: str, raw: Any) -> Array:
     """`raw` as a finite float64 or complex128 array."""
     array = _numbers(name, raw)
-    if not (finite := np.isfinite(array)).all():
-        first = np.argwhere(~np.atleast_1d(finite))[0]
-        raise ValueError(f"{name} has NaN or infinity at index {', '.join(map(str, first))}")
+    if index := not_finite_at(array):
+        raise ValueError(f"{name} has NaN or infinity at index {index}")
     return array
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparsedash.compute.store import make_private
+from sparsedash.estimate.checks import not_finite_at
 from sparsedash.model.arrays import Array
 
 KEPT_SECONDS = 3600
@@ -31,9 +32,7 @@ class Variable(NamedTuple):
 
     @classmethod
     def of(cls, name: str, array: Array) -> "Variable":
-        finite = np.isfinite(np.atleast_1d(array))
-        index = () if finite.all() else np.unravel_index(finite.argmin(), finite.shape)
-        return cls(name, array.shape, np.iscomplexobj(array), ", ".join(map(str, index)))
+        return cls(name, array.shape, np.iscomplexobj(array), not_finite_at(array))
 
 
 @dataclass(frozen=True)

@@ -105,13 +105,17 @@ def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> 
 
 
 def _messages_first(
-    problem: Problem, quick: Callable[[Problem], Solution], sure: Callable[..., Solution], **stopping: float | None
+    problem: Problem,
+    quick: Callable[[Problem], Solution],
+    sure: Callable[[Problem, float | None, int | None], Solution],
+    tol: float | None,
+    max_iter: int | None,
 ) -> Solution:
     """Messages need a few rows and columns to average over, and have a stopping rule of their own."""
-    if any(value is not None for value in stopping.values()) or min(problem.matrix.M, problem.matrix.N) < 16:
-        return sure(problem, **stopping)
+    if tol is not None or max_iter is not None or min(problem.matrix.M, problem.matrix.N) < 16:
+        return sure(problem, tol, max_iter)
     first = quick(problem)
-    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: sure(rest, **stopping))
+    return first.retry(problem, first.status != Status.CONVERGED, lambda rest: sure(rest, None, None))
 
 
 def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -134,24 +138,22 @@ def _within_noise(problem: Problem, tol: float | None, max_iter: int | None) -> 
 
 def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ‖x‖₁ with ‖y − Ax‖² ≤ Mσ²; where there is no such x, among the least-squares fits."""
-    return _messages_first(problem, l1_messages.within_noise, _within_noise, tol=tol, max_iter=max_iter)
+    return _messages_first(problem, l1_messages.within_noise, _within_noise, tol, max_iter)
 
 
 def _penalty(problem: Problem) -> Array:
     return np.sqrt(problem.noise_var * (math.log(max(problem.matrix.N, 2)) / 2))
 
 
+def _penalised(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    return weighted_lasso(problem, _penalty(problem), tol, max_iter, _PATIENT)
+
+
 def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N)."""
     if isinstance(problem.matrix, Operator):
         return descend(problem, _penalty(problem), tol, max_iter or 3000)
-    return _messages_first(
-        problem,
-        lambda each: l1_messages.penalised(each, _penalty(each)),
-        lambda each, **stopping: weighted_lasso(each, _penalty(each), accuracy=_PATIENT, **stopping),
-        tol=tol,
-        max_iter=max_iter,
-    )
+    return _messages_first(problem, lambda each: l1_messages.penalised(each, _penalty(each)), _penalised, tol, max_iter)
 
 
 def weighted_lasso(
