@@ -65,6 +65,11 @@ class View:
         self.demand: Demand = {}
 
     @property
+    def demand_first(self) -> Demand:
+        """The part of the demand that should run even when the rest waits for Run."""
+        return self.demand
+
+    @property
     def panel_names(self) -> tuple[str, ...]:
         return (*self.charts, *self.tables)
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sparsedash.experiments.cell import Samples, merged
+from sparsedash.experiments.cell import Demand, Samples, merged
 from sparsedash.experiments.results import Results
 from sparsedash.experiments.settings import parameters, resolve, unusual
 from sparsedash.experiments.sweep import Sweep
-from sparsedash.figures.mse import Overlay
+from sparsedash.figures.mse import Overlay, drawable
+from sparsedash.figures.text import listed
 from sparsedash.params import Number, Parameter, Values, quote, spell
 from sparsedash.views.base import Canvas, Drawing
 from sparsedash.views.sweeps import CurvesWithCursor, differences
@@ -55,6 +56,10 @@ class PinnedCurves(CurvesWithCursor):
             self.pinned = Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE})
             self.demand = merged(self.demand, self.pinned.demand)
 
+    @property
+    def demand_first(self) -> Demand:
+        return self.sweep.demand
+
     def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:
         return [Overlay(Results(self.pinned, samples), "pinned")] if self.pinned else []
 
@@ -64,6 +69,9 @@ class PinnedCurves(CurvesWithCursor):
             ghost = {name: value for name, value in self.pinned.settings.items() if value != self.settings[name]}
             named = differences({name: value for name, value in ghost.items() if name != self.sweep.axis})
             drawing.evidence += f" Ghosts: {named}." if named else " Pinned: move a slider to compare."
+            earlier = Results(self.pinned, samples)
+            if named and (absent := [method.label for method in self.pinned.methods if not drawable(earlier, method)]):
+                drawing.remarks.append(f"Not computed yet for the pin: {listed(absent)}.")
         if self.settings["pin"] and not self.pinned:
             drawing.remarks.append("The pinned curves are of another model or target, so they are not shown.")
         if self.answer and all(cell.key in samples for cell in self.demand):

@@ -1,0 +1,20 @@
+from sparsedash.catalogue.explore import EXPLORE
+from sparsedash.compute.batch import run_demand
+from sparsedash.views.base import Canvas
+
+
+def explore(**settings):
+    return EXPLORE.open(EXPLORE.complete({"N": 20, "M": 10, "L": 2, "trials": 2} | settings))
+
+
+def test_the_current_sweep_runs_and_draws_without_its_pin():
+    alone, view = explore(), explore(pin="N:1000;M:300;L:50")
+    assert alone.demand_first == alone.demand
+    assert {cell.key for cell in view.demand_first} == {cell.key for cell in alone.demand}
+    assert view.demand_first.keys() < view.demand.keys()
+
+    samples = run_demand(view.demand_first)
+    drawing, plain = (each.draw(samples, Canvas(), running=True) for each in (view, alone))
+    assert drawing.panels["mse"].chart["data"] == plain.panels["mse"].chart["data"]
+    assert drawing.finding == plain.finding and not drawing.pending
+    assert drawing.remarks[-1].startswith("Not computed yet for the pin: GAMP, SBL")
