@@ -8,7 +8,8 @@ import pylops
 from fastrvm import RVR
 from fastrvm._sparsebayes_bindings import Likelihood, SparseBayes
 from sklearn.linear_model import ARDRegression, Lasso, lasso_path, orthogonal_mp, orthogonal_mp_gram
-from spgl1 import spg_bpdn
+
+from benchmarks.spgl1_call import spgl1_bpdn
 
 
 def each(batch, solve_one):
@@ -68,7 +69,7 @@ def lasso(batch, unchecked=False, gram=False, dtype=float, tol=1e-4):
 
 def spgl1(batch, opt_tol=1e-4):
     allowed = np.sqrt(len(batch.A) * batch.noise_var)
-    return each(batch, lambda y: spg_bpdn(batch.A, y, allowed, iscomplex=True, opt_tol=opt_tol)[0])
+    return each(batch, lambda y: spgl1_bpdn(batch.A, y, allowed, opt_tol=opt_tol))
 
 
 def grid(**options):

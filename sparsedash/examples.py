@@ -82,9 +82,12 @@ def mri(sampling: float, seed: int) -> dict[str, Any]:
     def image_of(coefficients: Array) -> Array:
         return _haar(coefficients.reshape(mask.shape), inverse=True)
 
+    def coefficients_of(samples: Array) -> Array:
+        return _haar(zero_fill(samples)).ravel()
+
     y = scan(truth)
     y += _SCAN_NOISE * stream(seed, Purpose.NOISE).standard_normal(len(y))
-    A = LinearOperator((len(y), truth.size), lambda x: scan(image_of(x)), lambda z: _haar(zero_fill(z)), dtype=float)
+    A = LinearOperator((len(y), truth.size), lambda x: scan(image_of(x)), coefficients_of, dtype=float)
     # Coefficients already share one unit. Rescaling would favour those that the mask barely sees.
     estimate = solve(A, y, "lasso", noise_var=_SCAN_NOISE**2, rescale=False, tol=3e-4, max_iter=500)
     return {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from sparsedash.experiments.fingerprint import fingerprint, home_of
+from sparsedash.experiments.fingerprint import fingerprint
 from sparsedash.method import Method
 from sparsedash.model.arrays import Array
 from sparsedash.params import Values
@@ -57,8 +57,7 @@ class Cell:
 
     @cached_property
     def key(self) -> str:
-        code = fingerprint(type(self).__module__, home_of(self.method.compute))
-        return f"{self.method.key} {code} {self.point}"
+        return f"{self.method.key} {type(self).__name__} {fingerprint()} {self.point}"
 
     @cached_property
     def seconds(self) -> float:

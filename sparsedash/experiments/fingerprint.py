@@ -1,40 +1,23 @@
-"""A hash of the code behind a result, so that a change retires just the cached results it affects."""
+"""A hash of the code behind the results, so that a change to it retires them from the cache."""
 
-import ast
 import hashlib
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import scipy
 
-_ROOT = Path(__file__).parents[2]
-
-
-@cache
-def _read(module: str) -> tuple[str, tuple[str, ...]]:
-    """A module's code without its comments and layout, and the project's modules that it imports."""
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    if not module.startswith("sparsedash.") or not path.is_file():
-        return "", ()
-    tree = ast.parse(path.read_bytes())
-    imports = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module]
-    names = [node.module or "" for node in imports]
-    names += [f"{node.module}.{alias.name}" for node in imports for alias in node.names]
-    return ast.dump(tree), tuple(names)
+_PACKAGE = Path(__file__).parents[1]
+_COMPUTES_NOTHING = ("catalogue", "cli", "compute", "figures", "files", "web")
+"""Every other module counts, so a new one is covered without being listed."""
 
 
 @cache
-def fingerprint(*modules: str) -> str:
-    """Covers `modules`, all that they import from the project, and NumPy, whose random streams can change."""
-    seen, queue = set(), list(modules)
-    while queue:
-        if (module := queue.pop()) not in seen:
-            seen.add(module)
-            queue.extend(_read(module)[1])
-    code = "".join(_read(module)[0] for module in sorted(seen))
-    return hashlib.sha256((np.__version__ + code).encode()).hexdigest()[:16]
-
-
-def home_of(function: Any) -> str:
-    return str((function.func if isinstance(function, partial) else function).__module__)
+def fingerprint() -> str:
+    """Covers the numerical packages whole, and the versions of NumPy and SciPy."""
+    digest = hashlib.sha256(f"{np.__version__} {scipy.__version__}".encode())
+    for parts in sorted(path.relative_to(_PACKAGE).parts for path in _PACKAGE.rglob("*.py")):
+        if parts[0] not in _COMPUTES_NOTHING:
+            # As text, so that a Dask worker with other line endings agrees.
+            digest.update(_PACKAGE.joinpath(*parts).read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]

@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 import sparsedash
-from sparsedash.experiments import fingerprint
 from sparsedash.experiments.metrics import average
 from sparsedash.experiments.settings import DEFAULT_METHODS, methods, resolve
 from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
-from tests.helpers import ROOT, THESIS, db, drawn_matrix
+from tests.helpers import THESIS, db, drawn_matrix
 
 
 def cell(key, **settings):
@@ -68,31 +67,6 @@ def test_moving_b_changes_only_the_keys_of_methods_that_read_it():
         "sbl-b",
         "mbcrb",
     }
-
-
-@pytest.mark.parametrize(
-    ("changed", "retired"),
-    [
-        ("solvers/sbl_start.py", {"sbl", "sbl-b"}),
-        ("solvers/message_passing.py", {"gamp", "sbl", "sbl-b"}),
-        ("bounds/sampling.py", {"mbcrb", "genie"}),
-        ("model/sparse.py", set(DEFAULT_METHODS)),
-        ("figures/theme.py", set()),
-    ],
-)
-def test_a_change_of_code_retires_what_it_should(changed, retired, monkeypatch):
-    def keys():
-        fingerprint.fingerprint.cache_clear()
-        fingerprint._read.cache_clear()
-        return {key: cell(key).key for key in DEFAULT_METHODS}
-
-    before, read = keys(), type(ROOT).read_bytes
-    with monkeypatch.context() as patch:
-        edited = ROOT / "sparsedash" / changed
-        patch.setattr(type(ROOT), "read_bytes", lambda path: read(path) + b"\nx = 1" * (path == edited))
-        after = keys()
-    assert keys() == before
-    assert {key for key in before if before[key] != after[key]} == retired
 
 
 def test_failed_trials_are_counted_and_scored_and_nothing_undeclared_is_told(monkeypatch):

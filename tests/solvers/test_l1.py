@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Lasso
-from spgl1 import spg_bpdn
 
 import sparsedash
+from benchmarks.spgl1_call import spgl1_bpdn
 from sparsedash.experiments.settings import resolve
 from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.model.arrays import energy
@@ -43,7 +43,7 @@ def test_bp_solves_the_linear_programme():
 @pytest.mark.parametrize("M", [20, 50])
 def test_bpdn_matches_spgl1(field, M):
     A, _, y = planted(M=M, noise=0.05, field=field)
-    peer = spg_bpdn(A, y, 0.05 * np.sqrt(M), opt_tol=1e-8, dec_tol=1e-8, iscomplex=field is complex)[0]
+    peer = spgl1_bpdn(A, y, 0.05 * np.sqrt(M), opt_tol=1e-8, dec_tol=1e-8)
     assert tight(A, y, "bpdn") == pytest.approx(peer, abs=1e-4)
 
 
