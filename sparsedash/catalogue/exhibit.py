@@ -1,5 +1,6 @@
 """The record of a figure or a table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -7,6 +8,17 @@ from typing import Any, ClassVar
 from sparsedash.experiments.settings import checked, parse_values, scaled, unusual, with_defaults
 from sparsedash.params import Parameter, Values, spell
 from sparsedash.views.base import View
+
+_SAMPLING = ("trials", "seed", "scale")
+"""They change how a result is measured, and not what a caption says of it."""
+
+
+def _equations(settings: Values) -> list[str]:
+    return [f"{name} = {_spelled(value)}" for name, value in settings.items()]
+
+
+def _spelled(value: Any) -> str:
+    return "auto" if value is None else spell(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +76,44 @@ class Exhibit:
         """The settings that differ from its own."""
         return unusual(settings, self.complete)
 
-    def provenance(self) -> dict[str, list[str]]:
-        """Its own settings, under who chose them."""
+    def replaced(self, settings: Values) -> dict[str, Any]:
+        """Its own values of the settings that have been changed."""
+        return {name: value for name, value in self.complete({}).items() if settings.get(name, value) != value}
 
-        def listed(settings: Values) -> list[str]:
-            return [
-                f"{name} = {spell(value)}"
-                for name, value in settings.items()
-                if name not in ("methods", "model", "sweep")
-            ]
+    def rests_on(self, name: str) -> bool:
+        """Whether its words were written for one value of a setting: those it names, or any if Explore can open it."""
+        return name not in _SAMPLING and (self.explore is not None or name in self.base({}))
+
+    def _outdated(self, settings: Values) -> dict[str, Any]:
+        return {name: value for name, value in self.replaced(settings).items() if self.rests_on(name)}
+
+    def title_at(self, settings: Values) -> str:
+        """A value that the title quotes, as in "at N = 10", follows its setting."""
+        title, outdated = self.title, self._outdated(settings)
+        for name in outdated:
+            title = re.sub(rf"\b{name} = [^\s,]+", f"{name} = {_spelled(settings[name])}", title)
+        return f"{title} (modified)" if outdated else title
+
+    def caption_at(self, settings: Values) -> str:
+        if outdated := ", ".join(_equations(self._outdated(settings))):
+            return f"Written for {outdated}, not for the settings shown: “{self.caption}”"
+        return self.caption
+
+    def provenance(self, settings: Values | None = None) -> dict[str, list[str]]:
+        """The settings in use, by default its own, under who chose them."""
+        settings = settings or self.complete({})
+        replaced = self.replaced(settings)
+
+        def kept(own: Values, *unlisted: str | None) -> list[str]:
+            left_out = {"methods", "model", "sweep", *unlisted, *replaced}
+            return _equations({name: value for name, value in own.items() if name not in left_out})
 
         swept = self.complete({}).get("sweep") if "values" in self.options else None
-        varied = {name: value for name, value in self.assumed.items() if name != swept}
-        groups = {"Stated in the source": listed(self.stated), "Assumed here": [*listed(varied), *self.assumptions]}
+        groups = {
+            "Changed here": [f"{n} = {_spelled(settings[n])} (was {_spelled(own)})" for n, own in replaced.items()],
+            "Stated in the source": kept(self.stated),
+            "Assumed here": [*kept(self.assumed, swept), *self.assumptions],
+        }
         return {heading: items for heading, items in groups.items() if items}
 
     def open(self, settings: Values) -> View:

@@ -22,6 +22,9 @@ class Lesson(Exhibit):
     def parameters(self) -> dict[str, Parameter]:
         return super().parameters() | {self.slider.name: self.slider}
 
+    def rests_on(self, name: str) -> bool:
+        return name != self.slider.name and super().rests_on(name)
+
     def positions(self) -> list[Values]:
         low, high = map(math.log10 if self.slider.log else float, self.slider.page_limits or self.slider.limits)
         places = np.arange(low, high + 1e-9, self.slider.step).tolist()

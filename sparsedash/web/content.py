@@ -25,6 +25,16 @@ def explore_link(screen: Screen) -> str:
     return write_link(EXPLORE.complete(given | dict(screen.exhibit.explore or {})), EXPLORE)
 
 
+def wording(screen: Screen) -> dict[str, Any]:
+    """What is said of an exhibit at these settings, by element id."""
+    exhibit, settings = screen.exhibit, screen.view.settings
+    groups = [
+        html.Div([html.H2(heading), html.P("; ".join(items) + ".", className="caption")], className="provenance")
+        for heading, items in exhibit.provenance(settings).items()
+    ]
+    return {"heading": exhibit.title_at(settings), "explanation": exhibit.caption_at(settings), "provenance": groups}
+
+
 def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
     settings = screen.view.settings
     content: dict[str, Any] = {f"{name}-title": panel.title for name, panel in drawing.panels.items()}
@@ -36,6 +46,7 @@ def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
         content["question"] = QUESTIONS[settings["claim"]].question if settings["claim"] else EXPLORE.title
         targets = {"pin": pin_text(settings)}
     else:
+        content |= wording(screen)
         targets = {} if screen.exhibit.explore is None else {"explore": explore_link(screen)}
     return {
         "charts": {f"{name}-chart": panel.chart for name, panel in drawing.panels.items() if panel.chart},

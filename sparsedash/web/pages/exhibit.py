@@ -5,6 +5,7 @@ from dash.development.base_component import Component
 
 from sparsedash.params import Number
 from sparsedash.web import panels
+from sparsedash.web.content import wording
 from sparsedash.web.controls import aria, button, field, slider_group
 from sparsedash.web.panels import route
 from sparsedash.web.screen import Screen
@@ -13,11 +14,7 @@ _TYPED = ("seed", "trials", "noise_var")
 """Numbers that get a box and no slider."""
 
 
-def _provenance(heading: str, items: list[str]) -> Component:
-    return html.Div([html.H2(heading), html.P("; ".join(items) + ".", className="caption")], className="provenance")
-
-
-def _rail(screen: Screen, extras: list[Component]) -> Component:
+def _rail(screen: Screen, notes: list[Component]) -> Component:
     exhibit, settings, known = screen.exhibit, screen.view.settings, screen.exhibit.parameters()
     offered = [known[name] for name in (*(exhibit.controls or known), *screen.view.controls)]
     sliders = [p for p in offered if isinstance(p, Number) and p.name not in _TYPED]
@@ -25,7 +22,7 @@ def _rail(screen: Screen, extras: list[Component]) -> Component:
     more += [button(label, "set", value=query, className="shortcut") for label, query in exhibit.shortcuts.items()]
     if exhibit.links:
         more.append(html.Div([route(label, to) for label, to in exhibit.links.items()], className="links"))
-    more += extras or [_provenance(heading, items) for heading, items in exhibit.provenance().items()]
+    more += notes
     if offered:
         more.append(button("Reset", "load", value="", className="quiet"))
     parts = [*([slider_group(sliders, settings)] if sliders else []), html.Div(more, className="more")]
@@ -33,15 +30,17 @@ def _rail(screen: Screen, extras: list[Component]) -> Component:
 
 
 def exhibit_layout(screen: Screen, beside_title: list[Component], in_rail: list[Component]) -> Component:
-    exhibit, view = screen.exhibit, screen.view
+    exhibit, view, words = screen.exhibit, screen.view, wording(screen)
     explore = [] if exhibit.explore is None else [route("Open in Explore", "", id="explore", className="button")]
-    heading = html.Div([html.H1([html.Strong(exhibit.label), f" {exhibit.title}"]), *beside_title], className="bar")
-    lead = html.Div([heading, html.P(exhibit.caption, className="explanation")], className="lead")
+    heading = html.H1([html.Strong(exhibit.label), " ", html.Span(words["heading"], id="heading")])
+    caption = html.P(words["explanation"], id="explanation", className="explanation")
+    lead = html.Div([html.Div([heading, *beside_title], className="bar"), caption], className="lead")
     first, *others = view.panel_names
     tools = [panels.status_bar(), *explore]
     main = panels.card(
         first, panels.finding(), *panels.evidence(), is_table=first in view.tables, is_main=True, tools=tools
     )
     lower = [html.Div([panels.card(name, is_table=name in view.tables) for name in others], className="lower")]
-    rail = [_rail(screen, in_rail)] if exhibit.parameters() or exhibit.links else []
+    notes = in_rail or [html.Div(words["provenance"], id="provenance")]
+    rail = [_rail(screen, notes)] if exhibit.parameters() or exhibit.links else []
     return html.Div([lead, *rail, main, *(lower if others else [])], className="explore figure")
