@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from sparsedash.files.writing import check_writable
 from sparsedash.params import Choice, Parameter, flag, spell
 
 Run = Callable[[argparse.Namespace], None]
@@ -31,7 +32,5 @@ def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]
 
 def destination(text: str) -> Path:
     """Checked before the work starts, so that none is lost to a typing slip."""
-    path = Path(text)
-    if path.is_dir() or not path.parent.is_dir():
-        raise ValueError(f"cannot write {text}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
+    check_writable(path := Path(text))
     return path

@@ -12,8 +12,9 @@ def prepare(parser: Parser) -> Run:
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.compute.batch import run_demand
         from sparsedash.files.report import Report
+        from sparsedash.files.writing import write_file
 
         path, report = destination(arguments.output), Report(arguments.trials)
-        path.write_text(report.html(run_demand(report.demand, progress=True)), encoding="utf-8")
+        write_file(path, report.html(run_demand(report.demand, progress=True)).encode())
 
     return run
