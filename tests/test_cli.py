@@ -2,11 +2,12 @@ import csv
 import io
 import json
 import socket
+import sys
 
 import pytest
 
 import sparsedash
-from sparsedash.cli import main
+from sparsedash.cli import COMMANDS, main
 
 
 def run(capsys, command):
@@ -74,6 +75,31 @@ def test_the_default_format_is_a_table(capsys):
 def test_bad_input_gives_one_line_and_status_2(capsys, command, cause):
     status, out, err = run(capsys, command)
     assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
+
+
+def in_code_page(monkeypatch, command):
+    """Standard output as Windows redirects it."""
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "cp1252"))
+    try:
+        status = main(command.split())
+    except SystemExit as stop:
+        status = stop.code
+    sys.stdout.flush()
+    assert status == 0
+    return printed.getvalue().decode()
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_prints_in_a_code_page_without_greek(monkeypatch, command):
+    assert in_code_page(monkeypatch, f"{command} --help").startswith("usage: sparsedash")
+
+
+def test_redirected_output_loses_no_letter(monkeypatch):
+    assert "MSE of γ against SNR" in in_code_page(monkeypatch, "figure --list")
+    rows = sparsedash.figure("thesis-3.2").rows
+    assert json.loads(in_code_page(monkeypatch, "figure thesis-3.2 --format json"))["rows"] == rows
+    lines = csv.DictReader(io.StringIO(in_code_page(monkeypatch, "figure thesis-3.2 --format csv")))
+    assert [{name: float(value) for name, value in line.items()} for line in lines] == rows
 
 
 def test_a_port_in_use_is_named(capsys):

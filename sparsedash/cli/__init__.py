@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from sparsedash.cli import figure, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
+from sparsedash.cli.process import current_folder_last, print_in_utf8
 from sparsedash.version import __version__
 
 COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
@@ -30,7 +31,9 @@ def _attach_negatives(words: Sequence[str]) -> list[str]:
     return joined
 
 
+@current_folder_last()
 def main(argv: Sequence[str] | None = None) -> int:
+    print_in_utf8()
     words = _attach_negatives(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="sparsedash", description="See how close sparse recovery comes to its limits.")
     parser.add_argument("--version", action="version", version=f"sparsedash {__version__}")

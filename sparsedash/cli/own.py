@@ -1,8 +1,6 @@
 """The `--own` flag: a solver from the user's own Python file."""
 
-import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +14,9 @@ def add_own(parser: Parser) -> None:
 
 
 def load_function(text: str) -> Callable[..., Any]:
+    from sparsedash.experiments.own_file import FileFunction
+
     file, _, name = text.rpartition(":")
     if not (file.endswith(".py") and Path(file).is_file()):
         raise ValueError(f"--own takes FILE.py:FUNCTION with a file that exists, not {quote(text)}")
-    # Imported by name from its folder, so that pool processes find it, and its neighbours, the same way.
-    sys.path.insert(0, str(Path(file).resolve().parent))
-    function: Callable[..., Any] | None = getattr(import_module(Path(file).stem), name, None)
-    if not callable(function):
-        raise ValueError(f"{file} has no function {quote(name)}")
-    return function
+    return FileFunction(Path(file), name)

@@ -5,6 +5,7 @@ import sys
 
 from sparsedash.cli.arguments import Parser, Run, add_settings
 from sparsedash.cli.own import add_own, load_function
+from sparsedash.cli.process import output_diverted
 from sparsedash.params import split
 
 
@@ -27,10 +28,11 @@ def prepare(parser: Parser) -> Run:
 
     def run(arguments: argparse.Namespace) -> None:
         settings = {parameter.name: getattr(arguments, parameter.name) for parameter in known}
-        if arguments.own:
-            named = settings["methods"] or Sweep.parse(settings | {"workers": None}).settings["methods"]
-            settings["methods"] = [*split(named), *map(load_function, arguments.own)]
-        result = sweep(**settings, cache=not arguments.no_cache, progress=True)
+        with output_diverted():
+            if arguments.own:
+                named = settings["methods"] or Sweep.parse(settings | {"workers": None}).settings["methods"]
+                settings["methods"] = [*split(named), *map(load_function, arguments.own)]
+            result = sweep(**settings, cache=not arguments.no_cache, progress=True)
         sys.stdout.write(as_text(result.rows, result.settings, arguments.format))
 
     return run

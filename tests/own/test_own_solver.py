@@ -2,11 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from urllib.request import Request
 
 import numpy as np
 import pytest
 
 import sparsedash
+from benchmarks.harness import fetch, running_server
+from sparsedash.cli import main
 from sparsedash.experiments.own_solver import as_solvers
 from sparsedash.solvers import SOLVERS
 
@@ -81,6 +84,73 @@ def test_the_command_line_runs_it_in_the_pool(tmp_path):
     ridge, gamp = json.loads(done.stdout)["rows"]
     assert ridge["method"] == "ridge" and ridge["mse_db"] == pytest.approx(10 * np.log10(2.5), abs=1)
     assert gamp["mse_db"] < -20
+
+
+NOISY = """
+import ctypes, os, signal
+from dataclasses import dataclass
+import numpy as np
+import helper
+print("loading")
+@dataclass
+class Level:
+    value: "float"
+def f(A, y, noise_var):
+    from later.part import FACTOR
+    print("solving", signal.SIGINT)
+    os.write(1, b"raw")
+    ctypes.CDLL(None).printf(b"compiled")
+    return np.full(A.shape[1], Level(helper.LEVEL * FACTOR).value)
+"""
+
+
+LEVELS = {"a/solver.py": 1e2, "b/solver.py": 1e3, "signal.py": 1e4, "c/my.solver.py": 1e5}
+ERRORS = pytest.approx([10 * np.log10(100 * level**4) for level in LEVELS.values()], abs=0.01)
+
+
+@pytest.fixture
+def own(tmp_path):
+    """The flags for four files, whose neighbours have the same names and different numbers."""
+    for file, level in LEVELS.items():
+        folder = (tmp_path / file).parent
+        (folder / "later").mkdir(parents=True)
+        (tmp_path / file).write_text(NOISY)
+        (folder / "helper.py").write_text(f"LEVEL = {level}")
+        (folder / "later/part.py").write_text(f"FACTOR = {level}")
+    return [word for file in LEVELS for word in ("--own", f"{file}:f")]
+
+
+def test_the_server_runs_each_file(tmp_path, own):
+    query = "methods=f,own-f,own-own-f,own-own-own-f&trials=2"
+    body = json.dumps({"query": query, "tab": "t", "order": 1}).encode()
+    command = [sys.executable, "-m", "sparsedash", "serve", *own]
+    with running_server(tmp_path / "cache", command, cwd=tmp_path) as server:
+        poll = Request(server.url + "/live", body, {"Content-Type": "application/json"})
+        while json.loads(fetch(poll))["status"] == "running":
+            pass
+        rows = json.loads(fetch(f"{server.url}/export/mse.json?{query}"))["rows"]
+    assert [row["mse_db"] for row in rows if row["snr_db"] == 20] == ERRORS
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_each_file_runs_itself_with_its_own_neighbours_whatever_it_is_called_or_prints(tmp_path, own, workers):
+    flags = ["--methods", "genie", "--snr", "20", "--trials", "2", "--format", "json", "--workers", workers]
+    command = [sys.executable, "-m", "sparsedash", "sweep", *own, *flags]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    errors = [row["mse_db"] for row in json.loads(done.stdout)["rows"] if "trials" in row]
+    assert errors == ERRORS
+    assert done.stderr.count("solving") == 8
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"), [("def f(:", "SyntaxError"), ("import absent", "'absent'"), ("g = 1", "no function 'f'")]
+)
+def test_a_file_that_cannot_be_loaded_is_named_in_one_line(tmp_path, capsys, source, cause):
+    (tmp_path / "mine.py").write_text(source)
+    assert main(["sweep", "--own", f"{tmp_path}/mine.py:f"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "mine.py" in line and cause in line
 
 
 def test_with_workers_it_never_runs_in_the_callers_process():
