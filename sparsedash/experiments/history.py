@@ -22,9 +22,11 @@ class HistoryCell(SparseCell):
         draw = self.point["draw"]
         truth, problem, solution = self.solve(range(draw - 1, draw), keep_history=True)
         means, variances = (np.concatenate(steps) for steps in zip(*solution.history, strict=True))
-        # The real part of a complex entry carries half of its variance.
+        # Each part of a complex entry carries half of its variance.
         spread = np.sqrt(variances / (2 if problem.matrix.is_complex else 1))
         with np.errstate(all="ignore"):
             error = energy(means - truth.x)[:, 0]
-        steps = {"mean": means.real.round(5), "deviation": spread.round(5), "error": error}
+        steps = {"mean": means.real, "deviation": spread}
+        steps |= {"imaginary": means.imag} if problem.matrix.is_complex else {}
+        steps = {name: column.round(8) for name, column in steps.items()} | {"error": error}
         return {name: column[None] for name, column in steps.items()} | solution.outcome()

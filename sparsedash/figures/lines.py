@@ -44,10 +44,15 @@ def lines_chart(
     return {"data": [line.trace(look) for line in lines], "layout": layout}
 
 
+def axis_labels(chart: Chart) -> dict[str, str]:
+    """The columns that tell what a row's x and y are, and their units."""
+    return {f"{side}_label": chart["layout"][f"{side}axis"]["title"]["text"] for side in "xy"}
+
+
 def chart_rows(chart: Chart) -> list[dict[str, Any]]:
     """The numbers of a chart's named series."""
     return [
-        {"series": trace["name"], "x": x, "y": y}
+        {"series": trace["name"], "x": x, "y": y} | axis_labels(chart)
         for trace in chart["data"]
         if "name" in trace
         for x, y in zip(trace["x"], trace["y"], strict=True)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,10 @@ from sparsedash.model.arrays import Array
 
 _MOST_CELLS = 128
 """Along each side of the picture of A. A larger matrix shows every second, third… row and column."""
+_REACH_ON_A_LINE, _REACH_IN_THE_PLANE = NormalDist().inv_cdf(0.975), math.sqrt(-2 * math.log(0.05))
+"""Deviations that hold 95% of a real Gaussian error, and of a complex one."""
+_SIDE_BY_SIDE = 0.4
+"""The width that the estimates of one entry share, so that none hides another or strays to the next entry."""
 
 
 def _tiles(values: Array, x: tuple[float, float], y: tuple[float, float], hue: str, look: Look) -> Part:
@@ -49,52 +55,90 @@ def picture_chart(A: Array, x: Array, y: Array, look: Look) -> Chart:
 
 @dataclass(frozen=True)
 class Recovery:
-    """One solver's estimate of x, or of its real part."""
+    """One solver's estimate of x."""
 
     method: Method
     name: str
     x: Array
-    interval: tuple[Array, Array] | None
-    """(low, high). It need not be centred on x, or even hold it."""
+    centre: Array | None = None
+    """Of the intervals. They need not be centred on x, or even hold it."""
+    deviation: Array | None = None
+    """Of the error in `centre`; for complex data, in each of its two parts."""
+
+    def interval(self, is_complex: bool) -> tuple[Array, Array] | None:
+        """The 95% ends of each value or, for complex data, the least and greatest modulus in its 95% disc."""
+        if self.centre is None or self.deviation is None:
+            return None
+        if is_complex:
+            size, reach = np.abs(self.centre), _REACH_IN_THE_PLANE * self.deviation
+            return np.maximum(size - reach, 0), size + reach
+        return self.centre - _REACH_ON_A_LINE * self.deviation, self.centre + _REACH_ON_A_LINE * self.deviation
 
 
-def recovery_chart(
-    truth: Array | None, recoveries: Sequence[Recovery], look: Look, *, is_complex: bool, least_reach: float = 0
-) -> Chart:
-    """True spikes, and each estimate over its intervals. The axis holds every point, and ±`least_reach`."""
+def has_complex(truth: Array | None, recoveries: Sequence[Recovery]) -> bool:
+    return any(x is not None and np.iscomplexobj(x) for x in (truth, *(recovery.x for recovery in recoveries)))
+
+
+def _heights(x: Array, is_complex: bool) -> list[float | None]:
+    return rounded(np.abs(x) if is_complex else x)
+
+
+def _points(name: str, entries: list[int], x: Array, is_complex: bool) -> Part:
+    """The hover takes the entry from `customdata`, since a point may be drawn a little to its side."""
+    value = "modulus " * is_complex + "<b>%{y:.4~g}</b>"
+    hover = {"customdata": entries, "hovertemplate": f"{name}, entry %{{customdata}}  {value}<extra></extra>"}
+    return {"x": entries, "y": _heights(x[entries], is_complex), "mode": "markers"} | hover
+
+
+def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Look, least_reach: float = 0) -> Chart:
+    """True spikes, and each estimate over its intervals. The axis holds every point, and `least_reach`."""
     truth = np.zeros(len(recoveries[0].x) if recoveries else 1) if truth is None else truth
-    support, N = np.flatnonzero(truth), len(truth)
+    support, N, is_complex = np.flatnonzero(truth).tolist(), len(truth), has_complex(truth, recoveries)
     ink, small = look.colour("ink"), N > 150 or look.compact
-    hover = "entry %{x:.0f}  <b>%{y:.3f}</b><extra></extra>"
-    true = {"x": support.tolist(), "y": rounded(truth[support]), "name": "True x", "meta": "truth", "mode": "markers"}
     ring = {"symbol": "circle-open", "size": 10 if small else 15, "color": ink, "line": {"width": 1.5}}
-    data = [stems(support.tolist(), truth[support].tolist(), ink), true | {"marker": ring, "hovertemplate": hover}]
-    data = data if len(support) else []
-    bars = []
+    true: Part = _points("True x", support, truth, is_complex) | {"name": "True x", "meta": "truth", "marker": ring}
+    data = [stems(support, true["y"], ink), true] if support else []
+    bars, gap = [], _SIDE_BY_SIDE / max(len(recoveries) - 1, 1)
     for rank, recovery in enumerate(recoveries):
         method = recovery.method
-        # Side by side, so that neither hides the other.
-        x = (np.arange(N) + 0.4 * (rank - (len(recoveries) - 1) / 2)).round(2).tolist()
+        x = (np.arange(N) + gap * (rank - (len(recoveries) - 1) / 2)).round(2).tolist()
         marker = {"color": look.hue(method), "symbol": method.style.marker, "size": 3.5 if small else 6}
-        data.append(
-            {"x": x, "y": rounded(recovery.x), "name": recovery.name, "meta": method.key, "mode": "markers"}
-            | {"marker": marker, "hovertemplate": f"{method.label}, {hover}"}
-        )
-        if recovery.interval:
-            low, high = map(rounded, recovery.interval)
+        points = _points(method.label, list(range(N)), recovery.x, is_complex)
+        data.append(points | {"x": x, "name": recovery.name, "meta": method.key, "marker": marker})
+        if interval := recovery.interval(is_complex):
+            low, high = map(rounded, interval)
             bars.append(uprights(x, low, high, look.hue(method, 0.45), 1.2) | {"legendgroup": method.key})
     furthest = max((abs(y) for trace in data for y in trace["y"] if y), default=1)
     reach = 1.2 * max(furthest, least_reach)
-    y_range = look.steady_range("spikes", [-reach, reach], 10 ** math.floor(math.log10(reach)) / 2)
+    decade = 10 ** math.floor(math.log10(reach))
+    span, step = ([0, reach], decade / 5) if is_complex else ([-reach, reach], decade / 2)
+    y_range = look.steady_range("spikes", span, step)
+    # A modulus is never negative, so its axis needs only room for the markers at zero.
+    shown = [-0.04 * y_range[1], y_range[1]] if is_complex else y_range
     layout = look.layout(
         (8, 12, 44, 58),
         legend=[trace["name"] for trace in data if "name" in trace],
         xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
-        yaxis=look.axis("Value (real part)" if is_complex else "Value", range=y_range),
+        yaxis=look.axis("Modulus |x|" if is_complex else "Value", range=shown, exponentformat="e"),
         hovermode="closest",
         meta={"ranges": {"spikes": y_range}},
     )
     return {"data": [*bars, *data], "layout": layout}
+
+
+def recovery_rows(truth: Array | None, recoveries: Sequence[Recovery]) -> list[dict[str, Any]]:
+    """The numbers of `recovery_chart`, each at its own entry, with both parts of a complex value."""
+    is_complex, rows = has_complex(truth, recoveries), []
+    series = [] if truth is None else [("True x", np.flatnonzero(truth).tolist(), truth, None)]
+    for name, entries, x, ends in (
+        *series,
+        *((r.name, range(len(r.x)), r.x, r.interval(is_complex)) for r in recoveries),
+    ):
+        columns = {"y": _heights(x, is_complex)}
+        columns |= {"real": rounded(x.real), "imaginary": rounded(x.imag)} if is_complex else {}
+        columns |= {"y_low": rounded(ends[0]), "y_high": rounded(ends[1])} if ends else {}
+        rows += [{"series": name, "x": k} | {key: values[k] for key, values in columns.items()} for k in entries]
+    return rows
 
 
 def stacked_spikes_chart(signals: dict[str, Array], look: Look) -> Chart:

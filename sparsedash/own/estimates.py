@@ -11,10 +11,10 @@ from sparsedash.estimate import Estimate
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import resolve
-from sparsedash.figures.lines import Line, lines_chart
-from sparsedash.figures.spikes import Recovery, recovery_chart
+from sparsedash.figures.lines import Line, axis_labels, lines_chart
+from sparsedash.figures.spikes import Recovery, has_complex, recovery_chart, recovery_rows
 from sparsedash.figures.text import duration, listed, plural
-from sparsedash.figures.theme import Chart, Look
+from sparsedash.figures.theme import Look
 from sparsedash.model.arrays import Array
 from sparsedash.own import cells
 from sparsedash.own.cells import PrivateJob, Selection
@@ -36,21 +36,18 @@ def _as_estimate(key: str, found: Outcome) -> Estimate:
 
 
 def _recovery(key: str, found: Outcome) -> Recovery:
-    estimate, interval = _as_estimate(key, found), None
-    if estimate.deviation is not None:
-        low, high = estimate.interval()
-        interval = _first(low).real, _first(high).real
-    return Recovery(SOLVERS[key], SOLVERS[key].label, _first(estimate.x).real, interval)
+    arrays = {name: _first(found[name]) for name in ("x", "centre", "deviation") if name in found}
+    return Recovery(SOLVERS[key], SOLVERS[key].label, **arrays)
 
 
-def _spikes_chart(done: Mapping[str, Outcome], look: Look) -> Chart:
-    truth = next((_first(found["truth"]).real for found in done.values() if "truth" in found), None)
+def _spikes(done: Mapping[str, Outcome], look: Look) -> Panel:
+    truth = next((_first(found["truth"]) for found in done.values() if "truth" in found), None)
     recoveries = [_recovery(key, found) for key, found in done.items()]
+    intervals = filter(None, (recovery.interval(has_complex(truth, recoveries)) for recovery in recoveries))
     # In strong noise the intervals dwarf the shrunken x. The median keeps one weak column from setting the scale.
-    typical = [float(np.median(np.abs(recovery.interval))) for recovery in recoveries if recovery.interval]
-    reach = 2 * max(filter(math.isfinite, typical), default=0)
-    is_complex = any(np.iscomplexobj(found.get(name, 0)) for found in done.values() for name in ("x", "truth"))
-    return recovery_chart(truth, recoveries, look, is_complex=is_complex, least_reach=reach)
+    typical = [float(np.median(np.abs(interval).max(axis=0))) for interval in intervals]
+    chart = recovery_chart(truth, recoveries, look, 1.5 * max(filter(math.isfinite, typical), default=0))
+    return Panel("The estimate of x", chart, [row | axis_labels(chart) for row in recovery_rows(truth, recoveries)])
 
 
 def _about_bars(done: Mapping[str, Outcome]) -> list[str]:
@@ -78,7 +75,7 @@ def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
             chances.append(Line(solver.label, range(len(chance)), chance, solver.style, "markers", 0.7))
     left, right = canvas["support"], canvas["residual"]
     return {
-        "spikes": Panel("The estimate of x", _spikes_chart(done, canvas["spikes"])),
+        "spikes": _spikes(done, canvas["spikes"]),
         "support": Panel(
             "Chance that each entry is nonzero" if chances else "These solvers give no support probabilities",
             lines_chart(chances, left, left.axis("Entry of x"), left.axis("Probability", range=[-0.06, 1.06])),

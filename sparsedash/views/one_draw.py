@@ -1,6 +1,7 @@
 """One problem in full: the picture of y = Ax, and the solvers' estimates step by step."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -13,16 +14,34 @@ from sparsedash.figures.mse import SCALE_TITLES
 from sparsedash.figures.spikes import Recovery, picture_chart, recovery_chart
 from sparsedash.figures.text import db, plural
 from sparsedash.figures.theme import Look
+from sparsedash.model.arrays import Array
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
-from sparsedash.params import Number, Parameter, Values
+from sparsedash.params import Number, Parameter, Values, spell
 from sparsedash.solvers import SOLVERS
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 
-_MOST_STEPS = 60
+_USUAL_STEPS, _MOST_STEPS = 60, 500
+"""Every step is kept, so there is a limit to them."""
 DRAW = Number("draw", "Draw", 1, "Which trial to show.", (1, 100_000), whole=True)
-STEP = Number("step", "Iteration", _MOST_STEPS, "The iteration to show.", (1, _MOST_STEPS), whole=True)
-_AS_LISTED: dict[str, Values] = {"sbl": {"update": "em", "tol": 1e-2}, "gamp": {"tol": None}}
+STEP = Number("step", "Iteration", _USUAL_STEPS, "The iteration to show.", (1, _MOST_STEPS), whole=True)
+_LISTED_TOL = 1e-2
+
+
+def _columns(name: str, x: Array) -> dict[str, Array]:
+    """Under `name` goes the real part."""
+    return {name: x.real} | ({f"{name}_imaginary": x.imag, f"{name}_modulus": np.abs(x)} if np.iscomplexobj(x) else {})
+
+
+def _rows(truth: Array, estimates: Sequence[Recovery]) -> list[Row]:
+    columns = _columns("true", truth)
+    for estimate in estimates:
+        key = estimate.method.key
+        columns |= _columns(key, estimate.x) | {f"{key}_deviation": np.asarray(estimate.deviation)}
+    return [
+        {"entry": k} | {name: float(x[k]) if math.isfinite(x[k]) else None for name, x in columns.items()}
+        for k in range(len(truth))
+    ]
 
 
 class Picture(View):
@@ -57,9 +76,12 @@ class OneDraw(Picture):
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
+        self.limit = min(settings["max_iter"] or _USUAL_STEPS, _MOST_STEPS)
+        self.sbl_tol = _LISTED_TOL if settings["tol"] is None else settings["tol"]
+        point = {**settings, "max_iter": self.limit}
         cells = [
-            HistoryCell.at(SOLVERS[key], {**settings, **listed, "max_iter": _MOST_STEPS})
-            for key, listed in _AS_LISTED.items()
+            HistoryCell.at(SOLVERS["sbl"], point | {"update": "em", "tol": self.sbl_tol}),
+            HistoryCell.at(SOLVERS["gamp"], point),
         ]
         self.demand = {HistoryCell(cell.method, {**cell.point, "draw": settings["draw"]}): 1 for cell in cells}
 
@@ -69,33 +91,35 @@ class OneDraw(Picture):
             return Drawing(drawing.panels)
         runs = {SOLVERS[cell.method.key]: {k: v[0] for k, v in samples[cell.key].items()} for cell in self.demand}
         last = max(len(run["error"]) for run in runs.values())
-        step, truth = min(self.settings["step"], last), self.truth.x[0].real
+        step, truth = min(self.settings["step"], last), self.truth.x[0]
         estimates, lines, clauses, remarks = [], [], [], []
-        rows: list[Row] = [{"entry": entry, "true": float(value)} for entry, value in enumerate(truth)]
         for solver, run in runs.items():
             at = min(step, len(run["error"])) - 1
-            means, deviations = run["mean"][at], run["deviation"][at]
-            interval = means - 1.96 * deviations, means + 1.96 * deviations
-            estimates.append(Recovery(solver, solver.label_at(self.settings), means, interval))
-            for row, mean, deviation in zip(rows, means.tolist(), deviations.tolist(), strict=True):
-                row |= {solver.key: mean, f"{solver.key}_deviation": deviation}
+            means = run["mean"][at] + (1j * run["imaginary"][at] if "imaginary" in run else 0)
+            estimates.append(Recovery(solver, solver.label_at(self.settings), means, means, run["deviation"][at]))
             errors = [decibels(error, self.settings) for error in run["error"]]
             lines.append(Line(solver.label, range(1, len(errors) + 1), errors, solver.style))
             stopped = f" (it stopped after {len(errors)})" if step > len(errors) else ""
             clauses.append(f"{solver.label}'s is {db(errors[at])} dB{stopped}" if np.isfinite(errors[at]) else "")
-            if run["failed"] or run["unsettled"]:
-                remarks.append(f"{solver.label} {'diverged' if run['failed'] else 'had not settled'} on this draw.")
+            if run["failed"]:
+                remarks.append(f"{solver.label} diverged on this draw.")
+            elif run["unsettled"]:
+                remarks.append(f"{solver.label} had not settled on this draw after {plural(self.limit, 'iteration')}.")
+        if last == _MOST_STEPS and self.settings["max_iter"] > _MOST_STEPS:
+            remarks.append(f"One draw keeps every step, so it stops at {_MOST_STEPS} iterations.")
 
         look = canvas["steps"]
         axes = look.axis("Iteration"), look.axis(SCALE_TITLES[self.settings["scale"]].replace("MSE", "error"))
-        spikes = recovery_chart(truth, estimates, canvas["spikes"], is_complex=self.settings["field"] == "complex")
+        spikes = recovery_chart(truth, estimates, canvas["spikes"])
         drawing.panels = {
-            "spikes": Panel("True and recovered x", spikes, rows),
+            "spikes": Panel("True and recovered x", spikes, _rows(truth, estimates)),
             **drawing.panels,
             "steps": Panel("Squared error by iteration", lines_chart(lines, look, *axes, cursor=("step", step))),
         }
         errors_said = " and ".join(filter(None, clauses)).replace("'s is", "'s squared error is", 1)
         drawing.finding = f"After {plural(step, 'iteration')} on this draw, {errors_said}."
-        drawing.evidence += " Bars are each solver's own 95% intervals. SBL runs as listed: EM steps, to ε = 0.01."
+        drawing.evidence += (
+            f" Bars are each solver's own 95% intervals. SBL takes the listed EM steps, to ε = {spell(self.sbl_tol)}."
+        )
         drawing.remarks, drawing.tops = remarks, {"step": max(last, 2)}
         return drawing
