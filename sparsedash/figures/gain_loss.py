@@ -63,6 +63,8 @@ def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
         rows = {
             n: row for n, row in results.series[solver.key].items() if None not in map(row.get, ("gain", "loss_db"))
         }
+        if not rows:
+            continue
         gains, losses = ([round(row[name], 3) for row in rows.values()] for name in ("gain", "loss_db"))
         notes = [f"N = {row['N']}<br>{duration(results.seconds(solver.key, n) or 0)}" for n, row in rows.items()]
         hover = {
@@ -74,7 +76,7 @@ def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
         traces += [stroke(solver.style, look, markers=True) | {"x": gains, "y": losses} | name | hover]
         traces += [labels(gains, losses, indented, look.hue(solver), "bottom right")]
         every += losses
-    gains = [gain(solver, point) or 1 for solver in results.sweep.solvers for point in results.sweep.points]
+    gains = [gain(solver, point) or 1 for solver in results.sweep.solvers for point in results.sweep.points] or [1]
     y_range = look.steady_range("loss", [loss + pad for loss in every for pad in (-6, 2)], 10)
     x_range = [math.log10(min(gains) / 1.3), math.log10(max(gains) * (3 if look.compact else 1.6))]
     layout = look.layout(

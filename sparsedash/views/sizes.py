@@ -16,6 +16,8 @@ from sparsedash.method import Style
 from sparsedash.params import Values
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 
+_FILLING = "The sizes fill in from the smallest."
+
 
 class BySize(View):
     """Above N = 100 the trials fall as 1/N: a longer x averages over more entries, so intervals stay as narrow."""
@@ -48,9 +50,14 @@ class BySize(View):
             and row["loss_db"] is not None
             and (seconds := results.seconds(solver.key, results.cursor)) is not None
         ]
-        words = f"At N = 1000, {'; '.join(clauses)}." if clauses else "The sizes fill in from the smallest."
+        words = f"At N = {self.sweep.settings['N']}, {'; '.join(clauses)}."
+        if not clauses:
+            is_done = all(cell.key in samples for cell in self.demand)
+            words = "None of these methods has a gain at the largest size." if is_done else _FILLING
+        notes = remarks(results)
+        notes += [f"{s.label} has no operation count, and so no gain." for s in self.sweep.solvers if not s.operations]
         timing = " Times are CPU time per solve in small batches, on the machine that computed this."
-        return Drawing(self.panels(results, canvas), words, evidence(results) + timing, remarks(results))
+        return Drawing(self.panels(results, canvas), words, evidence(results) + timing, notes)
 
 
 class GainLossBySize(BySize):
@@ -58,7 +65,7 @@ class GainLossBySize(BySize):
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
         rows = [
-            row | {"seconds": results.seconds(key, number)}
+            row | ({"seconds": results.seconds(key, number)} if "trials" in row else {})
             for key, series in results.series.items()
             for number, row in series.items()
         ]
