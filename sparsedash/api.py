@@ -11,6 +11,7 @@ from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import mse_chart
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.export import Export, choose_panel
+from sparsedash.files.tables import with_scale
 from sparsedash.params import split
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class SweepResult:
     @property
     def rows(self) -> list[Row]:
         """One dict for each method and point."""
-        return self.results.rows
+        return with_scale(self.results.rows, self.results.sweep.settings["scale"])
 
     @property
     def settings(self) -> dict[str, Any]:

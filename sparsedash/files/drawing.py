@@ -20,6 +20,9 @@ PIXELS_PER_INCH = 100
 _POINTS = 72 / PIXELS_PER_INCH
 _STYLE: Any = {
     "font.size": 9,
+    "text.parse_math": False,  # A name with dollar signs is still a name.
+    "text.usetex": False,
+    "axes.formatter.use_mathtext": False,
     "pdf.fonttype": 42,  # Journals refuse the default Type 3 fonts.
     "svg.fonttype": "none",
     "svg.hashsalt": "sparsedash",
@@ -142,11 +145,16 @@ def _shape(axes: Axes, shape: Part) -> None:
     axes.add_patch(Rectangle(*box, **paint, transform=frame, zorder=0.5 if shape.get("layer") == "below" else 2))
 
 
+def _power_of_ten(value: float, _: int) -> str:
+    return "10" + str(round(np.log10(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def _axis(axes: Axes, side: str, spec: Part) -> None:
     axis, logarithmic = getattr(axes, f"{side}axis"), spec.get("type") == "log"
     if logarithmic:
         axes.set(**{f"{side}scale": "log"})
         axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(FuncFormatter(_power_of_ten))
     if "tickvals" in spec:
         axis.set_major_locator(FixedLocator(spec["tickvals"]))
         names = dict(zip(spec["tickvals"], spec.get("ticktext") or (f"{v:g}" for v in spec["tickvals"]), strict=True))

@@ -9,7 +9,7 @@ import scipy
 
 from sparsedash.estimate import Estimate
 from sparsedash.files.suffixes import checked_suffix
-from sparsedash.files.tables import as_csv
+from sparsedash.files.tables import csv_bytes
 from sparsedash.version import __version__
 
 SUFFIXES = ("mat", "npz", "csv")
@@ -76,4 +76,4 @@ def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, 
     if ends:
         # Last, for readers that take the other columns by position.
         rows = [row | more for row, more in zip(rows, _rows(_parts(ends)), strict=True)]
-    return as_csv(rows).encode()
+    return csv_bytes(rows)

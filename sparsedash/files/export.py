@@ -10,13 +10,17 @@ from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.results import Row
+from sparsedash.figures.mse import SCALE_TITLES
 from sparsedash.figures.theme import Look, as_figure
 from sparsedash.files.recipe import recipe
 from sparsedash.files.suffixes import checked_suffix
-from sparsedash.files.tables import as_cells, as_csv, as_json
+from sparsedash.files.tables import as_cells, as_json, csv_bytes, with_scale
+from sparsedash.files.writing import write_file
 from sparsedash.params import quote, spell
 from sparsedash.version import __version__
 from sparsedash.views.base import Canvas, Drawing, Panel, View
+from sparsedash.views.pinned import PinnedCurves
+from sparsedash.views.sweeps import differences
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -54,17 +58,29 @@ class Export:
 
     def _panel(self, name: str | None) -> Panel:
         panel = self.drawing.panels.get(name or self.view.panel_names[0])
-        if panel is None or not panel.table():
-            raise ValueError("this chart has not been computed yet")
-        return panel
+        if panel and panel.table():
+            return panel
+        if panel and all(cell.key in self.samples for cell in self.view.demand):
+            raise ValueError(f"the chosen methods put nothing in “{panel.title}”; choose others")
+        raise ValueError("this chart has not been computed yet")
 
     @property
     def panel(self) -> Panel:
         return self._panel(self.name)
 
     @property
+    def _numbers(self) -> Panel:
+        return self._panel(self.name or self.view.main_table)
+
+    @property
+    def _scale(self) -> str | None:
+        """Of the errors in the rows, if they have any."""
+        has_errors = "mse" in self.view.charts or "mse_db" in self._numbers.table()[0]
+        return self.view.settings.get("scale", "total") if has_errors else None
+
+    @property
     def rows(self) -> list[Row]:
-        return self._panel(self.name or self.view.main_table).table()
+        return with_scale(self._numbers.table(), self._scale or "total")
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -72,7 +88,20 @@ class Export:
 
     @property
     def title(self) -> str:
-        return f"{self.exhibit.label}: {self.panel.title if self.exhibit is EXPLORE else self.exhibit.title}"
+        title = self.panel.title if self.exhibit is EXPLORE else self.exhibit.title_at(self.view.settings)
+        return f"{self.exhibit.label}: {title}"
+
+    def _caption(self) -> str:
+        """All that a reader of the bare table needs in order to read its numbers."""
+        sentences = [self.title] + [self._numbers.title] * (self._numbers.title not in self.title)
+        if self._scale:
+            sentences.append(f"Scale: {SCALE_TITLES[self._scale]}")
+        if isinstance(self.view, PinnedCurves) and self.view.pinned and any("curve" in row for row in self.rows):
+            now, pinned = self.view.settings, self.view.pinned
+            changed = {name: value for name, value in pinned.settings.items() if value != now[name]}
+            changed.pop(pinned.axis, None)
+            sentences.append(f"The pinned rows have {differences(changed) or 'the same settings'}")
+        return ". ".join(sentences)
 
     def figure(self) -> "Figure":
         """As a Plotly figure."""
@@ -93,18 +122,18 @@ class Export:
         if suffix == "json":
             return as_json(self.rows, self.settings).encode()
         if suffix == "csv":
-            return as_csv([row | stamp for row in self.rows]).encode()
+            return csv_bytes([row | stamp for row in self.rows])
         if suffix == "tex":
             from sparsedash.files.latex import as_latex
 
-            return as_latex(self.rows, self.title, [about]).encode()
+            return as_latex(self._numbers.table(), self._caption(), [about]).encode()
         from sparsedash.files.drawing import render
 
         return render(self.panel.chart or as_cells(self.rows), suffix, (PAPER.width, PAPER.height), (self.title, about))
 
     def save(self, path: str | Path) -> None:
         """The format follows the ending: .svg, .pdf, .png, .csv, .tex, .json, or .txt for the recipe."""
-        Path(path).write_bytes(self.to_bytes(Path(path).suffix))
+        write_file(Path(path), self.to_bytes(Path(path).suffix))
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

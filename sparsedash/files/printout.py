@@ -59,7 +59,7 @@ def _table(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
 
 
 def _csv(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
-    return estimate_bytes(estimate, "csv", {"relative_error": _relative_error(estimate, truth)}).decode()
+    return estimate_bytes(estimate, "csv", {"relative_error": _relative_error(estimate, truth)}).decode("utf-8-sig")
 
 
 def _by_part(array: np.ndarray) -> dict[str, Any]:

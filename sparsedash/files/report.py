@@ -11,6 +11,7 @@ from sparsedash.catalogue.departures import DEPARTURES
 from sparsedash.catalogue.index import EXHIBITS, SECTIONS, SOURCES
 from sparsedash.experiments.cell import Samples, merged
 from sparsedash.files.export import Export
+from sparsedash.files.recipe import local_command
 from sparsedash.files.tables import as_cells
 from sparsedash.version import __version__
 
@@ -32,6 +33,8 @@ class Report:
             entries[key] = {
                 "drawing": (charts + tables)[0].drawing,
                 "images": [(chart.panel.title, b64encode(chart.to_bytes("svg")).decode()) for chart in charts],
+                "settings": view.settings,
+                "command": local_command(EXHIBITS[key], view),
                 "tables": [as_cells(table.rows) for table in tables],
             }
         template = Environment(loader=PackageLoader("sparsedash.files", ""), autoescape=True).get_template(

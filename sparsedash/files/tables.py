@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,11 +12,17 @@ from sparsedash.version import __version__
 
 Rows = Sequence[Mapping[str, Any]]
 FORMATS = ("table", "csv", "json")
+_NEGATIVE = re.compile(r"[-−][0-9]+(\.[0-9]+)?")
 
 
 def columns(rows: Rows) -> list[str]:
     """Every key, in order of first appearance, with a note last."""
     return sorted(dict.fromkeys(name for row in rows for name in row), key=lambda name: name == "note")
+
+
+def with_scale(rows: Rows, scale: str) -> list[dict[str, Any]]:
+    """Errors are totals, unless their rows say otherwise."""
+    return [{**row} if scale == "total" else {**row, "scale": scale} for row in rows]
 
 
 def _shown(name: str, value: Any) -> str:
@@ -27,25 +34,44 @@ def _shown(name: str, value: Any) -> str:
 
 
 def as_cells(rows: Rows) -> list[list[str]]:
-    """A header and the rows, rounded for reading."""
+    """A header and the rows, rounded for reading. A column such as `y_label` becomes the heading of `y`."""
     names = columns(rows)
-    return [names, *([_shown(name, row.get(name)) for name in names] for row in rows)]
+    labels = {name: f"{name}_label" for name in names if f"{name}_label" in names}
+    names = [name for name in names if name not in labels.values()]
+    header = [rows[0][labels[name]] if name in labels else name for name in names]
+    return [header, *([_shown(name, row.get(name)) for name in names] for row in rows)]
 
 
 def as_table(rows: Rows) -> str:
-    names, lines = columns(rows), as_cells(rows)
+    lines = as_cells(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    align = [str.ljust if name in ("method", "note") else str.rjust for name in names]
+    align = [str.ljust if name in ("method", "note") else str.rjust for name in lines[0]]
     padded = ((pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines)
     return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)
 
 
+def _for_a_spreadsheet(value: Any) -> Any:
+    """A number stays a number, and text that would be run as a formula is marked as text."""
+    if not isinstance(value, str):
+        return value
+    if _NEGATIVE.fullmatch(value):
+        return value.replace("−", "-")
+    text = re.sub(r"\r\n?", "\n", value)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def as_csv(rows: Rows) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns(rows), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
+    names = columns(rows)
+    lines = [names, *(map(row.get, names) for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows(map(_for_a_spreadsheet, line) for line in lines)
     return text.getvalue()
+
+
+def csv_bytes(rows: Rows) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark. Plain ASCII needs none."""
+    text = as_csv(rows)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def as_json(rows: Rows, settings: Values) -> str:
