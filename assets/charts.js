@@ -37,16 +37,20 @@
 
   const plots = () => sparsedash.all(".chart > .js-plotly-plot");
 
+  function remove(plot) {
+    resizer.unobserve(plot);
+    Plotly.purge(plot);
+    plot.remove();
+  }
+
   sparsedash.charts = {
     ready,
     draw,
+    clear: (holder) => [...holder.children].forEach(remove),
     heldRanges: () => Object.assign({}, ...plots().map((plot) => plot.layout?.meta?.ranges)),
     discard() {
       resizer.disconnect();
-      plots().forEach((plot) => {
-        Plotly.purge(plot);
-        plot.remove();
-      });
+      plots().forEach(remove);
     },
   };
 })();

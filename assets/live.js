@@ -47,6 +47,7 @@
   function setStatus({ status, message, progress = 0 }) {
     const bar = byId("status");
     if (!bar) return;
+    if (status !== "running") clearStale();
     bar.dataset.state = status;
     bar.dataset.long = performance.now() - movedAt > 2000 || run === true;
     byId("status-text").textContent = message;
@@ -79,6 +80,15 @@
     const text = JSON.stringify(children);
     if (shown[id] !== text && byId(id)) setProps(id, { children });
     shown[id] = text;
+  }
+
+  // With nothing on its way to replace it, what earlier settings left must go. A hidden part goes once it is shown.
+  function clearStale() {
+    for (const element of all("[data-live].stale").filter((each) => each.getClientRects().length)) {
+      if (element.matches(".chart")) sparsedash.charts.clear(element);
+      else setContent(element.id, "\u00a0");
+      element.classList.remove("stale");
+    }
   }
 
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));

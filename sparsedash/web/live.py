@@ -1,5 +1,6 @@
 """The loop that keeps a page current: the browser sends its state, and gets what is known so far."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat, ValidationError
@@ -11,7 +12,7 @@ from sparsedash.experiments.cell import Demand
 from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Look
 from sparsedash.files.recipe import local_command
-from sparsedash.views.base import Canvas
+from sparsedash.views.base import Canvas, View
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
 from sparsedash.web.places import NOT_FOUND, Place, exhibit_at
@@ -26,6 +27,8 @@ _ABOUT_TO_END_SECONDS = 0.5
 """Drawing a frame takes the browser a third of this, and on one machine takes it from the trials."""
 _OLDEST_FRAME_SECONDS = 1.0
 _BOUNDS_UNASKED_SECONDS = 8
+_ALONGSIDE_SECONDS = 1
+"""A pin that needs longer than this runs after the current curves, and not along with them."""
 _WAIT_FOR_BOUNDS, _WAIT_FOR_CURVES, _WAIT_FOR_END = 0.07, 0.2, 0.16
 
 
@@ -62,6 +65,16 @@ def _await(scheduler: Scheduler, demand: Demand, request: Request) -> Snapshot:
     return scheduler.snapshot(demand, lambda now: now.complete, _WAIT_FOR_END)
 
 
+def _stage(view: View, scheduler: Scheduler) -> tuple[Demand, Snapshot]:
+    """What the page is after now: the view's first part while a costly rest would hold that up, and then all of it."""
+    whole = scheduler.snapshot(view.demand)
+    if view.demand_first is not view.demand:
+        first = scheduler.snapshot(view.demand_first)
+        if not first.complete and whole.seconds_left - first.seconds_left > _ALONGSIDE_SECONDS * scheduler.pool.slots:
+            return view.demand_first, first
+    return view.demand, whole
+
+
 def _admitted(demand: Demand, snapshot: Snapshot, run: bool | None, slots: int) -> Demand:
     """The part of a demand to work on now: all of it, or while the page waits for Run, only cheap bounds."""
     if run or (run is None and snapshot.seconds_left <= ASK_ABOVE_SECONDS * slots):
@@ -70,20 +83,18 @@ def _admitted(demand: Demand, snapshot: Snapshot, run: bool | None, slots: int) 
     return bounds if run is None and sum(cell.seconds for cell in bounds) <= _BOUNDS_UNASKED_SECONDS * slots else {}
 
 
-def _status(snapshot: Snapshot, demand: Demand, waits: bool, request: Request, scheduler: Scheduler) -> tuple[str, str]:
-    if snapshot.errors:
-        return "error", snapshot.errors[0] + "."
-    if snapshot.complete:
-        return "done", ""
-    if waits:
-        wait = duration(snapshot.seconds_left / scheduler.pool.slots)
-        return "waiting", f"{'Stopped. The rest' if request.run is False else 'This'} takes about {wait}."
-    queued = f"Queued with {scheduler.crowd - 1} others" if scheduler.crowd > _CROWDED else ""
+def _waiting(view: View, whole: Snapshot, run: bool | None, scheduler: Scheduler) -> str:
+    wait = duration(whole.seconds_left / scheduler.pool.slots)
+    if run is False:
+        return f"Stopped. The rest takes about {wait}."
+    return f"{'The pin' if scheduler.snapshot(view.demand_first).complete else 'This'} takes about {wait}."
+
+
+def _running(snapshot: Snapshot, demand: Demand, crowd: int) -> str:
+    queued = f"Queued with {crowd - 1} others" if crowd > _CROWDED else ""
     if snapshot.trials_done:
-        return "running", " · ".join(
-            filter(None, [queued, f"{snapshot.trials_done:,} of {max(demand.values()):,} trials"])
-        )
-    return "running", queued or ("Simulating" if snapshot.has_bounds else "Computing")
+        return " · ".join(filter(None, [queued, f"{snapshot.trials_done:,} of {max(demand.values()):,} trials"]))
+    return queued or ("Simulating" if snapshot.has_bounds else "Computing")
 
 
 def _pause(snapshot: Snapshot, crowd: int, slots: int) -> int:
@@ -101,7 +112,7 @@ def _worth_drawing(request: Request, snapshot: Snapshot, status: str, scheduler:
     ending = snapshot.seconds_left <= _ABOUT_TO_END_SECONDS * scheduler.pool.slots
     if refining and ending and request.age < _OLDEST_FRAME_SECONDS:
         return False
-    return request.seen != snapshot.fraction or status == "error"
+    return request.seen != snapshot.fraction or status != "running"
 
 
 def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
@@ -114,8 +125,8 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         return {"status": "error", "message": NOT_FOUND}
 
     screen = open_screen(exhibit, request.query)
-    demand, refusal = screen.view.demand, None
-    snapshot = scheduler.snapshot(demand)
+    view, refusal = screen.view, None
+    demand, snapshot = _stage(view, scheduler)
     if snapshot.seconds_left > MOST_CPU_SECONDS:
         refusal = f"This needs {duration(snapshot.seconds_left)} of CPU, and the limit is {duration(MOST_CPU_SECONDS)}"
     admitted = {} if refusal else _admitted(demand, snapshot, request.run, scheduler.pool.slots)
@@ -125,11 +136,19 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         refusal = str(busy)
     if admitted and not (refusal or snapshot.complete):
         snapshot = _await(scheduler, demand, request)
-    status, message = _status(snapshot, demand, admitted is not demand, request, scheduler)
+    whole = snapshot if demand is view.demand else scheduler.snapshot(view.demand)
+    if snapshot.errors:
+        status, message = "error", f"{snapshot.errors[0]}."
+    elif whole.complete:
+        status, message = "done", ""
+    elif admitted is demand:
+        status, message = "running", _running(snapshot, demand, scheduler.crowd)
+    else:
+        status, message = "waiting", _waiting(view, whole, request.run, scheduler)
     notes = screen.notes
     if refusal and not snapshot.complete:
         status, message = "error", f"{refusal}."
-        notes = [f"{refusal}. To run it on your own machine: {local_command(exhibit, screen.view)}", *notes]
+        notes = [f"{refusal}. To run it on your own machine: {local_command(exhibit, view)}", *notes]
 
     reply = {
         "order": request.order,
@@ -149,5 +168,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         look = Look(
             dark=request.dark, compact=request.compact, presenting=screen.state["present"] == "yes", held=request.held
         )
-        reply |= present(screen, screen.view.draw(snapshot.samples, Canvas(look, request.sizes), status == "running"))
+        drawing = view.draw(whole.samples, Canvas(look, request.sizes), status == "running")
+        # Old curves stand in only for those that are on their way.
+        reply |= present(screen, drawing if status == "running" else replace(drawing, pending=[]))
     return reply

@@ -63,3 +63,35 @@ def test_a_frame_is_skipped_just_before_the_end_unless_the_last_one_is_old(clien
     fresh, old = (ask(client, query + "50", seen=0.01, age=age) for age in (0.2, 1.5))
     assert fresh["status"] == old["status"] == "running"
     assert "charts" not in fresh and "10 of 50 trials" in old["content"]["evidence"]
+
+
+@pytest.mark.parametrize(
+    ("query", "run", "status"),
+    [("N=1000&methods=sbl", None, "waiting"), ("N=400", False, "waiting"), ("N=1000&trials=5000", True, "error")],
+)
+def test_no_old_curve_is_kept_for_work_that_is_not_running(client, query, run, status):
+    reply = ask(client, query, run=run, seen=0)
+    assert (reply["status"], reply["pending"]) == (status, []) and "mse-chart" in reply["charts"]
+
+
+@pytest.mark.parametrize(
+    ("pin", "status", "words"),
+    [("N:400;trials:5000;methods:sbl", "waiting", "The pin takes about"), ("N:1000;trials:5000", "error", "limit is")],
+)
+def test_the_current_curves_finish_while_a_costly_pin_does_not_start(client, pin, status, words):
+    reply = finished(client, f"N=20&trials=4&methods=gamp&pin={pin}")
+    assert reply["status"] == status and words in reply["message"]
+    assert reply["content"]["evidence"].startswith("4 trials")
+    (curve,) = (trace for trace in reply["charts"]["mse-chart"]["data"] if trace.get("meta") == "gamp")
+    assert len(curve["y"]) == 11 and None not in curve["y"]
+
+
+def test_after_run_a_costly_pin_still_goes_after_the_current_curves(client, scheduler, monkeypatch):
+    query, asked = "N=20&trials=4&methods=gamp", []
+    pinned = query + "&pin=N:400;trials:5000;methods:sbl"
+    with monkeypatch.context() as patch:
+        patch.setattr(scheduler, "request", lambda _, demand, *more, **keywords: asked.append(demand))
+        ask(client, pinned, run=True)
+    assert {cell.point["N"] for cell in asked[0]} == {20}
+    finished(client, query)
+    assert ask(client, pinned, run=True)["status"] == "running"
