@@ -16,24 +16,63 @@
   }
 
   function addressOf(file) {
-    const { path, link } = sparsedash.live.latest;
-    return `export/${path && `${path}/`}${file}${link}`;
+    const { path, query, upload } = sparsedash.live.address();
+    const asked = new URLSearchParams(query);
+    if (upload) asked.set("upload", upload);
+    return `export/${path && `${path}/`}${file}?${asked}`;
   }
 
-  document.addEventListener("sparsedash-drawn", () => {
-    all("[data-download]").forEach((a) => (a.href = addressOf(a.dataset.download)));
+  const pointDownloads = () => all("[data-download]").forEach((a) => (a.href = addressOf(a.dataset.download)));
+  const textOf = async (address) => (await sparsedash.files.request("GET", address)).response.text();
+
+  // Left to the browser, a failed download would say nothing on the page, and a busy server would be a failure.
+  async function download(link) {
+    const { request, say } = sparsedash.files;
+    let queued = false;
+    const onqueued = () => {
+      queued = true;
+      say("The server is busy. Your download is queued, and starts by itself.");
+    };
+    link.ariaBusy = "true";
+    try {
+      const call = await request("GET", link.href, { onqueued });
+      const [, name] = call.getResponseHeader("Content-Disposition").match(/filename="?([^";]+)/);
+      const href = URL.createObjectURL(call.response);
+      Object.assign(element("a"), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      if (queued || byId("export").open) say("");
+    } catch (error) {
+      say(`The download failed: ${error.message}`);
+    } finally {
+      link.ariaBusy = null;
+    }
+  }
+
+  document.addEventListener("sparsedash-drawn", pointDownloads);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-download], a[data-format]");
+    if (!link) return;
+    event.preventDefault();
+    if (sparsedash.live.address()) pointDownloads();
+    if (!link.ariaBusy) download(link);
   });
 
-  actions.export = async ({ value: name }) => {
+  let openings = 0; // A late answer must not fill the dialog of another chart.
+  actions.export = ({ value: name }) => {
+    if (!sparsedash.live.address()) return;
+    const opening = ++openings;
     const address = (suffix) => addressOf(`${name}.${suffix}`);
     all("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
     byId("export-title").textContent = `Export: ${byId(`${name}-title`).textContent}`;
-    byId("export-recipe").textContent = "";
-    byId("export-table").replaceChildren();
     byId("export").showModal();
-    const [recipe, numbers] = await Promise.all(["txt", "json"].map((suffix) => fetch(address(suffix))));
-    byId("export-recipe").textContent = await recipe.text();
-    byId("export-table").replaceChildren(numbers.ok ? table((await numbers.json()).rows) : await numbers.text());
+    sparsedash.files.say("");
+    const fill = async (id, suffix, read) => {
+      byId(id).replaceChildren("Loading…");
+      const content = await textOf(address(suffix)).then(read, (error) => `This could not be loaded: ${error.message}`);
+      if (opening === openings) byId(id).replaceChildren(content);
+    };
+    fill("export-recipe", "txt", (text) => text);
+    fill("export-table", "json", (text) => table(JSON.parse(text).rows));
   };
   actions.close = (button) => button.closest("dialog").close();
   document.addEventListener("click", ({ target }) => target.tagName === "DIALOG" && target.close());

@@ -13,6 +13,7 @@
   let movedAt = 0;
   let timer;
   let shown = {};
+  let greeting = []; // Notes for the page that is being opened.
   let frame = {}; // The last reply that had something to draw: its progress, and when it came.
 
   function later(action, delay) {
@@ -23,8 +24,7 @@
   function send(progress = {}, patience = LOST_MS) {
     if (!place) return;
     if (sent.order !== order) sent = { order, at: performance.now(), answered: false };
-    const query = place.query ?? new URLSearchParams(live.state).toString();
-    const body = { path: place.path, query, tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
+    const body = { ...live.address(), tab: TAB, order, run, held: sparsedash.charts.heldRanges() };
     const call = { method: "POST", headers: { "Content-Type": "application/json" } };
     const number = ++calls;
     // Not a Dash callback: passing through Dash's store cost 70 ms a round trip. The timer below covers a failure.
@@ -96,7 +96,9 @@
   function receive(reply) {
     if (reply.order === undefined) {
       clearTimeout(timer);
-      return setStatus(reply);
+      if (!reply.outdated || !place) return setStatus(reply);
+      // The choice of variables was made for the file that has gone.
+      return live.go(place.path + (place.path === "data/compare" ? location.search : ""), [reply.message]);
     }
     if (!place) return;
     sent.answered = true;
@@ -171,6 +173,17 @@
     targets: {},
     move,
     refresh,
+    // What the page shows now, even if nothing is drawn yet.
+    address: () =>
+      place && {
+        path: place.path,
+        query: place.query ?? new URLSearchParams(live.state).toString(),
+        upload: document.querySelector("[data-upload]")?.dataset.upload,
+      },
+    go(address, notes) {
+      greeting = notes;
+      sparsedash.page.go(address);
+    },
     // Replace the whole state with that of a link.
     load(query) {
       run = null;
@@ -186,10 +199,12 @@
       sent.answered = true;
       live.state = { ...opened?.state };
       place = opened?.state ? { path: opened.path, panels: opened.panels } : null;
-      if (!place) return;
-      sparsedash.controls.reset();
-      sparsedash.controls.show(live.state);
-      live.load(opened.query);
+      if (place) {
+        sparsedash.controls.reset();
+        sparsedash.controls.show(live.state);
+        live.load(opened.query);
+      }
+      if (opened && greeting.length) sparsedash.page.note(greeting.splice(0));
     },
   });
 })();

@@ -1,37 +1,50 @@
 // Sending a visitor's files, by the button or by dropping them anywhere on the Your data page.
 (() => {
   const { byId, actions } = sparsedash;
-  const HEADERS = { "X-Sparsedash": "1" };
   const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, hidden: true });
   document.body.append(picker);
 
-  function send(files) {
+  let latest = 0; // When the last files were chosen. Only their upload may take over the page.
+
+  async function send(files) {
     const zone = byId("drop");
     if (!zone || !files.length) return;
-    const form = new FormData();
-    for (const file of files) form.append("files", file);
-    if (files.reduce((bytes, file) => bytes + file.size, 0) > zone.dataset.limit) return sparsedash.page.note([zone.dataset.refusal]);
+    const { request, say } = sparsedash.files;
+    if (files.reduce((bytes, file) => bytes + file.size, 0) > zone.dataset.limit) return say(zone.dataset.refusal);
 
-    const label = zone.querySelector("button");
-    const call = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-    call.upload.onprogress = ({ loaded, total }) => {
-      label.textContent = loaded < total ? `Sending ${Math.round((100 * loaded) / total)}%` : "Reading…";
-    };
-    call.onloadend = () => {
-      label.textContent = "Choose files";
-      if (call.status !== 200) return sparsedash.page.note([call.response?.message ?? "The upload did not get through. Check the connection and try again."]);
-      const here = location.pathname.endsWith("/compare") ? location.search : "";
-      sparsedash.page.go(call.response.estimates ? `data/compare${here}` : "data/upload");
-    };
-    call.open("POST", "upload");
-    Object.entries(HEADERS).forEach((header) => call.setRequestHeader(...header));
-    call.send(form);
+    const chosen = (latest = Math.max(Date.now(), latest + 1));
+    const names = files.map((file) => file.name).join(", ");
+    const settings = location.pathname.endsWith("/compare") ? location.search : "";
+    const body = new FormData();
+    for (const file of files) body.append("files", file);
+    const label = (text) => chosen === latest && byId("drop")?.querySelector("button").replaceChildren(text);
+    const onqueued = () => label("Queued…");
+    const onprogress = ({ loaded, total }) => label(loaded < total ? `Sending ${Math.round((100 * loaded) / total)}%` : "Reading…");
+    say("");
+    label("Sending…");
+    try {
+      await request("GET", "upload", { onqueued });
+      const call = await request("POST", `upload?${new URLSearchParams({ chosen, settings })}`, { body, onprogress, onqueued });
+      const { address } = JSON.parse(await call.response.text());
+      if (chosen !== latest) return;
+      if (byId("drop")) sparsedash.page.go(address);
+      else say(`${names} has arrived, and is under Your data.`);
+    } catch (error) {
+      say(error.message.includes(files[0].name) ? error.message : `${names}: ${error.message}`);
+    } finally {
+      label("Choose files");
+    }
   }
 
   actions.choose = () => picker.click();
   actions.forget = async () => {
-    await fetch("upload", { method: "DELETE", headers: HEADERS });
-    sparsedash.page.go("data/upload");
+    const { path, upload } = sparsedash.live.address();
+    try {
+      await sparsedash.files.request("DELETE", `upload?${new URLSearchParams({ path, upload })}`);
+      sparsedash.page.go(path);
+    } catch (error) {
+      sparsedash.files.say(`Nothing was deleted. ${error.message}`);
+    }
   };
   picker.addEventListener("change", () => {
     send([...picker.files]);

@@ -1,10 +1,10 @@
 """Comparing a solver that stays on its owner's machine: they download the problems, and upload the estimates."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -12,11 +12,12 @@ from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.cell import Cell, Samples
 from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.method import Method
-from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
+from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.own.cells import UploadedEstimatesCell
+from sparsedash.own.tags import draws_in, draws_of, is_tag_of, tag_for
 from sparsedash.own.uploads import Dataset
-from sparsedash.params import Values
+from sparsedash.params import Values, spell
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.views.base import Canvas, Drawing
 from sparsedash.views.sweeps import Curves
@@ -26,25 +27,30 @@ _MOST_VALUES = 4_000_000
 UPLOADED = Solver(key="yours", label="Yours", compute=Solution.direct, private=True, seconds=lambda _: 2e-5)
 
 
+def _listed(settings: Values) -> str:
+    return ", ".join(f"{name} = {spell(value)}" for name, value in settings.items())
+
+
 class Comparison(Curves):
     def __init__(self, settings: Values, dataset: Dataset | None) -> None:
         super().__init__({**settings, "model": "sparse", "sweep": "snr", "snr": 20.0}, SNRS)
         self.settings, self.dataset = settings, dataset
         self.shape = (settings["N"], settings["trials"], len(SNRS))
-        self.tag = zlib.crc32(repr([settings[name] for name in (*MATRIX_SETTINGS, "L", "trials")]).encode())
         self.fault = None
-        if dataset and "estimates" in dataset.shapes:
+        if dataset and dataset.holds_answers:
             self.fault = self._fault(dataset)
             if not self.fault:
                 self.sweep = replace(self.sweep, extra=(UPLOADED,), make_cell=self._cell)
                 self.demand = self.sweep.demand
 
     def _fault(self, dataset: Dataset) -> str | None:
-        if np.prod(dataset.shapes.get("tag", 0)) != 1:
+        if "tag" not in dataset.shapes:
             return "The upload has no “tag”. Save it with the estimates, so that they can be matched to their problems."
-        if dataset.load(["tag"])["tag"].item() != self.tag:
+        if not is_tag_of(dataset, self.settings):
+            if needed := {name: value for name, value in draws_of(dataset).items() if value != self.settings[name]}:
+                return f"Your answers are for other settings, so they are not shown. They need {_listed(needed)}."
             return (
-                "The uploaded estimates are for other settings than these, so they are not shown. Go back to the"
+                "Your answers are for other settings than these, and their “tag” does not say which. Go back to the"
                 " settings of your download, or download these problems and solve them."
             )
         if dataset.shapes["estimates"] != self.shape:
@@ -66,7 +72,8 @@ class Comparison(Curves):
         matrix, truth = matrix_at(points[0]), draw_truth(points[0], range(self.shape[1]))
         noise = [noise_variance(point) for point in points]
         Y = np.stack([truth.measure(matrix, noise_var).T for noise_var in noise], axis=2)
-        return {"A": matrix.A, "Y": Y, "noise_var": np.array(noise), "snr_db": np.array(SNRS), "tag": float(self.tag)}
+        about = {"settings": _listed(draws_in(self.settings)), "tag": tag_for(self.settings)}
+        return {"A": matrix.A, "Y": Y, "noise_var": np.array(noise), "snr_db": np.array(SNRS), **about}
 
     def recipe(self) -> str:
         return "sparsedash sweep --own my_solvers.py:my_solver\n"
@@ -79,6 +86,7 @@ class Comparison(Curves):
 
 @lru_cache(maxsize=32)
 def comparison_exhibit(dataset: Dataset | None) -> Exhibit:
+    draws = {name: spell(value) for name, value in draws_of(dataset).items()}
     return Exhibit(
         "compare",
         "Your solver",
@@ -89,4 +97,5 @@ def comparison_exhibit(dataset: Dataset | None) -> Exhibit:
         options={"dataset": dataset},
         assumed={"trials": 50, "support": "none", "methods": ("gamp", "sbl", "genie")},
         controls=("N", "M", "L", "trials", "seed", "matrix", "field"),
+        shortcuts={"Use the settings of my answers": urlencode(draws)} if draws else {},
     )

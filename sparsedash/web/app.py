@@ -12,11 +12,12 @@ from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import processes_that_fit, usable_cores
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.compute.store import cache_root, open_store
+from sparsedash.compute.store import open_store
 from sparsedash.own.uploads import Uploads
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.hosting import harden, path_prefix
+from sparsedash.web.queueing import MOST_IN_ALL_LINES, Allowance, Line
 from sparsedash.web.service import Service
 from sparsedash.web.sharing import preview_tags, serve_qr_codes
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
@@ -78,11 +79,12 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     _connect(app)
 
     server = app.server
-    service = server.extensions["sparsedash"] = Service(scheduler, Uploads(cache_root() / "sparsedash-uploads"))
+    service = server.extensions["sparsedash"] = Service(scheduler, Uploads())
     harden(server, app.csp_hashes())
     serve_static(server)
-    serve_downloads(server, service)
-    accept_uploads(server, service)
+    threads = Allowance(MOST_IN_ALL_LINES)
+    serve_downloads(server, service, Line(threads))
+    accept_uploads(server, service, Line(threads))
     serve_qr_codes(server)
 
     @server.before_request

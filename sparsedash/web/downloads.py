@@ -7,8 +7,8 @@ from sparsedash.files.export import MEDIA_TYPES, Export, choose_panel
 from sparsedash.own.comparison import Comparison
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.exhibits import sample_arrays
-from sparsedash.web.hosting import at_most
-from sparsedash.web.places import NOT_FOUND, exhibit_at
+from sparsedash.web.places import NOT_FOUND, exhibit_at, why_outdated
+from sparsedash.web.queueing import Line
 from sparsedash.web.screen import Screen, open_screen
 from sparsedash.web.service import Service
 
@@ -25,15 +25,17 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
     return Export(screen.exhibit, view, samples, choose_panel(view, name)).to_bytes(suffix)
 
 
-def serve_downloads(server: Flask, service: Service) -> None:
+def serve_downloads(server: Flask, service: Service, line: Line) -> None:
     @server.get("/export/<name>.<suffix>", defaults={"path": ""})
     @server.get("/export/<path:path>/<name>.<suffix>")
-    @at_most(4)
     def download(path: str, name: str, suffix: str) -> Response:
         if (exhibit := exhibit_at(path)) is None:
             return Response(NOT_FOUND, 404, mimetype="text/plain")
+        if why := why_outdated(path, request.args.get("upload")):
+            return Response(why, 409, mimetype="text/plain")
         try:
-            content = _content(open_screen(exhibit, request.query_string.decode()), name, suffix, service)
+            with line.place(), line.turn():
+                content = _content(open_screen(exhibit, request.query_string.decode()), name, suffix, service)
         except ValueError as error:
             return Response(str(error), 400, mimetype="text/plain")
         response = Response(content, mimetype=MEDIA_TYPES.get(suffix, "application/octet-stream"))

@@ -2,9 +2,7 @@
 
 import logging
 import os
-import threading
 from collections.abc import Callable, Iterable
-from functools import wraps
 from typing import Any
 
 from flask import Flask, Response, abort, request
@@ -14,6 +12,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from sparsedash.params import Number
 
 MOST_BODY_BYTES = 64 * 1024
+STALLED_SECONDS = 20
 PROXIES = Number("SPARSEDASH_PROXIES", "", 0, "", (0, 10), whole=True)
 log = logging.getLogger(__name__)
 
@@ -35,23 +34,10 @@ def _mounted(application: Callable[..., Iterable[bytes]], prefix: str) -> Callab
     return serve
 
 
-def at_most(count: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Refuses a slow request when `count` are under way, so that they cannot take every thread."""
-    places = threading.BoundedSemaphore(count)
-
-    def limit(view: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(view)
-        def limited(*arguments: Any, **keywords: Any) -> Any:
-            if not places.acquire(timeout=0.5):
-                abort(503, f"This server handles {count} of these at a time. Try again in a moment.")
-            try:
-                return view(*arguments, **keywords)
-            finally:
-                places.release()
-
-        return limited
-
-    return limit
+def _limit_silence(seconds: float | None) -> None:
+    """Gunicorn would wait for the rest of a body for good. Waitress has all of it before the app is called."""
+    if connection := request.environ.get("gunicorn.socket"):
+        connection.settimeout(seconds)
 
 
 def harden(server: Flask, script_hashes: Iterable[str]) -> None:
@@ -66,9 +52,14 @@ def harden(server: Flask, script_hashes: Iterable[str]) -> None:
     )
 
     @server.before_request
-    def refuse_compressed() -> None:
+    def guard_body() -> None:
+        _limit_silence(STALLED_SECONDS)
         if request.content_encoding:
             abort(415, "Compressed request bodies are not accepted.")
+
+    @server.teardown_request
+    def let_reply_take_its_time(_: BaseException | None) -> None:
+        _limit_silence(None)
 
     @server.after_request
     def protect(response: Response) -> Response:
@@ -81,6 +72,6 @@ def harden(server: Flask, script_hashes: Iterable[str]) -> None:
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:
         if isinstance(error, HTTPException):
-            return Response(error.description, error.code, mimetype="text/plain")
+            return Response(error.description, error.code, error.get_headers(), mimetype="text/plain")
         log.error("%s %r failed", request.method, request.path, exc_info=error)
         return Response("The server could not handle this request.", 500, mimetype="text/plain")

@@ -15,7 +15,7 @@ from sparsedash.files.recipe import local_command
 from sparsedash.views.base import Canvas, View
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
-from sparsedash.web.places import NOT_FOUND, Place, exhibit_at
+from sparsedash.web.places import NOT_FOUND, Place, exhibit_at, why_outdated
 from sparsedash.web.screen import open_screen
 
 ASK_ABOVE_SECONDS = 30
@@ -48,6 +48,8 @@ class Request(Place):
     """Some simulated curve has not been drawn for this move yet."""
     run: bool | None = None
     """True after Run, and False after Stop."""
+    upload: Name | None = None
+    """The mark of the upload that the page was laid out for."""
     dark: bool = False
     compact: bool = False
     sizes: dict[Name, tuple[Pixels, Pixels]] = Field({}, max_length=20)
@@ -121,6 +123,8 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
     except ValidationError as error:
         fault = error.errors()[0]
         return {"status": "error", "message": f"Bad request: {'.'.join(map(str, fault['loc'][:1]))}: {fault['msg']}"}
+    if why := why_outdated(request.path, request.upload):
+        return {"status": "error", "message": why, "outdated": True}
     if (exhibit := exhibit_at(request.path)) is None:
         return {"status": "error", "message": NOT_FOUND}
 

@@ -10,9 +10,14 @@ from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.own.comparison import comparison_exhibit
 from sparsedash.own.exhibits import SAMPLE, file_exhibit
-from sparsedash.own.uploads import Uploads
+from sparsedash.own.tags import draws_of
+from sparsedash.own.uploads import Dataset, Uploads
+from sparsedash.params import Values
+from sparsedash.web.links import write_link
 
-COOKIE = "sparsedash-upload"
+YOUR_FILE, COMPARE = "data/upload", "data/compare"
+COOKIES = {YOUR_FILE: "sparsedash-upload", COMPARE: "sparsedash-answers"}
+"""By the page that shows the upload. A visitor has one of each, so answers do not replace A and y."""
 NOT_FOUND = "There is no such page, or its upload has expired."
 _FIXED = {
     "data": file_exhibit(SAMPLE),
@@ -32,19 +37,35 @@ class Place(BaseModel):
     sent: int = Field(0, ge=0, lt=2**53)
 
 
-def _uploads() -> Uploads:
-    store: Uploads = current_app.extensions["sparsedash"].uploads
-    return store
+def own_token(path: str) -> str | None:
+    return request.cookies.get(COOKIES[path]) if path in COOKIES else None
 
 
-def own_token() -> str | None:
-    return request.cookies.get(COOKIE)
+def upload_at(path: str) -> Dataset | None:
+    uploads: Uploads = current_app.extensions["sparsedash"].uploads
+    return uploads.find(own_token(path))
+
+
+def why_outdated(path: str, mark: str | None) -> str | None:
+    """Tabs share their cookies, so each says which upload it was laid out for. None if that is still the one."""
+    dataset = upload_at(path)
+    if not mark or (dataset and dataset.mark == mark):
+        return None
+    if dataset:
+        return f"The upload that this tab showed has since been replaced by {dataset.title}."
+    return "The upload that this tab showed has expired, or was deleted."
+
+
+def answers_address(answers: Dataset | None, settings: Values | None = None) -> str:
+    """Where these answers are drawn: the Your solver page, at the settings of their problems."""
+    exhibit = comparison_exhibit(answers)
+    return COMPARE + write_link({**(settings or exhibit.complete({})), **draws_of(answers)}, exhibit)
 
 
 def exhibit_at(path: str) -> Exhibit | None:
-    if path == "data/compare":
-        return comparison_exhibit(_uploads().find(own_token()))
-    if path == "data/upload":
-        dataset = _uploads().find(own_token())
+    if path == COMPARE:
+        return comparison_exhibit(upload_at(path))
+    if path == YOUR_FILE:
+        dataset = upload_at(path)
         return file_exhibit(dataset) if dataset else None
     return _FIXED.get(path)

@@ -26,8 +26,9 @@ class Service:
 
     def stop(self) -> None:
         self._stopping.set()
+        # Uploads go first, since a process that is slow to stop gets killed.
+        self.uploads.close()
         self.scheduler.close()
-        self.uploads.delete_own()
 
     def finish(self, visitor: str, demand: Demand, patience: float) -> dict[str, Samples]:
         self.scheduler.request(visitor, demand, seconds=patience)

@@ -51,3 +51,50 @@ def test_a_local_function_joins_the_dashboard(visit, tmp_path):
     with running_server(tmp_path, command) as server:
         here = visit("/?methods=matched,genie&trials=4", origin=server.url).settle()
         assert len(here.traces()["matched"]["y"]) == 11 and "matched is" in here.text("#finding")
+
+
+def test_two_tabs_a_busy_server_and_requests_that_fail(visit, server, tmp_path):
+    A, _, y = planted()
+    for name, sign in (("first", 1), ("second", -1)):
+        np.savez(tmp_path / f"{name}.npz", A=A, y=sign * y)
+    here = visit("/data/upload")
+    busy = {"status": 503, "headers": {"Retry-After": "1"}}
+    here.page.route("**/upload?chosen*", lambda route: route.fulfill(**busy), times=1)
+    here.page.wait_for_selector("#drop")
+    here.page.set_input_files("input[type=file]", tmp_path / "first.npz")
+    here.page.wait_for_selector("h1:has-text('first.npz')")
+    here.settle()
+
+    file = {"name": "second.npz", "mimeType": "application/zip", "buffer": (tmp_path / "second.npz").read_bytes()}
+    here.page.request.post(server.url + "/upload", headers={"X-Sparsedash": "1"}, multipart={"files": file})
+    here.page.click(f"[data-download='estimate-{DEFAULT_SOLVER}.mat']")
+    here.page.wait_for_selector("#notes:has-text('download failed'):has-text('replaced by second.npz')")
+    here.page.select_option("#select-joint", "yes")
+    here.page.wait_for_selector("h1:has-text('second.npz')")
+    assert "replaced by second.npz" in here.settle().text("#notes")
+
+    here.page.route("**/upload?path*", lambda route: route.abort())
+    here.page.click("text=Delete my file now")
+    here.page.wait_for_selector("#notes:has-text('Nothing was deleted')")
+    here.page.route("**/export/**", lambda route: route.fulfill(status=502, content_type="text/html", body="<p>"))
+    here.page.click("button.export[value=spikes]")
+    here.page.wait_for_selector("#export-table:has-text('502')")
+    here.page.click("[data-format=pdf]")
+    here.page.wait_for_selector("#export-note:has-text('The download failed: The server answered 502')")
+    here.faults[:] = [fault for fault in here.faults if not fault.startswith("Failed to load resource")]
+
+
+def test_nothing_of_earlier_settings_stays_once_the_page_waits_or_fails(visit):
+    here = visit("/?methods=sbl,genie&trials=4").settle()
+    here.page.evaluate("sparsedash.live.load('methods=sbl,genie&N=400&trials=5000')")
+    here.settle("waiting", N=400)
+    assert "sbl" not in here.traces()
+
+    here.page.route("**/live", lambda route: route.fulfill(status=500, body="It broke."))
+    here.page.click("#run")
+    here.settle("error").page.wait_for_function("() => !document.querySelector('#finding').innerText.trim()")
+    assert here.page.locator("#mse-chart .trace").count() == 0
+    here.page.unroute("**/live")
+    here.page.evaluate("sparsedash.live.load('methods=sbl,genie&trials=4')")
+    assert "sbl" in here.settle(N=100).traces()
+    here.faults[:] = [fault for fault in here.faults if not fault.startswith("Failed to load resource")]

@@ -1,19 +1,22 @@
 import io
 import os
+import re
 import shlex
 import time
 
 import numpy as np
 import pytest
+from scipy.io import loadmat, savemat
 
 import sparsedash
 from sparsedash.cli import main
-from sparsedash.own.uploads import KEPT_SECONDS
+from sparsedash.own.uploads import KEPT_SECONDS, Uploads
 from sparsedash.web.app import create_app
-from tests.helpers import planted, relative_error
+from tests.helpers import ROOT, planted, relative_error
 from tests.web.client import ask, finished
 
 A, X, Y = planted()
+OURS = {"X-Sparsedash": "1"}
 
 
 @pytest.fixture
@@ -24,10 +27,10 @@ def server(scheduler, tmp_path, monkeypatch):
     return server
 
 
-def upload(client, name="problem.npz", content=None, **arrays):
+def upload(client, name="problem.npz", content=None, query=None, **arrays):
     np.savez(packed := io.BytesIO(), **arrays)
     file = (io.BytesIO(content or packed.getvalue()), name)
-    return client.post("/upload", data={"files": file}, headers={"X-Sparsedash": "1"})
+    return client.post("/upload", data={"files": file}, headers=OURS, query_string=query)
 
 
 def test_an_upload_is_solved_for_its_owner_and_for_nobody_else(server, tmp_path):
@@ -131,7 +134,7 @@ def test_variables_that_do_not_fit_come_with_a_way_out(server, arrays, query, wa
 )
 def test_a_refused_file_comes_with_a_way_out(server, files, way_out):
     sent = [(io.BytesIO(content), name) for name, content in files.items()]
-    response = server.test_client().post("/upload", data={"files": sent}, headers={"X-Sparsedash": "1"})
+    response = server.test_client().post("/upload", data={"files": sent}, headers=OURS)
     assert response.status_code == 400 and way_out in response.json["message"]
 
 
@@ -154,14 +157,14 @@ def test_a_nan_in_a_variable_with_no_role_does_no_harm(server):
 def test_oversized_and_cross_site_uploads_are_refused(server):
     client = server.test_client()
     assert client.post("/upload").status_code == 403
-    huge = client.post("/upload", headers={"X-Sparsedash": "1"}, environ_overrides={"CONTENT_LENGTH": str(2**30)})
+    huge = client.post("/upload", headers=OURS, environ_overrides={"CONTENT_LENGTH": str(2**30)})
     assert huge.status_code == 413 and "256 MB" in huge.json["message"]
 
 
 def test_estimates_made_elsewhere_are_scored_on_the_same_draws(server):
     client, query = server.test_client(), "N=30&trials=5&methods=omp"
     problems = np.load(io.BytesIO(client.get(f"/export/data/compare/problems.npz?{query}").data))
-    assert set(problems) == {"A", "Y", "noise_var", "snr_db", "tag"}
+    assert set(problems) == {"A", "Y", "noise_var", "snr_db", "settings", "tag"}
     pages = zip(problems["Y"].transpose(2, 0, 1), problems["noise_var"], strict=True)
     estimates = [
         sparsedash.solve(problems["A"], page, "omp", noise_var=noise, rescale=False).x for page, noise in pages
@@ -208,3 +211,108 @@ def test_a_column_of_zeros_costs_a_sweep_only_its_own_entry(server, solver):
     rows = client.get("/export/data/upload/mse.json" + reply["link"]).json["rows"]
     at_20_db = {row["method"]: row for row in rows if row["snr_db"] == 20}
     assert at_20_db[solver]["failed"] == 0 and at_20_db[solver]["mse_db"] < at_20_db["genie"]["mse_db"] + 1
+
+
+def laid_out(client, path, query=""):
+    """The text of a page's layout, as the browser gets it before anything is drawn."""
+    body = {
+        "output": "..page.children...opened.data..",
+        "outputs": [{"id": "page", "property": "children"}, {"id": "opened", "property": "data"}],
+        "inputs": [{"id": "route", "property": "data", "value": {"path": path, "query": query}}],
+    }
+    return str(client.post("/_dash-update-component", json=body).json)
+
+
+def links(layout, start):
+    return re.findall(f"'href': '({start}[^']*)'", layout)
+
+
+def yours(client, address):
+    reply = finished(client, address.partition("?")[2], path="data/compare")
+    return next((trace["y"] for trace in reply["charts"]["mse-chart"]["data"] if trace.get("meta") == "yours"), None)
+
+
+def test_a_tab_never_gets_the_file_that_replaced_its_own(server):
+    upload(client := server.test_client(), "first.npz", A=A, y=Y)
+    layout = laid_out(client, "data/upload", "solvers=omp")
+    (mark,) = re.findall("'data-upload': '(\\w+)'", layout)
+    (link,) = links(layout, "export/data/upload/estimate-omp.npz")
+    finished(client, "solvers=omp", path="data/upload", upload=mark)
+    assert relative_error(np.load(io.BytesIO(client.get(link).data))["x"], X) < 0.03
+
+    upload(client, "second.npz", A=A, y=-Y)
+    finished(client, "solvers=omp", path="data/upload")
+    reply, download = ask(client, "solvers=omp", path="data/upload", upload=mark), client.get(link)
+    assert reply["outdated"] and "charts" not in reply and "replaced by second.npz" in reply["message"]
+    assert download.status_code == 409 and "replaced by second.npz" in download.text
+    assert client.delete(f"/upload?path=data/upload&upload={mark}", headers=OURS).status_code == 409
+    assert "second.npz" in laid_out(client, "data/upload")
+
+
+def test_links_are_right_before_the_first_draw(server):
+    (link,) = links(laid_out(client := server.test_client(), "data/compare", "N=30"), ".{0,20}problems.npz")
+    assert np.load(io.BytesIO(client.get(link).data))["A"].shape[1] == 30
+
+
+def test_an_upload_that_arrives_late_does_not_replace_one_chosen_after_it(server, tmp_path):
+    (client := server.test_client()).get("/upload", headers=OURS)
+    upload(client, "later.npz", query={"chosen": 2000}, A=A, y=Y)
+    slow = upload(client, "slow.npz", query={"chosen": 1000}, A=A, y=-Y)
+    assert slow.status_code == 409 and "slow.npz was not kept" in slow.json["message"]
+    assert "later.npz" in laid_out(client, "data/upload")
+
+    # One that set off before the other arrived does not carry its cookie, and still replaces it.
+    client.delete_cookie("sparsedash-upload")
+    assert upload(client, "last.npz", query={"chosen": 3000}, A=A, y=Y).status_code == 200
+    assert len(list((tmp_path / "sparsedash-uploads").iterdir())) == 1
+
+
+def test_answers_bring_their_settings_back_and_leave_the_visitors_file_alone(server):
+    upload(client := server.test_client(), "mine.npz", A=A, y=Y)
+    query = "N=12&M=9&L=2&trials=3&seed=4000000000&field=real&matrix=conditioned&condition=31.7"
+    problems = loadmat(io.BytesIO(client.get(f"/export/data/compare/problems.mat?{query}").data))
+    assert "M = 9" in problems["settings"][0]
+    savemat(answers := io.BytesIO(), {"estimates": np.zeros((12, 3, 11)), "tag": problems["tag"]})
+    address = upload(client, "answers.mat", answers.getvalue()).json["address"]
+
+    assert set(address.partition("?")[2].split("&")) == {*query.split("&"), "v=1"} and yours(client, address)
+    layout = laid_out(client, "data/upload")
+    assert "mine.npz" in layout and links(layout, "data/compare") == [address]
+    moved = finished(client, query + "&seed=2&methods=genie", path="data/compare")
+    assert "They need seed = 4000000000." in str(moved["content"]["remarks"])
+    client.delete("/upload?path=data/compare", headers=OURS)
+    assert yours(client, address) is None and "mine.npz" in laid_out(client, "data/upload")
+
+
+def test_the_tag_keeps_its_meaning(server):
+    query = "N=12&M=8&L=2&trials=2&seed=7&field=real&matrix="
+    for place, matrix in enumerate(["gaussian", "sign", "fourier", "steering", "conditioned"]):
+        file = server.test_client().get(f"/export/data/compare/problems.npz?{query}{matrix}").data
+        assert np.load(io.BytesIO(file))["tag"][1:].tolist() == [12, 8, 1, 7, place, 100, 2, 2]
+
+
+def test_answers_whose_tag_is_only_a_checksum_still_open(server):
+    """The file and its curve were made by commit 54eecfc, with the pseudoinverse as the solver."""
+    content = (ROOT / "tests/reference/answers-with-checksum.npz").read_bytes()
+    curve = pytest.approx([14.044, 9.65, 5.256, 1.213, -1.534, -2.736, -3.081, -3.135, -3.12, -3.098, -3.081], abs=1e-3)
+    client, query = server.test_client(), "?N=12&M=8&L=2&trials=2&seed=7&field=real&methods=genie"
+    upload(client, content=content)
+    assert yours(client, query) == curve
+    assert "does not say which" in str(finished(client, query + "&seed=8", path="data/compare")["content"]["remarks"])
+
+    upload(client, content=content, query={"settings": query})
+    assert yours(client, links(laid_out(client, "data"), "data/compare")[0] + "&methods=genie") == curve
+
+
+@pytest.mark.parametrize("tag", [np.nan, 1j, [1, 2], np.full(9, np.inf), np.full(9, 1e300), -np.ones((30, 30))])
+def test_a_damaged_tag_is_explained(server, tag):
+    assert upload(client := server.test_client(), estimates=np.ones((12, 2, 11)), tag=tag).status_code == 200
+    assert "“tag”" in str(finished(client, "N=12&trials=2&methods=genie", path="data/compare")["content"]["remarks"])
+
+
+def test_a_stopping_server_takes_no_more_and_spares_the_uploads_of_another(server, tmp_path):
+    others = Uploads().create("127.0.0.1")
+    upload(client := server.test_client(), A=A, y=Y)
+    server.extensions["sparsedash"].stop()
+    assert "stopping" in upload(client, A=A, y=Y).json["message"]
+    assert list((tmp_path / "sparsedash-uploads").iterdir()) == [others]

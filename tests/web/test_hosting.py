@@ -1,7 +1,13 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import partial
+
 import pytest
 from flask_compress import flask_compress
 
 from sparsedash.compute import turns
+from sparsedash.web import queueing
 from sparsedash.web.static import PLOTLY_PATH
 from tests.web.client import ask
 
@@ -46,3 +52,24 @@ def test_static_files_are_compressed_once_and_kept(client, monkeypatch):
     monkeypatch.setattr(flask_compress, "_compress_data", None)
     assert client.get(PLOTLY_PATH, headers={"Accept-Encoding": "gzip"}).data == first.data
     assert first.content_encoding == "gzip" and first.cache_control.max_age > 10**7
+
+
+def test_a_full_line_says_when_to_come_back_and_leaves_room_for_the_rest(client, monkeypatch):
+    entered, leave = threading.Semaphore(0), threading.Event()
+
+    def held_up(line):
+        entered.release()
+        leave.wait()
+        return nullcontext()
+
+    monkeypatch.setattr(queueing.Line, "turn", held_up)
+    with ThreadPoolExecutor(queueing.MOST_IN_LINE) as threads:
+        export = partial(client.application.test_client().get, "/export/data/sample.npz")
+        waiting = [threads.submit(export) for _ in range(queueing.MOST_IN_LINE)]
+        try:
+            assert all(entered.acquire(timeout=60) for _ in waiting)
+            refused, room = export(), client.get("/upload", headers={"X-Sparsedash": "1"})
+        finally:
+            leave.set()
+    assert (refused.status_code, refused.headers["Retry-After"], refused.mimetype) == (503, "2", "text/plain")
+    assert {room.status_code, *(each.result().status_code for each in waiting)} == {200}

@@ -3,27 +3,30 @@
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.own.comparison import Comparison
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.uploads import KEPT_SECONDS
 from sparsedash.solvers import SOLVERS
 from sparsedash.web.controls import aria, button, data, when
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
+from sparsedash.web.places import COMPARE, YOUR_FILE, answers_address, upload_at
 from sparsedash.web.screen import Screen
 from sparsedash.web.uploading import MOST_UPLOAD_BYTES, TOO_LARGE
 
 SOURCES = {
-    "data/upload": "Your file",
+    YOUR_FILE: "Your file",
     "data": "Spikes",
     "data/mri": "MRI",
     "data/radar": "Radar",
-    "data/compare": "Your solver",
+    COMPARE: "Your solver",
 }
 
 
 def _strip(path: str) -> Component:
-    tabs = [route(name, address, **aria(current=str(address == path).lower())) for address, name in SOURCES.items()]
+    tabs = [
+        route(name, answers_address(upload_at(to)) if to == COMPARE else to, **aria(current=str(to == path).lower()))
+        for to, name in SOURCES.items()
+    ]
     terms = (
         f".mat, .npz, .npy or CSV, up to {MOST_UPLOAD_BYTES // 2**20} MB. Only this browser can see it, no link holds"
         f" it, and it is deleted after {KEPT_SECONDS // 60} minutes."
@@ -41,27 +44,33 @@ def _strip(path: str) -> Component:
     )
 
 
-def _files(title: str, name: str, suffixes: tuple[str, ...], condition: str = "") -> Component:
-    links = [
-        html.A(f".{s}", href=f"export/data/{name}.{s}", download="", **data(download=f"{name}.{s}")) for s in suffixes
-    ]
-    return html.Div([html.Span(title), *links], className="downloads", **when(condition))
+def _downloads(screen: Screen, path: str, mark: str) -> list[Component]:
+    query = "&".join(filter(None, [screen.link.removeprefix("?"), mark and f"upload={mark}"]))
 
+    def files(title: str, name: str, suffixes: tuple[str, ...], condition: str = "") -> Component:
+        links = [
+            html.A(f".{s}", href=f"export/{path}/{name}.{s}?{query}", download="", **data(download=f"{name}.{s}"))
+            for s in suffixes
+        ]
+        return html.Div([html.Span(title), *links], className="downloads", **when(condition))
 
-def _downloads(screen: Screen, path: str) -> list[Component]:
-    if isinstance(screen.view, Comparison):
-        return [_files("The problems", "problems", ("mat", "npz"))]
     solvers = SOLVERS.items() if isinstance(screen.view, Estimates) else ()
-    files = [
-        _files(f"{s.label} estimate", f"estimate-{key}", ("mat", "npz", "csv"), f"solvers={key}") for key, s in solvers
+    parts = [
+        files(f"{s.label} estimate", f"estimate-{key}", ("mat", "npz", "csv"), f"solvers={key}") for key, s in solvers
     ]
-    if path == "data/upload":
-        return [*files, button("Delete my file now", "forget", className="quiet")]
-    return [*files, _files("This sample", "sample", ("mat", "npz"))] if path == "data" else files
+    if path == COMPARE:
+        parts.append(files("The problems", "problems", ("mat", "npz")))
+    if path == "data":
+        parts.append(files("This sample", "sample", ("mat", "npz")))
+    if mark:
+        parts.append(button(f"Delete my {'answers' if path == COMPARE else 'file'} now", "forget", className="quiet"))
+    return parts
 
 
 def layout(screen: Screen, path: str) -> Component:
-    return html.Div([_strip(path), exhibit_layout(screen, [], _downloads(screen, path))], className="data")
+    mark = upload.mark if (upload := upload_at(path)) else ""
+    parts = [_strip(path), exhibit_layout(screen, [], _downloads(screen, path, mark))]
+    return html.Div(parts, className="data", **data(upload=mark))
 
 
 def nothing_uploaded() -> Component:
@@ -71,6 +80,6 @@ def nothing_uploaded() -> Component:
         " again."
     )
     return html.Div(
-        [_strip("data/upload"), html.Div([html.H1("No file yet"), html.P(text)], className="document")],
+        [_strip(YOUR_FILE), html.Div([html.H1("No file yet"), html.P(text)], className="document")],
         className="data",
     )
