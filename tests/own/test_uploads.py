@@ -7,6 +7,7 @@ import time
 import numpy as np
 import pytest
 from scipy.io import loadmat, savemat
+from scipy.stats import rayleigh
 
 import sparsedash
 from sparsedash.cli import main
@@ -52,11 +53,15 @@ def test_the_bars_and_the_download_are_the_calibrated_intervals(server, field):
     y = A @ x + 0.01 * np.random.default_rng(1).standard_normal(len(A))
     upload(client := server.test_client(), A=A, y=np.c_[y, -y])
     reply = finished(client, "solvers=vamp,omp", path="data/upload")
-    low, high = sparsedash.solve(A, np.c_[y, -y], "vamp").interval()
+    estimate = sparsedash.solve(A, np.c_[y, -y], "vamp")
+    low, high = estimate.interval()
 
     (bars,) = (trace for trace in reply["charts"]["spikes-chart"]["data"] if "legendgroup" in trace)
     drawn = np.array(bars["y"], float).reshape(-1, 3)[:, :2]
-    expected = np.c_[low[:, 0], high[:, 0]].real
+    expected = np.c_[low[:, 0], high[:, 0]]
+    if field is complex:  # The moduli within the 95% disc.
+        size, radius = np.abs(estimate.centre[:, 0]), rayleigh.ppf(0.95) * estimate.deviation[:, 0]
+        expected = np.c_[np.maximum(size - radius, 0), size + radius]
     np.testing.assert_allclose(drawn, np.where(np.isinf(expected), np.nan, expected), rtol=1e-4)
     assert drawn[8, 0] < 0.02 < drawn[8, 1] and "too sure" not in reply["content"]["evidence"]
     saved = np.load(io.BytesIO(client.get("/export/data/upload/estimate-vamp.npz" + reply["link"]).data))
@@ -192,8 +197,8 @@ def test_a_result_outlasts_other_visitors_work_and_its_recipe_reproduces_it(serv
     assert np.load("gamp.npz")["x"] == pytest.approx(served)
 
 
-@pytest.mark.parametrize(("field", "title"), [(float, "Value"), (complex, "Value (real part)")])
-def test_the_axis_names_the_real_part_only_of_complex_data(server, field, title):
+@pytest.mark.parametrize(("field", "title"), [(float, "Value"), (complex, "Modulus |x|")])
+def test_the_axis_names_the_modulus_only_of_complex_data(server, field, title):
     A, _, y = planted(field=field)
     upload(client := server.test_client(), A=A, y=y)
     uploaded = finished(client, "solvers=omp", path="data/upload")
