@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, get_blas_funcs, svdvals
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from sparsedash.estimate.inputs import matrix_and_rows
 from sparsedash.estimate.units import Columns
 from sparsedash.model.arrays import Array
 from sparsedash.model.matrix import DEPENDENT
@@ -45,9 +46,9 @@ def _extreme_eigenvalues(A: Array) -> tuple[float, float]:
 def diagnose(A: Any) -> dict[str, Any]:
     """Coherence, its Welch bound, the condition number, and whether GAMP suits A and why.
 
-    All are of A with columns of zeros left out and the rest normalised.
+    All are of A with masked rows and columns of zeros left out, and the other columns normalised.
     """
-    columns = Columns.of(A, rescale=True)
+    columns = Columns.of(*matrix_and_rows(A), rescale=True)
     if not isinstance(columns.A, np.ndarray):
         raise ValueError("a diagnosis needs the entries of A, and this LinearOperator is too large to write out")
     matrix = columns.matrix(columns.A.dtype)

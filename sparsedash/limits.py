@@ -25,8 +25,8 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
 
     The sparse model's bounds are on x with L unit-variance Gaussian nonzeros. The compressible model's, such
     as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`, `noise_known`, and `c` and `d`
-    for a random noise variance. A list for `noise_var` gives an array, for which A is factored once. Bad input
-    raises ValueError.
+    for a random noise variance. A list for `noise_var` gives an array, for which A is factored once. Rows of A
+    with a masked entry are left out. Bad input raises ValueError.
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
     if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):

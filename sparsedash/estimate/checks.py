@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash import params
+from sparsedash.estimate.inputs import matrix_and_rows, numbers, only_rows
 from sparsedash.model.arrays import Array, column_norms
 from sparsedash.params import Number, Parameter, Values
 
@@ -24,16 +24,6 @@ PRIOR_OPTIONS: dict[str, Parameter] = {
 """Wider than a sweep's limits, since a prior given by its scale need not have a finite mean."""
 
 
-def _numbers(name: str, raw: Any) -> Array:
-    try:
-        array = np.asarray(raw.toarray() if issparse(raw) else raw)
-    except ValueError:
-        raise ValueError(f"{name} must be an array of numbers, with rows of equal length") from None
-    if array.dtype.kind not in "biufc" or array.size == 0:
-        raise ValueError(f"{name} must be a non-empty array of numbers")
-    return np.asarray(array, complex if array.dtype.kind == "c" else float, order="C")
-
-
 def not_finite_at(array: Array) -> str:
     """The index of the first NaN or infinity, as in a message. Empty if there is none."""
     if (finite := np.isfinite(array)).all():
@@ -41,29 +31,36 @@ def not_finite_at(array: Array) -> str:
     return ", ".join(map(str, np.unravel_index(finite.argmin(), finite.shape or (1,))))
 
 
-def numeric(name: str, raw: Any) -> Array:
-    """`raw` as a finite float64 or complex128 array."""
-    array = _numbers(name, raw)
+def _finite(name: str, array: Array) -> Array:
     if index := not_finite_at(array):
         raise ValueError(f"{name} has NaN or infinity at index {index}")
     return array
 
 
-def matrix_and_norms(raw: Any) -> tuple[Array, Array]:
-    """A, checked, and the norms of its columns, which show a NaN without another pass over it."""
-    A = _numbers("A", raw)
-    if A.ndim != 2:
-        raise ValueError(f"A must have two dimensions, not shape {A.shape}")
+def numeric(name: str, raw: Any) -> Array:
+    """`raw` as a finite float64 or complex128 array."""
+    array, mask = numbers(name, raw)
+    if mask is not None:
+        raise ValueError(f"{name} has masked entries, and needs a number in each")
+    return _finite(name, array)
+
+
+def checked_norms(A: Array, kept: Array) -> tuple[Array, Array]:
+    """The `kept` rows of A, and the norms of their columns, which show a NaN without another pass over them."""
     with np.errstate(over="ignore"):
-        norms = column_norms(A)
+        norms = column_norms(rows := only_rows(A, kept))
     if not np.isfinite(norms).all():
-        numeric("A", A)
+        _finite("A", np.where(kept[:, None], A, 0))
         raise ValueError("A has a column whose norm is beyond the range of a float")
-    return A, norms
+    return rows, norms
 
 
 def checked_matrix(raw: Any) -> Array:
-    return matrix_and_norms(raw)[0]
+    """The entries of A, without the rows that are masked."""
+    A, kept = matrix_and_rows(raw)
+    if isinstance(A, LinearOperator):
+        raise ValueError("this needs the entries of A, and this LinearOperator is too large to write out")
+    return checked_norms(A, kept)[0]
 
 
 def checked_L(raw: Any, N: int) -> int:
@@ -78,14 +75,24 @@ def checked_noise_prior(given: Values) -> tuple[float, float] | None:
     return (given["c"], given["d"]) if "c" in given else None
 
 
-def measurements(raw: ArrayLike, M: int) -> Array:
-    """One problem per row."""
-    y = numeric("y", raw)
-    if y.shape in ((M,), (1, M)):
-        return y.reshape(1, M)
-    if y.ndim != 2 or len(y) != M:
+def measurements(raw: ArrayLike, whole: Array, joint: bool) -> tuple[Array, Array]:
+    """One problem per row, and the measurements that each keeps: those masked neither in y nor, by `whole`, in A."""
+    (y, mask), M = numbers("y", raw), len(whole)
+    is_single = y.shape in ((M,), (1, M))
+    if not is_single and (y.ndim != 2 or len(y) != M):
         raise ValueError(f"A has {M} rows, but y has shape {y.shape}; it must be ({M},) or ({M}, T)")
-    return np.ascontiguousarray(y.T)
+    Y = y.reshape(1, M) if is_single else np.ascontiguousarray(y.T)
+    kept = np.broadcast_to(whole, Y.shape)
+    if mask is not None:
+        kept = kept & ~mask.reshape(M, -1).T
+    if joint:
+        # Snapshots share one matrix.
+        kept = np.broadcast_to(kept.all(axis=0), Y.shape)
+    if not (left := kept.any(axis=1)).all():
+        where = "y" if joint or len(Y) == 1 else f"column {left.argmin()} of y"
+        raise ValueError(f"the masks leave no measurement in {where}")
+    _finite("y", y if kept.all() else np.where(kept.T.reshape(y.shape), y, 0))
+    return Y, kept
 
 
 def support_mask(raw: ArrayLike, N: int) -> Array:
@@ -95,13 +102,3 @@ def support_mask(raw: ArrayLike, N: int) -> Array:
     if indices.size and (indices.dtype.kind not in "iu" or indices.min() < 0 or indices.max() >= N):
         raise ValueError(f"support must list column indices from 0 to {N - 1}")
     return np.isin(np.arange(N), indices)
-
-
-def checked_operator(operator: LinearOperator) -> LinearOperator:
-    if 0 in operator.shape:
-        raise ValueError("A must not be empty")
-    try:
-        operator.rmatvec(np.zeros(operator.shape[0]))
-    except NotImplementedError:
-        raise ValueError("A is a LinearOperator without rmatvec, and products with Aᴴ are needed") from None
-    return operator

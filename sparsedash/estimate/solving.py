@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.estimate.checks import NOISE_VAR, PRIOR_OPTIONS, checked_L, measurements, support_mask
+from sparsedash.estimate.inputs import is_operator, matrix_and_rows
+from sparsedash.estimate.memory import COPIES_OF_X, check_fits
 from sparsedash.estimate.pilot import DEFAULT_SOLVER, OPERATOR_SOLVER, pilot
 from sparsedash.estimate.result import Estimate
 from sparsedash.estimate.units import Columns, peaks, real_phases, signal_unit
@@ -56,40 +57,48 @@ def solve(
 ) -> Estimate:
     """Estimate a sparse x from y = Ax + w, learning the noise variance and the sparsity L if they are left out.
 
-    A is an array, a SciPy sparse array or a LinearOperator. A y of shape (M, T) is T independent problems, or
-    with `joint`, snapshots with one support. `options` are the solver's own settings, such as `b`, `tol` and
-    `max_iter`; "vb-sbl" takes `nu` and `lam`, in the units of x. With `rescale`, the solver works in units where
-    columns have norm 1 and nonzeros are near 1, so the answer does not depend on the units of y or of any
-    column. Bad input raises ValueError.
+    A is an array, a DataFrame, a SciPy sparse array, or a LinearOperator of SciPy or PyLops. A y of shape (M, T) is
+    T independent problems, or with `joint`, snapshots with one support. Rows that are masked in A or y are left
+    out. `options` are the solver's own settings, such as `b`, `tol` and `max_iter`; "vb-sbl" takes `nu` and `lam`,
+    in the units of x. With `rescale`, the solver works in units where columns have norm 1 and nonzeros are near 1,
+    so the answer does not depend on the units of y or of any column. Bad input raises ValueError.
     """
-    method = _method(solver, isinstance(A, LinearOperator), joint)
+    method = _method(solver, is_operator(A), joint)
     tails = {name: PRIOR_OPTIONS[name] for name in ("nu", "lam") if "prior" in method.told}
     given = parse_values(options, {p.name: p for p in method.reads} | tails)
     if len(tails.keys() - given.keys()) == 1:
         raise ValueError(f"{method.key} needs nu and lam, the parameters of the prior, together")
     if support is not None and "support" not in method.told:
         raise ValueError(f"{method.key} does not use a support")
-    columns = Columns.of(A, rescale)
-    M, N = columns.A.shape
-    Y = measurements(y, M)
-    request = Request(
-        method,
-        given,
-        columns,
-        None if noise_var is None else NOISE_VAR.parse(noise_var),
-        None if L is None else min(checked_L(L, N), len(columns.unit)),
-        None if support is None else support_mask(support, N)[columns.seen],
-        bool(joint),
-        rescale,
-    )
-    return _assemble(request, _by_field(request, Y))
+    A, whole = matrix_and_rows(A)
+    (Y, kept), N = measurements(y, whole, joint), A.shape[1]
+    way_out = "give fewer columns of y at a time" if len(Y) > 1 else "give A fewer columns"
+    is_complex = "c" in (A.dtype.kind, Y.dtype.kind)
+    check_fits(f"solving for an x of {N}×{len(Y)}", COPIES_OF_X * N * len(Y), is_complex, way_out)
+    noise_var = None if noise_var is None else NOISE_VAR.parse(noise_var)
+    L = None if L is None else checked_L(L, N)
+    in_use = None if support is None else support_mask(support, N)
+
+    def solved(_: int, problems: Array | slice) -> Fields:
+        rows = kept[problems][0]
+        columns = Columns.of(A, rows, rescale)
+        seen_L, seen_support = L and min(L, len(columns.unit)), None if in_use is None else in_use[columns.seen]
+        request = Request(method, given, columns, noise_var, seen_L, seen_support, bool(joint), rescale)
+        return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 1)))
+
+    # Problems that keep the same rows share a matrix, and so a batch.
+    if (kept == kept[0]).all():
+        fields = solved(0, slice(None))
+    else:
+        fields = _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved)
+    return _assemble(method, fields, joint)
 
 
-def _method(solver: str | None, is_operator: bool, joint: bool) -> Solver:
+def _method(solver: str | None, has_operator: bool, joint: bool) -> Solver:
     if solver is None:
-        solver = OPERATOR_SOLVER if is_operator else DEFAULT_SOLVER
+        solver = OPERATOR_SOLVER if has_operator else DEFAULT_SOLVER
     method = named("solver", solver, SOLVERS)
-    needs = (is_operator, "takes_operator", "a LinearOperator"), (joint, "takes_joint", "joint snapshots")
+    needs = (has_operator, "takes_operator", "a LinearOperator"), (joint, "takes_joint", "joint snapshots")
     for needed, ability, what in needs:
         if needed and not getattr(method, ability):
             able = ", ".join(key for key, other in SOLVERS.items() if getattr(other, ability))
@@ -197,19 +206,27 @@ def _in_given_units(request: Request, problem: Problem, solution: Solution, x_un
     return fields | {"noise_var": np.full(len(y_unit), request.noise_var)}
 
 
-def _assemble(request: Request, fields: Fields) -> Estimate:
-    """Put the columns of zeros back in place, with one problem to a column."""
-    T, columns = len(fields["x"]), request.columns
+def _with_unseen(columns: Columns, fields: Fields) -> Fields:
+    """Put the columns of zeros back in place."""
+    if columns.all_seen:
+        return fields
+    whole = dict(fields)
+    for name, array in fields.items():
+        if array.ndim == 2:
+            whole[name] = np.full((len(array), len(columns.seen)), _UNSEEN.get(name, 0), array.dtype)
+            whole[name][:, columns.seen] = array
+    return whole
+
+
+def _assemble(method: Solver, fields: Fields, joint: bool) -> Estimate:
+    """With one problem to a column."""
+    T, N = fields["x"].shape
     whole: dict[str, Any] = {"variance": None}
     for name, array in fields.items():
         if array.ndim == 1:
-            whole[name] = array.item(0) if T == 1 or request.joint else array
-            continue
-        # Joint snapshots may share one row.
-        full = np.empty((len(columns.seen), T), array.dtype)
-        if columns.all_seen:
-            full[:] = array.T
+            whole[name] = array.item(0) if T == 1 or joint else array
         else:
-            full[:], full[columns.seen] = _UNSEEN.get(name, 0), array.T
-        whole[name] = full[:, 0] if T == 1 else full
-    return Estimate(solver=request.method.key, **whole)
+            # Joint snapshots may share one row.
+            full = np.broadcast_to(array.T, (N, T)).copy()
+            whole[name] = full[:, 0] if T == 1 else full
+    return Estimate(solver=method.key, **whole)

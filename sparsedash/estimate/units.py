@@ -6,14 +6,13 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from sparsedash.estimate.checks import checked_operator, matrix_and_norms, numeric
+from sparsedash.estimate.checks import checked_norms, numeric
+from sparsedash.estimate.inputs import only_rows
 from sparsedash.model.arrays import Array, divided, energy
 from sparsedash.model.matrix import Matrix
 from sparsedash.model.operator import Operator, probed_norms
 from sparsedash.model.scaled import Scaled
 
-_WRITTEN_OUT = 2**20
-"""An operator with no more entries than this is cheaper to write out than to probe, and that is exact."""
 _ROUNDING = 1e-14
 
 
@@ -27,11 +26,12 @@ class Columns:
     unit: Array
 
     @classmethod
-    def of(cls, A: Any, rescale: bool) -> Self:
-        if isinstance(A, LinearOperator) and np.prod(checked_operator(A).shape) <= _WRITTEN_OUT:
-            M, N = A.shape
-            A = A.rmatmat(np.eye(M)).conj().T if M < N else A.matmat(np.eye(N))
-        A, norms = (A, numeric("A", probed_norms(A))) if isinstance(A, LinearOperator) else matrix_and_norms(A)
+    def of(cls, A: Array | LinearOperator, kept: Array, rescale: bool) -> Self:
+        """Of the `kept` rows alone."""
+        if isinstance(A, LinearOperator):
+            norms = numeric("A", probed_norms(A := only_rows(A, kept)))
+        else:
+            A, norms = checked_norms(A, kept)
         if not len(norm := norms[seen := norms > 0]):
             raise ValueError("A is all zeros")
         return cls(A, seen, norm, norm if rescale else np.ones(len(norm)))
