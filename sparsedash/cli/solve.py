@@ -2,12 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
 from sparsedash.params import Number, Parameter
+
+_MEANINGS = (
+    "The variable of the matrix.",
+    "The variable of the measurements, or a table's column, by heading or by number from 1.",
+    "The variable of the true x, or '' for none.",
+)
 
 
 def _output(text: str, inputs: Sequence[Path]) -> Path:
@@ -19,32 +24,6 @@ def _output(text: str, inputs: Sequence[Path]) -> Path:
         raise ValueError(f"cannot write {text}: it is an input")
     checked_suffix(path.suffix, SUFFIXES)
     return path
-
-
-def _variables(paths: Sequence[Path], chosen: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, str | None]]:
-    """The arrays, and the one that has each role."""
-    from sparsedash.files.arrays import read_arrays
-    from sparsedash.files.variables import ROLES, assign, is_vector, listing, sole_variable
-
-    if len(paths) > len(ROLES):
-        raise ValueError("give one file, or one each for A, y and the true x")
-    contents = [read_arrays(path) for path in paths]
-    shapes = [{name: array.shape for name, array in content.items()} for content in contents]
-    if len(paths) == 1:
-        roles = assign(shapes[0], {role: name or None for role, name in chosen.items()})
-        if roles["y"] is None:
-            raise ValueError(f"there is no y among {listing(shapes[0])}; name it with --y, or give its file too")
-        return contents[0], roles
-    if len(paths) == 2 and chosen.get("x"):
-        raise ValueError("with separate files, --x needs a third")
-    arrays, roles = {}, {}
-    for role, path, content, shape in zip(ROLES, paths, contents, shapes, strict=False):
-        name = sole_variable(role, shape, chosen.get(role) or None)
-        roles[role] = label = str(path) if len(content) == 1 else f"{name} in {path}"
-        arrays[label] = content[name]
-    if [is_vector(array.shape) for array in arrays.values()][:2] == [True, False]:
-        raise ValueError(f"{roles['A']} is a vector and {roles['y']} a matrix; give the file of A first")
-    return arrays, roles
 
 
 def _solver_settings() -> dict[str, Parameter]:
@@ -68,6 +47,7 @@ def _indices(text: str) -> list[int]:
 def prepare(parser: Parser) -> Run:
     from sparsedash.estimate import solve
     from sparsedash.files.estimates import estimate_bytes, per_problem
+    from sparsedash.files.given import given_variables
     from sparsedash.files.printout import FORMATS
     from sparsedash.files.variables import ROLES, Ambiguous, problem
     from sparsedash.solvers import SOLVERS
@@ -77,8 +57,8 @@ def prepare(parser: Parser) -> Run:
     parser.add_argument("--solver", help=f"One of: {', '.join(SOLVERS)}.")
     parser.add_argument("--joint", action="store_true", help="The columns of y share one support.")
     parser.add_argument("--transpose", action="store_true", help="The file holds the transpose of A.")
-    for role, meaning in zip(ROLES, ("matrix", "measurements", "true x, or '' for none"), strict=True):
-        parser.add_argument(f"--{role}", dest=f"name_of_{role}", metavar="NAME", help=f"The variable of the {meaning}.")
+    for role, meaning in zip(ROLES, _MEANINGS, strict=True):
+        parser.add_argument(f"--{role}", dest=f"name_of_{role}", metavar="NAME", help=meaning)
     parser.add_argument("--support", type=_indices, help="Columns known to be in use, counted from 0.")
     parser.add_argument("--no-rescale", action="store_true", help="Take the units of y and of A as given.")
     parser.add_argument("--format", choices=FORMATS, default="table")
@@ -90,13 +70,15 @@ def prepare(parser: Parser) -> Run:
         output = None if arguments.output is None else _output(arguments.output, arguments.files)
         chosen = {role: name for role in ROLES if (name := getattr(arguments, f"name_of_{role}")) is not None}
         try:
-            arrays, roles = _variables(arguments.files, chosen)
+            arrays, roles, notes = given_variables(arguments.files, chosen, arguments.transpose)
         except Ambiguous as error:
             raise ValueError(f"{error}; choose with --{error.role} NAME") from None
         A, y, truth = problem(arrays, roles, arguments.transpose)
         assert y is not None
         settings = given(arguments, (*known, "solver", "support", "joint"))
         estimate = solve(A, y, rescale=not arguments.no_rescale, **settings)
+        for note in notes:
+            print(f"sparsedash: {note}", file=sys.stderr)
         if output:
             output.write_bytes(estimate_bytes(estimate, output.suffix))
         if "diverged" in per_problem(estimate)["status"]:

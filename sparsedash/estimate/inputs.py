@@ -68,7 +68,7 @@ def matrix_and_rows(raw: Any) -> tuple[Array | LinearOperator, Array]:
     A, mask = numbers("A", raw)
     if A.ndim != 2:
         raise ValueError(f"A must have two dimensions, not shape {A.shape}")
-    whole = np.ones(len(A), bool) if mask is None else ~mask.any(axis=1)
+    whole = np.ones(len(A), bool) if mask is None else np.logical_not(mask.any(axis=1))
     if not whole.any():
         raise ValueError("every row of A has a masked entry, so no measurement is left")
     return A, whole

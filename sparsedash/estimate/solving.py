@@ -86,12 +86,13 @@ def solve(
         request = Request(method, given, columns, noise_var, seen_L, seen_support, bool(joint), rescale)
         return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 1)))
 
-    # Problems that keep the same rows share a matrix, and so a batch.
-    if (kept == kept[0]).all():
-        fields = solved(0, slice(None))
-    else:
-        fields = _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved)
-    return _assemble(method, fields, joint)
+    try:
+        if (kept == kept[0]).all():
+            return _assemble(method, solved(0, slice(None)), joint)
+        # Problems that keep the same rows share a matrix, and so a batch.
+        return _assemble(method, _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved), joint)
+    except MemoryError:
+        raise ValueError(f"{method.key} ran out of memory for an x of {N}×{len(Y)}; {way_out}") from None
 
 
 def _method(solver: str | None, has_operator: bool, joint: bool) -> Solver:

@@ -1,16 +1,24 @@
 """The numeric variables of a user's file, whatever its type. Visitors upload these, so nothing in one is trusted."""
 
+import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import scipy
 
-from sparsedash.files.delimited import read_delimited
-from sparsedash.files.matlab import Variables, read_matlab
+from sparsedash.files.contents import Contents, Skipped, Variables
+from sparsedash.files.delimited import DoubtfulComma, read_delimited
+from sparsedash.files.matlab import v4_variables, v5_variables
+from sparsedash.files.octave_text import octave_variables
 from sparsedash.files.size_limit import LIMIT, MOST_BYTES, PAST_THE_LIMIT, Budget
+from sparsedash.files.unused import sentences
+
+_TEXT = (".csv", ".tsv", ".txt", ".dat", ".data")
+_OCTAVE_VARIABLE = re.compile(rb"^[#%] name: .*\n[#%] type: ", re.MULTILINE)
+_OBJECTS = Skipped("not plain numbers, and objects are never unpickled")
 
 
 def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
@@ -29,8 +37,7 @@ def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
 
 def _npy(path: Path, stem: str) -> Variables:
     with path.open("rb") as file:
-        if _charge_npy(Budget(), stem, file):
-            yield stem, np.load(path, allow_pickle=False)
+        yield stem, np.load(path, allow_pickle=False) if _charge_npy(Budget(), stem, file) else _OBJECTS
 
 
 def _npz(path: Path, stem: str) -> Variables:
@@ -51,36 +58,76 @@ def _npz(path: Path, stem: str) -> Variables:
     with np.load(path, allow_pickle=False) as arrays:
         for name in numeric:
             yield name, arrays[name]
+    yield from ((name, _OBJECTS) for name in sorted(names.difference(numeric)))
+
+
+def _opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4096)
+
+
+def _hdf5(path: Path, stem: str) -> Variables:
+    # Not loaded with the module, since it would delay the start of the server.
+    from sparsedash.files.matlab_hdf5 import hdf5_variables
+
+    return hdf5_variables(path)
+
+
+def _mat(path: Path, stem: str) -> Variables:
+    from h5py import is_hdf5
+
+    if is_hdf5(path):
+        return _hdf5(path, stem)
+    if _OCTAVE_VARIABLE.search(opening := _opening(path)) and opening.startswith((b"#", b"%")):
+        return octave_variables(path)
+    if opening.startswith((b"Octave-1-", b"\x1f\x8b")):
+        raise ValueError("Octave's -binary and -zip files are not read; use save -v7")
+    with path.open("rb") as file:
+        try:
+            version, _ = scipy.io.matlab.matfile_version(file)
+        except (ValueError, IndexError, scipy.io.matlab.MatReadError):
+            raise ValueError("it is not a MATLAB file; if it is text, give it the ending .txt") from None
+    return _hdf5(path, stem) if version == 2 else (v4_variables, v5_variables)[version](path)
+
+
+def _workbook(path: Path, stem: str) -> Variables:
+    from sparsedash.files.spreadsheet import workbook_variables
+
+    return workbook_variables(path, stem)
+
+
+def _matrix_market(path: Path, stem: str) -> Variables:
+    rows, columns, entries, _, field, symmetry = scipy.io.mminfo(path)
+    Budget().charge(stem, (rows, columns), field == "complex")
+    Budget().charge(stem, (entries,), field == "complex")
+    if symmetry != "general" and rows != columns:
+        raise ValueError(f"it is {symmetry} but not square; save it again")
+    yield stem, scipy.io.mmread(path, spmatrix=False) if entries else np.zeros((rows, columns))
+
+
+def _text(path: Path, stem: str, decimal_comma: bool = False) -> Variables:
+    if (opening := _opening(path)).startswith(b"# Created by Octave") and _OCTAVE_VARIABLE.search(opening):
+        variables = list(octave_variables(path))
+        # As in any text file, a lone array goes by the file's name.
+        yield from variables if len(variables) != 1 else [(stem, variables[0][1])]
+    else:
+        yield stem, read_delimited(path, decimal_comma)
 
 
 _READERS: dict[str, Callable[[Path, str], Variables]] = {
-    ".mat": lambda path, stem: read_matlab(path),
+    ".mat": _mat,
+    **dict.fromkeys((".h5", ".hdf5"), _hdf5),
     ".npz": _npz,
     ".npy": _npy,
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), lambda path, stem: iter([(stem, read_delimited(path))])),
-}
-_NO_NUMBERS = {
-    ".mat": "; for the fields of a struct s, use save(file, '-struct', 's')",
-    **dict.fromkeys((".npy", ".npz"), "; objects are never unpickled, so save plain arrays of numbers"),
+    ".xlsx": _workbook,
+    ".mtx": _matrix_market,
+    **dict.fromkeys(_TEXT, _text),
 }
 
 
-def _dense(value: Any) -> np.ndarray:
-    if scipy.sparse.issparse(value):
-        # SciPy would follow a damaged index out of the array.
-        if hasattr(value, "check_format"):
-            value.check_format(full_check=True)
-        value = value.toarray()
-    return np.asarray(value, complex if value.dtype.kind == "c" else float, order="C")
-
-
-def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
-    """Every non-empty numeric variable, as dense float64 or complex128. Any fault is a ValueError.
-
-    `name` is the file's name as the user knows it. It gives the type, and the variable's name in a file of one array.
-    """
-    known_as = PurePath(name or path.name)
-    suffix = known_as.suffix.lower()
+def _read(path: Path, name: str | None, decimal_comma: bool = False) -> Contents:
+    known_as, contents = PurePath(name or path.name), Contents()
+    suffix, stem = known_as.suffix.lower(), known_as.stem
     try:
         if suffix not in _READERS:
             raise ValueError(f"its name must end in one of {', '.join(_READERS)}")
@@ -88,13 +135,41 @@ def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
             raise ValueError("it is not a file" if path.exists() else "there is no such file")
         if not 0 < (size := path.stat().st_size) <= MOST_BYTES:
             raise ValueError(f"it is larger than {LIMIT}; {PAST_THE_LIMIT}" if size else "it is empty; save it again")
-        arrays = {key: array for key, value in _READERS[suffix](path, known_as.stem) if (array := _dense(value)).size}
-        if not arrays:
-            raise ValueError(f"it holds no numeric variable{_NO_NUMBERS.get(suffix, '')}")
+        for key, value in _text(path, stem, True) if decimal_comma else _READERS[suffix](path, stem):
+            contents.add(key, value)
+        if not contents.arrays:
+            raise ValueError("; ".join(["it holds no numeric variable", *sentences(contents.skipped)[:3]]))
     except Exception as error:
         # The readers raise a dozen kinds of error on damaged bytes, some with the path of a private upload.
         cause = " ".join(str(error).replace(str(path), str(known_as)).split())
         if not isinstance(error, ValueError | PermissionError):
             cause = f"it is damaged, cut short or not a {suffix} file ({cause}); save it again"
-        raise ValueError(f"cannot read {known_as}: {cause}") from error
-    return arrays
+        kind = DoubtfulComma if isinstance(error, DoubtfulComma) and suffix in _TEXT else ValueError
+        raise kind(f"cannot read {known_as}: {cause}") from error
+    return contents
+
+
+def read_files(files: Sequence[tuple[Path, str | None]]) -> Iterator[tuple[int, Contents]]:
+    """Each file's place in `files`, and its variables as dense float64 or complex128. Any fault is a ValueError.
+
+    With each path comes the file's name as the user knows it. That gives the type, and names a lone array.
+    Files whose commas are in doubt come last, since another of the files may settle what they mean.
+    """
+    doubts, decimal_comma = {}, False
+    for place, (path, name) in enumerate(files):
+        try:
+            contents = _read(path, name)
+        except DoubtfulComma as error:
+            doubts[place] = error
+        else:
+            decimal_comma |= contents.has_decimal_commas
+            yield place, contents
+    for place, doubt in doubts.items():
+        if not decimal_comma:
+            raise doubt
+        yield place, _read(*files[place], decimal_comma=True)
+
+
+def read_arrays(path: Path, name: str | None = None) -> dict[str, np.ndarray]:
+    """Every non-empty numeric variable of one file."""
+    return _read(path, name).arrays

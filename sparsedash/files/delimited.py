@@ -1,22 +1,24 @@
 """One matrix from CSV or text. What could be read in two ways is refused, with the line and the way out."""
 
 import csv
+import math
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
+from sparsedash.files.contents import Table
 from sparsedash.files.size_limit import Budget
 from sparsedash.params import quote
 
 MOST_LINES, LONGEST_LINE = 2**20, 2**24
 Line = tuple[int, str]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32"]
+"""Any other differs from UTF-8 only in titles, and a wrong guess at one would spoil the minus signs."""
 
 # A spreadsheet's marks for a missing value are data, lest they pass for a header or a comment.
-_MISSING = r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|ref|num|name|null))\b"
+_MISSING = r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|ref|num|name|null|spill(?=!)|calc(?=!)))\b"
 _LIKE_A_VALUE = re.compile(rf"""[\s"'(\[,;+−-]*(?:\.?\d|{_MISSING})""", re.IGNORECASE)
 _DETACHED_IMAGINARY = re.compile(r" [+-](?<=\d [+-])[\d.]+(?:e[+-]?\d+)?j")
 _ONE_DECIMAL_COMMA = re.compile(r"[+−-]?\d+(?:,\d+)?(?:[eE][+-]?\d+)?(?:[+-]\d+(?:,\d+)?(?:[eE][+-]?\d+)?[ij])?")
@@ -24,20 +26,37 @@ _BRACKETED_REAL = re.compile(r"\([^()ijIJ]*\)")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-def _lines(file: TextIO) -> Iterator[Line]:
+class DoubtfulComma(ValueError):
+    """The file could be read if its commas were known to mark decimals."""
+
+
+class _Lines:
     """The lines that hold something, without comments and trailing separators."""
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
-        if number > MOST_LINES or len(line) == LONGEST_LINE:
-            raise ValueError(
-                f"line {number} is past the limit of {MOST_LINES:,} lines of {LONGEST_LINE:,} characters; "
-                "save it as .npy or .mat"
-            )
-        if "\0" in line:
-            raise ValueError("it is not UTF-8 text; from a spreadsheet, save it as CSV UTF-8")
-        is_comment = line.lstrip().startswith(("#", "%", "//")) and not _LIKE_A_VALUE.match(line)
-        # pandas writes a missing value in a single column as a pair of quotes.
-        if not is_comment and (line.strip(',;" \t\n\xa0') or line.strip() == '""'):
-            yield number, line.rstrip(",; \t\n\xa0").lstrip(" ")
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.lines = lines
+        self.comment = ""
+        """The latest, without its mark."""
+        self.blanks = 0
+        """How many blank lines came just before the latest."""
+
+    def __iter__(self) -> Iterator[Line]:
+        for number, line in enumerate(self.lines, 1):
+            if number > MOST_LINES or len(line) == LONGEST_LINE:
+                raise ValueError(
+                    f"line {number} is past the limit of {MOST_LINES:,} lines of {LONGEST_LINE:,} characters; "
+                    "save it as .npy or .mat"
+                )
+            if "\0" in line:
+                raise ValueError("it is not text; from a spreadsheet, save it as .xlsx or CSV")
+            if line.lstrip().startswith(("#", "%", "//")) and not _LIKE_A_VALUE.match(line):
+                self.comment, self.blanks = line.strip().lstrip("#%/ "), 0
+            # pandas writes a missing value in a single column as a pair of quotes.
+            elif line.strip(',;" \t\n\xa0') or line.strip() == '""':
+                yield number, line.rstrip(",; \t\n\xa0").lstrip(" ")
+                self.blanks = 0
+            else:
+                self.blanks += 1
 
 
 def _pythonic(text: str) -> str:
@@ -84,7 +103,7 @@ def _number(cell: str, line: int, column: int) -> complex:
 class _Rows:
     """Gathers the numbers, and the evidence on whether the file could mean something else."""
 
-    def __init__(self, first: Line, separator: str | None, has_index: bool) -> None:
+    def __init__(self, first: Line, separator: str | None, has_index: bool, decimal_comma: bool) -> None:
         self.first, self.separator, self.skipped = first, separator, int(has_index)
         self.first_cells = self._split(first[1])[self.skipped :]
         self.width = len(self.first_cells)
@@ -92,7 +111,7 @@ class _Rows:
         self.first_column: list[str] = []
         self.marks: dict[str, int] = {}
         """The first line with each decimal mark."""
-        self.may_be_thousands = True
+        self.decimal_comma, self.may_be_thousands = decimal_comma, True
         self.may_be_one_column = separator == ","
 
     def _split(self, text: str) -> list[str]:
@@ -140,7 +159,7 @@ class _Rows:
 
     def refuse_one_column(self) -> None:
         if self.may_be_one_column:
-            raise ValueError(
+            raise DoubtfulComma(
                 f"line {self.first[0]}: {quote(self.first[1])} could be two whole numbers or one with a decimal comma; "
                 "write decimal points, or separate the columns with semicolons"
             )
@@ -148,8 +167,8 @@ class _Rows:
     def matrix(self) -> np.ndarray:
         self.refuse_one_column()
         for mark, number in self.marks.items():
-            if self.may_be_thousands and (mark == "," or self.separator == ";"):
-                raise ValueError(
+            if self.may_be_thousands and (not self.decimal_comma if mark == "," else self.separator == ";"):
+                raise (DoubtfulComma if mark == "," else ValueError)(
                     f"line {number}: {mark!r} could mark decimals or thousands; "
                     "write no thousands separators, and a fourth decimal"
                 )
@@ -172,30 +191,62 @@ class _Rows:
         return matrix
 
 
-def read_delimited(path: Path) -> np.ndarray:
-    # Only titles can hold other letters, and those are skipped.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        lines, headers = _lines(file), list[Line]()
-        for first in lines:
-            is_pandas_header = first[1].startswith((",", ";", "\t", '""'))
-            labels = re.split(r"[,;\t]", first[1].replace('"', ""))[1:]
-            if _LIKE_A_VALUE.match(first[1]) and not (is_pandas_header and _counts_up(labels)):
-                break
-            headers.append(first)
-        else:
-            raise ValueError("no line starts with a number; if the rows have labels, delete those")
-        separator = _separator(first[1])
-        names = _cells(headers[-1][1], separator) if headers else []
-        width = len(_cells(_pythonic(first[1]), separator))
-        # pandas and R leave the heading of their index column empty.
-        has_index = len(names) == width > 1 and not names[0]
-        for number, text in headers[: -1 if has_index else None]:
-            if _could_be_a_row(_cells(text, separator), width):
-                raise ValueError(f"line {number} mixes text and numbers; start it with # if it is a header")
-        rows = _Rows(first, separator, has_index)
-        rows.may_be_one_column &= len(names) != 2
-        for line in chain([first], lines):
-            rows.add(*line)
+def _refuse_blank_cells(gaps: dict[int, int], rows: int) -> None:
+    """In one column a blank line is a missing value, unless the whole file is double-spaced."""
+    if max(gaps, default=0) and (len(gaps) > 1 or rows < 3):
+        number = min(line for blanks, line in gaps.items() if blanks > (min(gaps) if len(gaps) > 1 else 0))
+        raise ValueError(f"line {number - 1} is empty; put a number there, or delete that row here and in A")
+
+
+def read_table(text: Iterable[str], separator: str | None = None, decimal_comma: bool = False) -> Table:
+    """The separator is found if it is not given. With `decimal_comma`, a comma is never one."""
+    source, headers = _Lines(text), list[Line]()
+    for first in (lines := iter(source)):
+        is_pandas_header = first[1].startswith((",", ";", "\t", '""'))
+        labels = re.split(r"[,;\t]", first[1].replace('"', ""))[1:]
+        if _LIKE_A_VALUE.match(first[1]) and not (is_pandas_header and _counts_up(labels)):
+            break
+        headers.append(first)
+    else:
+        raise ValueError("no line starts with a number; if the rows have labels, delete those")
+    separator = separator or _separator(first[1])
+    if decimal_comma and separator == ",":
+        separator = None
+    names = _cells(headers[-1][1], separator) if headers else []
+    width = len(_cells(_pythonic(first[1]), separator))
+    # pandas and R leave the heading of their index column empty.
+    has_index = len(names) == width > 1 and not names[0]
+    for number, header in headers[: -1 if has_index else None]:
+        if _could_be_a_row(_cells(header, separator), width):
+            raise ValueError(f"line {number} mixes text and numbers; start it with # if it is a header")
+    # NumPy writes its header as a comment.
+    titles = [source.comment.replace('"', ""), *(header for _, header in headers)]
+    headings = [
+        (name.strip(), place)
+        for title in titles
+        if len(cells := _cells(title, separator)) == width
+        for place, name in enumerate(cells[has_index:])
+    ]
+    rows, gaps = _Rows(first, separator, has_index, decimal_comma), dict[int, int]()
+    rows.may_be_one_column &= len(names) != 2
+    rows.add(*first)
+    for number, line in lines:
+        gaps.setdefault(source.blanks, number)
+        rows.add(number, line)
     if has_index and not _counts_up(rows.first_column):
         raise ValueError(f"line {headers[-1][0]}: the first column has no heading; name it if it is data, or delete it")
-    return rows.matrix()
+    matrix = rows.matrix()
+    if width == 1:
+        _refuse_blank_cells(gaps, len(matrix))
+    return Table(matrix, headings, "," in rows.marks or (separator == ";" and not rows.marks))
+
+
+def read_delimited(path: Path, decimal_comma: bool = False) -> Table:
+    # Not loaded with the module, since it would delay the start of the server.
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as raw:
+        match = from_bytes(raw.read(4096), cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    with path.open(encoding=match.encoding if match else "utf_8", errors="replace") as file:
+        lines = iter(lambda: file.readline(LONGEST_LINE).removeprefix("\ufeff"), "")
+        return read_table(lines, decimal_comma=decimal_comma)

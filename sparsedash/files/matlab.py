@@ -1,71 +1,103 @@
-"""The numeric variables of a MATLAB file. SciPy reads those up to v7."""
+"""The numeric variables of a MATLAB file up to v7. SciPy reads them, one at a time, once their size is known."""
 
 import io
-import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import scipy
 
-from sparsedash.files.size_limit import MOST_BYTES, Budget
+from sparsedash.files.contents import NOT_NUMBERS, Struct, Variables, with_fields
+from sparsedash.files.size_limit import LIMIT, MOST_BYTES, PAST_THE_LIMIT, Budget
 
-Variables = Iterator[tuple[str, Any]]
-_HEADER_BYTES, _COMPRESSED, _COMPLEX_FLAG, _NUMERIC_CLASS_CODES = 128, 15, 0x800, range(5, 16)
-
-
-def read_matlab(path: Path) -> Variables:
-    # Not loaded with the module, since it would delay the start of the server.
-    from h5py import is_hdf5
-
-    from sparsedash.files.matlab_hdf5 import hdf5_variables
-
-    if is_hdf5(path):
-        return hdf5_variables(path)
-    with path.open("rb") as file:
-        try:
-            version, _ = scipy.io.matlab.matfile_version(file)
-        except (ValueError, IndexError, scipy.io.matlab.MatReadError):
-            raise ValueError("it is not a MATLAB file; if it is text, give it the ending .txt") from None
-    return (_v4_variables, _v5_variables, hdf5_variables)[version](path)
+_HEADER_BYTES, _OPENING_BYTES = 128, 1024
+_MATRIX, _COMPRESSED = 14, 15
+_STRUCT, _NUMERIC, _OPAQUE, _COMPLEX_FLAG = 2, range(5, 16), 17, 0x800
 
 
-def _v4_variables(path: Path) -> Variables:
+def v4_variables(path: Path) -> Variables:
     # Never compressed, so the limit on the file bounds what is loaded.
     budget = Budget()
     with path.open("rb") as file:
-        for name, value in scipy.io.loadmat(file).items():
-            if value.dtype.kind in "biufc":
+        for name, value in scipy.io.loadmat(file, spmatrix=False).items():
+            is_numeric = value.dtype.kind in "biufc"
+            if is_numeric:
                 budget.charge(name, value.shape, value.dtype.kind == "c")
-                yield name, value
+            yield name, value if is_numeric else NOT_NUMBERS
 
 
-def _v5_variables(path: Path) -> Variables:
-    """SciPy's listing omits whether a variable is complex, and it inflates without limit; so it gets one at a time."""
-    content = memoryview(path.read_bytes())
-    header = bytes(content[:_HEADER_BYTES])
-    order = "<" if header.endswith(b"IM") else ">"
-    budget, start, wanted = Budget(), _HEADER_BYTES, []
-    while start < len(content):
-        kind, size = struct.unpack_from(f"{order}II", content, start)
-        element = content[start : start + 8 + size]
-        if len(element) < 8 + size:
-            raise ValueError("it is cut short; save or copy it again")
-        start += len(element)
-        opening = zlib.decompressobj().decompress(element[8:4096], 1024) if kind == _COMPRESSED else element[:1024]
-        _, inflated_size, _, _, flags = struct.unpack_from(f"{order}5I", opening)
-        if flags & 0xFF in _NUMERIC_CLASS_CODES:
-            name, shape, _ = scipy.io.whosmat(io.BytesIO(header + opening))[0]
+class _Version5:
+    """SciPy inflates without limit, and allocates whatever a cell or a field declares, so it never gets the whole."""
+
+    def __init__(self, header: bytes) -> None:
+        self.header, self.budget = header, Budget()
+        self.order: Literal["little", "big"] = "little" if header.endswith(b"IM") else "big"
+        # A sparse matrix's indices can make it larger than its dense form.
+        self.may_inflate = 2 * MOST_BYTES
+
+    def _word(self, data: memoryview, start: int) -> int:
+        return int.from_bytes(data[start : start + 4], self.order)
+
+    def _elements(self, data: memoryview) -> Iterator[memoryview]:
+        while data:
+            kind, size = self._word(data, 0), self._word(data, 4)
+            # A small element has its size in the upper half of its kind, and its data in place of its size.
+            end = 8 if kind >> 16 else 8 + size
+            if len(data) < end:
+                raise ValueError("it is cut short; save or copy it again")
+            yield data[:end]
+            data = data[end if kind in (_MATRIX, _COMPRESSED) else end + -end % 8 :]
+
+    def _opening(self, element: memoryview) -> memoryview:
+        if self._word(element, 0) != _COMPRESSED:
+            return element[:_OPENING_BYTES]
+        return memoryview(zlib.decompressobj().decompress(element[8:4096], _OPENING_BYTES))
+
+    def _whole(self, name: str, element: memoryview) -> memoryview:
+        if self._word(element, 0) != _COMPRESSED:
+            return element
+        if (size := self._word(self._opening(element), 4)) > min(self.may_inflate, MOST_BYTES + _OPENING_BYTES):
+            raise ValueError(f"{name} unpacks past {LIMIT}; {PAST_THE_LIMIT}")
+        self.may_inflate -= size
+        inflater = zlib.decompressobj()
+        plain = inflater.decompress(element[8:], size + _OPENING_BYTES)
+        if not inflater.eof:
+            raise ValueError(f"{name} is damaged: it does not unpack to the size in its header; save it again")
+        return memoryview(plain)
+
+    def _file(self, element: memoryview) -> io.BytesIO:
+        return io.BytesIO(self.header + element)
+
+    def variables(self, data: memoryview) -> Iterator[tuple[str, memoryview]]:
+        for element in self._elements(data):
+            opening = self._opening(element)
+            is_object = self._word(opening, 16) & 0xFF == _OPAQUE
+            name = "a MATLAB object" if is_object else scipy.io.whosmat(self._file(opening))[0][0]
             # MATLAB keeps the innards of its objects in a nameless array, to which SciPy gives this name.
             if name != "__function_workspace__":
-                budget.charge(name, shape, bool(flags & _COMPLEX_FLAG))
-                wanted.append((name, element, kind, inflated_size))
-    for name, element, kind, inflated_size in wanted:
-        plain: bytes | memoryview = element
-        if kind == _COMPRESSED:
-            inflater = zlib.decompressobj()
-            plain = inflater.decompress(element[8:], min(inflated_size, MOST_BYTES) + 1024)
-            if not inflater.eof:
-                raise ValueError(f"{name} is damaged: it does not unpack to the size in its header; save it again")
-        yield name, scipy.io.loadmat(io.BytesIO(header + plain))[name]
+                yield name, element
+
+    def _fields(self, name: str, element: memoryview) -> Iterator[tuple[str, memoryview]]:
+        parts = self._elements(self._whole(name, element)[8:])
+        *_, length, names = (next(parts) for _ in range(5))
+        width, start = self._word(length, 4), 4 if self._word(names, 0) >> 16 else 8
+        for place, part in enumerate(parts):
+            yield bytes(names[start + place * width :][: min(width, 64)]).split(b"\0")[0].decode("latin-1"), part
+
+    def measure(self, name: str, element: memoryview) -> Any:
+        opening = self._opening(element)
+        flags = self._word(opening, 16)
+        if flags & 0xFF not in (_STRUCT, *_NUMERIC):
+            return NOT_NUMBERS
+        key, shape, _ = scipy.io.whosmat(self._file(opening))[0]
+        if flags & 0xFF == _STRUCT:
+            return Struct(self._fields(name, element)) if set(shape) == {1} else NOT_NUMBERS
+        self.budget.charge(name, shape, bool(flags & _COMPLEX_FLAG))
+        return lambda: scipy.io.loadmat(self._file(self._whole(name, element)), spmatrix=False)[key]
+
+
+def v5_variables(path: Path) -> Variables:
+    content = memoryview(path.read_bytes())
+    file = _Version5(bytes(content[:_HEADER_BYTES]))
+    return with_fields(file.variables(content[_HEADER_BYTES:]), file.measure)

@@ -1,6 +1,7 @@
-"""The numeric variables of a MATLAB v7.3 file, which is HDF5."""
+"""The numeric variables of an HDF5 file from MATLAB's `save -v7.3` or Octave's `save -hdf5`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import h5py
 import numpy as np
 import scipy
 
+from sparsedash.files.contents import NOT_NUMBERS, Skipped, Struct, Variables, with_fields
+from sparsedash.files.octave_text import NUMERIC_TYPE, RANGE_TYPES, octave_range
 from sparsedash.files.size_limit import Budget
 
 _NUMERIC = {"double", "single", "logical", "sparse", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64))}
@@ -43,31 +46,72 @@ def _values(dataset: h5py.Dataset) -> np.ndarray:
     return np.asarray(dataset[()])
 
 
-def _sparse(budget: Budget, name: str, group: h5py.Group) -> Any:
-    # A matrix of zeros has column starts only.
-    parts = {part: _member(group, part) for part in ("data", "ir", "jc") if part in group}
-    shape = int(group.attrs["MATLAB_sparse"]), parts["jc"].size - 1
-    budget.charge(name, shape, "data" in parts and _is_complex(parts["data"]))
-    for dataset in parts.values():
+def _small(group: h5py.Group, name: str) -> Any:
+    """A size, a type's name or a range, which Octave stores as datasets."""
+    dataset = _member(group, name)
+    if dataset.shape != () or dataset.dtype.hasobject or dataset.dtype.itemsize > 256:
+        raise ValueError(f"{dataset.name} is damaged; save it again")
+    return dataset[()].item()
+
+
+def _dense(budget: Budget, name: str, dataset: h5py.Dataset) -> Callable[[], Any]:
+    _charge_stored(budget, name, dataset)
+    # Both programs store columns first, so HDF5 lists the axes in reverse.
+    return lambda: _values(dataset).T
+
+
+def _sparse(budget: Budget, name: str, group: h5py.Group, rows: int, keys: tuple[str, ...]) -> Callable[[], Any]:
+    """`keys` name the values, their rows and the columns' starts. A matrix of zeros may have only the last."""
+    parts = [_member(group, key) for key in keys if key in group]
+    shape, has_values = (rows, _member(group, keys[-1]).size - 1), keys[0] in group
+    budget.charge(name, shape, has_values and _is_complex(parts[0]))
+    for dataset in parts:
         _charge_stored(Budget(), name, dataset)
-    if "data" not in parts:
-        return np.zeros(shape)
-    return scipy.sparse.csc_array(tuple(_values(dataset).ravel() for dataset in parts.values()), shape=shape)
+    if not has_values:
+        return lambda: np.zeros(shape)
+    return lambda: scipy.sparse.csc_array(tuple(_values(dataset).ravel() for dataset in parts), shape=shape)
 
 
-def hdf5_variables(path: Path) -> Iterator[tuple[str, Any]]:
-    budget, dense = Budget(), {}
+def _members(group: h5py.Group) -> Variables:
+    """Each with its group, so that a link is met only when it is measured. MATLAB's own start with #."""
+    return ((name, (group, name)) for name in group if not name.startswith("#"))
+
+
+def _measure_octave(budget: Budget, name: str, group: h5py.Group) -> Any:
+    kind = _small(group, "type").decode()
+    if kind == "scalar struct":
+        return Struct(_members(_member(group, "value")))
+    if kind in RANGE_TYPES:
+        values = octave_range(budget, name, *_small(group, "value")[:3])
+        return lambda: values
+    if not NUMERIC_TYPE.fullmatch(kind):
+        return NOT_NUMBERS
+    value = _member(group, "value")
+    if "OCTAVE_EMPTY_MATRIX" in group.attrs:
+        return Skipped("empty")
+    if "sparse" in kind:
+        return _sparse(budget, name, value, int(_small(value, "nr")), ("data", "ridx", "cidx"))
+    return _dense(budget, name, value)
+
+
+def _measure(budget: Budget, name: str, place: tuple[h5py.Group, str]) -> Any:
+    member = _member(*place)
+    if "OCTAVE_NEW_FORMAT" in member.attrs:
+        return _measure_octave(budget, name, member)
+    matlab_class = np.asarray(member.attrs.get("MATLAB_class", "")).astype(str).item()
+    if not matlab_class:
+        return Skipped("not a variable of MATLAB or Octave")
+    if member.attrs.get("MATLAB_empty"):
+        return Skipped("empty")
+    if matlab_class == "struct":
+        return Struct(_members(member))
+    if matlab_class not in _NUMERIC:
+        return NOT_NUMBERS
+    if isinstance(member, h5py.Group):
+        return _sparse(budget, name, member, int(member.attrs["MATLAB_sparse"]), ("data", "ir", "jc"))
+    return _dense(budget, name, member)
+
+
+def hdf5_variables(path: Path) -> Variables:
     with h5py.File(path, "r") as file:
-        for name in file:
-            member = _member(file, name)
-            matlab_class = np.asarray(member.attrs.get("MATLAB_class", "")).astype(str).item()
-            if matlab_class not in _NUMERIC or member.attrs.get("MATLAB_empty"):
-                continue
-            if isinstance(member, h5py.Group):
-                yield name, _sparse(budget, name, member)
-            else:
-                _charge_stored(budget, name, member)
-                dense[name] = member
-        for name, dataset in dense.items():
-            # MATLAB stores columns first, so HDF5 lists the axes in reverse.
-            yield name, _values(dataset).T
+        yield from with_fields(_members(file), partial(_measure, Budget()))

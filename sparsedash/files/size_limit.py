@@ -19,6 +19,7 @@ class Budget:
         sizes = [int(size) for size in shape]
         if min(sizes, default=0) < 0:
             raise ValueError(f"{name} has a negative size, so the file is damaged; save it again")
-        self.left -= math.prod(sizes) * (16 if is_complex else 8)
-        if self.left < 0:
+        needed = math.prod(sizes) * (16 if is_complex else 8)
+        if needed > self.left:
             raise ValueError(f"{name} ({'×'.join(map(str, sizes))}) takes its numbers past {LIMIT}; {PAST_THE_LIMIT}")
+        self.left -= needed

@@ -37,7 +37,7 @@ def is_vector(shape: Shape) -> bool:
     return len(shape) < 2 or (len(shape) == 2 and 1 in shape)
 
 
-def _snapshots(shape: Shape, length: int) -> int | None:
+def snapshots(shape: Shape, length: int) -> int | None:
     """How many columns of that length the shape holds; a vector may lie either way."""
     if is_vector(shape):
         return 1 if max(shape, default=1) == length else None
@@ -47,20 +47,36 @@ def _snapshots(shape: Shape, length: int) -> int | None:
 def _by_shape(role: str, free: Mapping[str, Shape], taken: Mapping[str, Shape]) -> list[str]:
     if role == "A":
         matrices = [name for name, shape in free.items() if len(shape) == 2 and not is_vector(shape)]
-        fitting = [name for name in matrices if "y" in taken and _snapshots(taken["y"], free[name][0])]
+        fitting = [name for name in matrices if "y" in taken and snapshots(taken["y"], free[name][0])]
         return fitting or matrices
     if len(taken["A"]) != 2:
         return []
     M, N = taken["A"]
-    if role == "y":
-        # One that fits the transpose is still offered, so that `problem` can say so.
-        fitting = [name for name, shape in free.items() if _snapshots(shape, M)]
-        return fitting or [name for name, shape in free.items() if _snapshots(shape, N)]
-    if "y" not in taken:
-        return []
-    if not _snapshots(taken["y"], M):
-        M, N = N, M
-    return [name for name, shape in free.items() if (_snapshots(shape, N) or 0) == _snapshots(taken["y"], M)]
+    # One that fits the transpose is still offered, so that `problem` can say so.
+    fitting = [name for name, shape in free.items() if snapshots(shape, M)]
+    return fitting or [name for name, shape in free.items() if snapshots(shape, N)]
+
+
+def _struct(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+def _is_called(name: str, usual: Sequence[str]) -> bool:
+    """A field goes by its own name, whatever its struct's."""
+    return name.rpartition(".")[2].lower() in usual
+
+
+def _design_matrices(free: Mapping[str, Shape], y: Shape | None) -> list[str]:
+    """In regression the matrix is called X. It is the true x only if another matrix can take it to y."""
+    matrices = {name: shape for name, shape in free.items() if len(shape) == 2 and not is_vector(shape)}
+    return [
+        name
+        for name, (rows, columns) in matrices.items()
+        if _is_called(name, ("x",))
+        and not any(
+            other != name and rows in shape and (y is None or columns in y) for other, shape in matrices.items()
+        )
+    ]
 
 
 def _check_present(role: str, name: str | None, shapes: Mapping[str, Shape]) -> None:
@@ -69,7 +85,21 @@ def _check_present(role: str, name: str | None, shapes: Mapping[str, Shape]) -> 
 
 
 def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dict[str, str | None]:
-    """The variable of each role: as `chosen` (where None leaves it empty), else by its name, else by its shape."""
+    """The variable of each role: as `chosen` (where None leaves it empty), else by its name, else by its shape.
+
+    The fields of structs come in only if the plain variables lack A or y.
+    """
+    plain = {name: shape for name, shape in shapes.items() if not _struct(name)}
+    if all(name is None or name in plain for name in chosen.values()):
+        roles = _assign(plain, chosen)
+        if roles["A"] and (roles["y"] or "y" in chosen):
+            return roles
+    if (roles := _assign(shapes, chosen))["A"] is None:
+        raise ValueError(f"there is no matrix for A among {listing(shapes)}; A and y go in together")
+    return roles
+
+
+def _assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dict[str, str | None]:
     roles = {role: chosen[role] for role in ROLES if role in chosen}
     for role, name in roles.items():
         _check_present(role, name, shapes)
@@ -80,21 +110,37 @@ def assign(shapes: Mapping[str, Shape], chosen: Mapping[str, str | None]) -> dic
         # A scalar called b or d is a setting that was saved along with the data.
         return {name: shape for name, shape in shapes.items() if name not in roles.values() and np.prod(shape) > 1}
 
+    def taken() -> dict[str, Shape]:
+        return {role: shapes[name] for role, name in roles.items() if name is not None}
+
     def settle(role: str, candidates: list[str]) -> None:
+        structs = {_struct(name) for name in roles.values() if name} or {""}
+        near = [name for name in candidates if _struct(name) in structs]
+        # The x of another struct is more likely a result than the truth.
+        candidates = near or [name for name in candidates if role != "x" or not _struct(name)]
         if len(candidates) > 1:
             raise Ambiguous(role, candidates)
         roles[role] = candidates[0] if candidates else None
 
-    for role, usual in USUAL_NAMES.items():
-        named = [n for n, shape in free().items() if n.lower() in usual and not (role == "A" and is_vector(shape))]
-        if role not in roles and named:
+    def called(role: str) -> list[str]:
+        usual = USUAL_NAMES[role]
+        return [n for n, shape in free().items() if _is_called(n, usual) and not (role == "A" and is_vector(shape))]
+
+    for role in ("A", "y"):
+        if role not in roles and (named := called(role)):
             settle(role, named)
+    if "A" not in roles and (named := _design_matrices(free(), taken().get("y"))):
+        settle("A", named)
     for role in ROLES:
         if role not in roles:
-            settle(role, _by_shape(role, free(), {r: shapes[name] for r, name in roles.items() if name is not None}))
+            # What is called x is no candidate for another role.
+            truths = called("x") if "x" not in roles else []
+            others = {name: shape for name, shape in free().items() if name not in truths}
+            # A time axis has the shape of x too, so x goes by its name alone.
+            settle(role, truths if role == "x" else _by_shape(role, others, taken()))
         if roles["A"] is None:
-            raise ValueError(f"there is no matrix for A among {listing(shapes)}; A and y go in together")
-    return {role: roles[role] for role in ROLES}
+            break
+    return {role: roles.get(role) for role in ROLES}
 
 
 def sole_variable(role: str, shapes: Mapping[str, Shape], chosen: str | None) -> str:
@@ -102,21 +148,23 @@ def sole_variable(role: str, shapes: Mapping[str, Shape], chosen: str | None) ->
     if chosen is not None:
         _check_present(role, chosen, shapes)
         return chosen
-    candidates = [name for name in shapes if name.lower() in USUAL_NAMES[role]] or list(shapes)
+    plain = [name for name in shapes if not _struct(name)]
+    pool = plain if any(np.prod(shapes[name]) > 1 for name in plain) else list(shapes)
+    candidates = [name for name in pool if _is_called(name, USUAL_NAMES[role])] or pool
     if len(candidates) > 1:
         raise Ambiguous(role, candidates)
     return candidates[0]
 
 
 def _columns(name: str, array: np.ndarray, length: int, against: str, other_length: int) -> np.ndarray:
-    count = _snapshots(array.shape, length)
+    count = snapshots(array.shape, length)
     if count is None:
         hint = f"; choose another variable, or save it with {length} rows"
-        if _snapshots(array.shape, other_length):
+        if snapshots(array.shape, other_length):
             hint = "; the transpose of the matrix would fit"
-        elif _snapshots(array.shape[::-1], length):
+        elif snapshots(array.shape[::-1], length):
             hint = f"; the transpose of {name} would fit"
-        elif _snapshots(array.shape, length + 1):
+        elif snapshots(array.shape, length + 1):
             hint = "; is its first row a header?"
         raise ValueError(f"{against}, but {name} is {size_text(array.shape)}{hint}")
     return array.reshape(length) if count == 1 else array

@@ -1,5 +1,6 @@
 """Work on a visitor's data. It runs in the pool like any other, and never reaches the shared cache."""
 
+import json
 import time
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -10,9 +11,12 @@ import numpy as np
 from sparsedash.diagnosis import diagnose
 from sparsedash.estimate import solve
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.files.arrays import read_arrays
+from sparsedash.files.arrays import read_files
+from sparsedash.files.columns import with_y_apart
+from sparsedash.files.contents import Contents
 from sparsedash.files.size_limit import MOST_BYTES
-from sparsedash.files.variables import problem
+from sparsedash.files.unused import sentences, unused
+from sparsedash.files.variables import Ambiguous, problem
 from sparsedash.method import Method
 from sparsedash.model.arrays import Array, column_norms
 from sparsedash.model.matrix import Matrix
@@ -22,6 +26,7 @@ from sparsedash.solvers.problem import Problem
 from sparsedash.views.job import Job, Outcome
 
 MOST_VARIABLES = 100
+_SKIPPED = "skipped.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,23 +65,49 @@ class Selection:
     def load(self) -> tuple[Array, Array | None, Array | None]:
         return problem(self.dataset.load(self.roles.values()), self.roles, self.transpose)
 
+    def notes(self) -> list[str]:
+        """What goes unused, and why."""
+        return [f"{note}." for note in sentences(unused(self.dataset.shapes, self.roles, self.transpose))]
+
+
+def skipped_notes(dataset: Dataset) -> list[str]:
+    """What the upload held and could not be read, and why."""
+    try:
+        return [f"{note}." for note in json.loads((dataset.folder / _SKIPPED).read_text())]
+    except OSError:
+        return []
+
+
+def _make_room(contents: Contents) -> None:
+    """A struct of many settings must not cost the file its place, so its smallest fields go."""
+    fields = [name for name in contents.arrays if "." in name and name not in contents.headings]
+    fields.sort(key=lambda name: contents.arrays[name].size)
+    for name in fields[: max(0, len(contents.arrays) - MOST_VARIABLES)]:
+        del contents.arrays[name]
+        contents.skipped[name] = f"an upload may hold {MOST_VARIABLES} variables"
+
 
 def unpack(folder: Path, names: list[str]) -> Outcome:
     """Readers parse untrusted bytes, so a crash in one must cost no more than a pool process."""
-    arrays: dict[str, Array] = {}
-    for place, name in enumerate(names):
-        found = read_arrays(folder / f"upload-{place}", name)
+    whole = Contents()
+    for place, found in read_files([(folder / f"upload-{place}", name) for place, name in enumerate(names)]):
         (folder / f"upload-{place}").unlink()
-        if clash := arrays.keys() & found.keys():
+        if clash := whole.arrays.keys() & found.arrays.keys():
             raise ValueError(f"two of the files have a variable called {min(clash)}; rename one, or leave its file out")
-        arrays |= found
-        if len(arrays) > MOST_VARIABLES or sum(array.nbytes for array in arrays.values()) > MOST_BYTES:
+        whole = Contents(whole.arrays | found.arrays, whole.headings | found.headings, whole.skipped | found.skipped)
+        _make_room(whole)
+        if len(whole.arrays) > MOST_VARIABLES or sum(array.nbytes for array in whole.arrays.values()) > MOST_BYTES:
             raise ValueError(
                 f"an upload may hold {MOST_VARIABLES} variables and {MOST_BYTES // 2**20} MB of numbers; "
                 "save only A, y and x"
             )
-    Dataset.write(folder, ", ".join(names), arrays)
-    return {"variables": len(arrays)}
+    try:
+        whole, _ = with_y_apart(whole)
+    except Ambiguous as error:
+        raise ValueError(f"{error}; give only one of them that heading") from None
+    (folder / _SKIPPED).write_text(json.dumps(sentences(whole.skipped)[:MOST_VARIABLES]))
+    Dataset.write(folder, ", ".join(names), whole.arrays)
+    return {"variables": len(whole.arrays)}
 
 
 def examine(selection: Selection) -> Outcome:

@@ -16,7 +16,7 @@ from sparsedash.files.variables import Ambiguous, assign
 from sparsedash.model.arrays import Array
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
-from sparsedash.own.cells import Selection
+from sparsedash.own.cells import Selection, skipped_notes
 from sparsedash.own.estimates import Estimates
 from sparsedash.own.matrix import OwnMatrixSweep
 from sparsedash.own.uploads import Dataset, Variable
@@ -54,18 +54,37 @@ def _spaced(shape: tuple[int, ...]) -> str:
     return " × ".join(map(str, shape))
 
 
+class _WithNotes(View):
+    """Says what of the file goes unused."""
+
+    notes: tuple[str, ...] = ()
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        drawing = super().draw(samples, canvas, running)
+        drawing.remarks = [*self.notes, *drawing.remarks]
+        return drawing
+
+
+class _Estimates(_WithNotes, Estimates):
+    pass
+
+
+class _Sweep(_WithNotes, OwnMatrixSweep):
+    pass
+
+
 class Unsolvable(View):
     """The file cannot be solved as its variables stand."""
 
     tables = ("variables",)
 
-    def __init__(self, settings: Values, shapes: Mapping[str, tuple[int, ...]], message: str) -> None:
+    def __init__(self, settings: Values, dataset: Dataset, message: str) -> None:
         super().__init__(settings)
-        self.rows: list[Row] = [{"Variable": name, "Shape": _spaced(shape)} for name, shape in shapes.items()]
-        self.message = message
+        self.rows: list[Row] = [{"Variable": name, "Shape": _spaced(shape)} for name, shape in dataset.shapes.items()]
+        self.message, self.notes = message, skipped_notes(dataset)
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
-        return Drawing({"variables": Panel("What the file holds", None, self.rows)}, self.message)
+        return Drawing({"variables": Panel("What the file holds", None, self.rows)}, self.message, remarks=self.notes)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -136,12 +155,12 @@ class FileExhibit(Exhibit):
             selection = self._selection(settings)
             sizes, problems = self._sizes(selection)
         except Ambiguous as error:
-            return Unsolvable(settings, self.dataset.shapes, f"{error}; choose one under “{_ROLES[error.role]}”.")
+            return Unsolvable(settings, self.dataset, f"{error}; choose one under “{_ROLES[error.role]}”.")
         except ValueError as error:
-            return Unsolvable(settings, self.dataset.shapes, f"{str(error).removesuffix('.')}.")
-        if selection.y:
-            return Estimates(settings, selection, sizes, problems)
-        return OwnMatrixSweep(settings, selection, sizes)
+            return Unsolvable(settings, self.dataset, f"{str(error).removesuffix('.')}.")
+        view = _Estimates(settings, selection, sizes, problems) if selection.y else _Sweep(settings, selection, sizes)
+        view.notes = (*selection.notes(), *skipped_notes(self.dataset))
+        return view
 
 
 @lru_cache(maxsize=32)
@@ -150,7 +169,8 @@ def file_exhibit(dataset: Dataset) -> FileExhibit:
     caption = (
         "A made-up problem: six spikes, 50 noisy measurements, and no hint of either to the solvers."
         if is_sample
-        else "Check that the variables below are the right ones. The sparsity and the noise are learned from y."
+        else "Check that the variables below are the right ones. With a y, x is estimated; without, A is tried on"
+        " simulated problems."
     )
     key, label = ("sample", "Example") if is_sample else ("upload", "Your file")
     return FileExhibit(key, label, dataset.title, Estimates, caption, controls=(*_ROLES, "transpose"), dataset=dataset)

@@ -56,7 +56,8 @@ class OwnMatrixSweep(CurvesWithCursor):
             return Drawing(finding=f"{fault}; choose another variable, or upload a corrected file.")
         drawing = super().draw(samples, canvas, running)
         drawing.panels |= self.check.panels(samples)
+        drawing.finding = f"With no y, these curves are simulated. {drawing.finding}".strip()
         drawing.evidence += (
-            f" With no y, x and the noise are simulated: L = {self.sweep.settings['L']}, columns scaled to norm 1."
+            f" x and the noise are drawn at random: L = {self.sweep.settings['L']}, columns scaled to norm 1."
         )
         return drawing

@@ -181,7 +181,9 @@ def test_doubtful_text_is_refused_with_the_cause(tmp_path, text, cause):
         read_text(tmp_path, text)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("A.xlsx", "must end in"), ("A.mat", "not a MATLAB"), ("A.npz", "not a")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("A.docx", "must end in"), ("A.xlsx", "not a"), ("A.mat", "not a MATLAB"), ("A.npz", "not a")]
+)
 def test_a_wrong_type_is_named(tmp_path, name, cause):
     with pytest.raises(ValueError, match=f"{name}.*{cause}"):
         read_text(tmp_path, "1.5,2\n" * 50, name)
