@@ -117,7 +117,7 @@ def test_a_y_of_the_wrong_length_is_named_and_the_curves_are_called_simulated(pa
 @pytest.mark.parametrize(
     ("words", "status", "said"),
     [
-        ("short.npz", 2, "arr_1 is not used: of length 19, where y needs 20 rows"),
+        ("short.npz", 2, "arr_1 is not used: it is of length 19, where y needs 20 rows"),
         ("named.csv", 2, "give --y its heading or its number"),
         ("table.csv y.csv", 0, "column 41 of table in table.csv is not used: it repeats y"),
         ("bare.csv y.csv", 0, "give that file alone with --y 41"),

@@ -1,5 +1,7 @@
 """The numeric variables of a user's file, whatever its type. Visitors upload these, so nothing in one is trusted."""
 
+import codecs
+import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +17,7 @@ from sparsedash.files.matlab import v4_variables, v5_variables
 from sparsedash.files.octave_text import octave_variables
 from sparsedash.files.size_limit import LIMIT, MOST_BYTES, PAST_THE_LIMIT, Budget
 from sparsedash.files.unused import sentences
+from sparsedash.params import quote
 
 _TEXT = (".csv", ".tsv", ".txt", ".dat", ".data")
 _OCTAVE_VARIABLE = re.compile(rb"^[#%] name: .*\n[#%] type: ", re.MULTILINE)
@@ -97,12 +100,16 @@ def _workbook(path: Path, stem: str) -> Variables:
 
 
 def _matrix_market(path: Path, stem: str) -> Variables:
-    rows, columns, entries, _, field, symmetry = scipy.io.mminfo(path)
+    # SciPy reads 1,5 as 1, and crashes on a NUL or an unfinished last line.
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8) + b"\n"
+    rows, columns, entries, _, field, symmetry = scipy.io.mminfo(io.BytesIO(content))
+    if stray := re.sub(rb"(?m)^[ \t]*%.*", b"", content).translate(None, b"0123456789+-.eEnNaAiIfF \t\r\n"):
+        raise ValueError(f"it has {quote(chr(stray[0]))} among its numbers; write them as 1.5e-3")
     Budget().charge(stem, (rows, columns), field == "complex")
     Budget().charge(stem, (entries,), field == "complex")
     if symmetry != "general" and rows != columns:
         raise ValueError(f"it is {symmetry} but not square; save it again")
-    yield stem, scipy.io.mmread(path, spmatrix=False) if entries else np.zeros((rows, columns))
+    yield stem, scipy.io.mmread(io.BytesIO(content), spmatrix=False) if entries else np.zeros((rows, columns))
 
 
 def _text(path: Path, stem: str, decimal_comma: bool = False) -> Variables:

@@ -18,7 +18,9 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32"]
 """Any other differs from UTF-8 only in titles, and a wrong guess at one would spoil the minus signs."""
 
 # A spreadsheet's marks for a missing value are data, lest they pass for a header or a comment.
-_MISSING = r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|ref|num|name|null|spill(?=!)|calc(?=!)))\b"
+_MISSING = (
+    r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|ref|num|name|null|spill(?=!)|calc(?=!)))\b"
+)
 _LIKE_A_VALUE = re.compile(rf"""[\s"'(\[,;+−-]*(?:\.?\d|{_MISSING})""", re.IGNORECASE)
 _DETACHED_IMAGINARY = re.compile(r" [+-](?<=\d [+-])[\d.]+(?:e[+-]?\d+)?j")
 _ONE_DECIMAL_COMMA = re.compile(r"[+−-]?\d+(?:,\d+)?(?:[eE][+-]?\d+)?(?:[+-]\d+(?:,\d+)?(?:[eE][+-]?\d+)?[ij])?")

@@ -17,7 +17,7 @@ def _why(shape: Shape, roles: Mapping[str, str | None], M: int, N: int) -> str:
     if snapshots(shape, M):
         return f"{roles['y']} is taken as y" if roles["y"] else "y is set to none"
     if not snapshots(shape, N):
-        return f"{size_text(shape)}, where y needs {M} rows and the true x {N}"
+        return f"it is {size_text(shape)}, where y needs {M} rows and the true x {N}"
     if not roles["y"]:
         return "a true x needs a y"
     return f"{roles['x']} is taken as the true x" if roles["x"] else "the true x must be called x, or be chosen"

@@ -81,6 +81,7 @@ MARKET = "%%MatrixMarket matrix coordinate real general\n"
         ("A.mtx", MARKET + "2 2 90000000000\n1 1 2\n", "512 MiB"),
         ("A.mtx", MARKET + "2 2 1\n3 1 2\n", "out of bounds"),
         ("A.csv", "1.5\n#SPILL!\n2.5\n", "line 2, column 1 is not a number"),
+        ("A.mtx", MARKET + "2 2 1\n1 1 1,5\n", "',' among its numbers"),
         ("A.csv", "y\n1.5\n2.5\n\n3.5\n", "line 4 is empty"),
         ("A.csv", "1.5\n\n2.5\n\n\n\n3.5\n", "line 6 is empty"),
     ],
@@ -118,6 +119,10 @@ def test_decimal_commas_in_one_file_settle_those_of_another(tmp_path, y):
 def test_matrix_market(tmp_path, matrix):
     scipy.io.mmwrite(tmp_path / "A.mtx", matrix)
     assert_array_equal(read_arrays(tmp_path / "A.mtx")["A"], scipy.sparse.coo_array(matrix).toarray())
+
+
+def test_matrix_market_needs_no_last_newline(tmp_path):
+    assert_array_equal(read_text(tmp_path, MARKET + "1 2 1\n1 2 1.5 ", "A.mtx"), [[0, 1.5]])
 
 
 def save_workbook(path, **sheets):
