@@ -56,6 +56,11 @@ def test_an_entry_seen_only_in_a_masked_row_is_unknown_in_that_column_alone():
     assert np.isinf(solve(narrow, hidden(np.c_[Y, Y], (4, 1))).variance[-1]).tolist() == [False, True]
 
 
+def test_joint_snapshots_may_be_complex_for_a_real_matrix():
+    found = solve(A, np.c_[Y, 1j * Y], "em-sbl", joint=True)
+    assert relative_error(found.x, np.c_[X, 1j * X]) < 0.1
+
+
 def test_bounds_and_the_diagnosis_leave_masked_rows_out():
     masked, rest = hidden(A, (7, 3)), np.delete(A, 7, 0)
     assert bound("bcrb", masked, noise_var=0.01, L=3) == bound("bcrb", rest, noise_var=0.01, L=3)

@@ -153,6 +153,9 @@ def _in_groups(labels: Array, solved: Callable[[Any, Array], Fields]) -> Fields:
     """Solve the rows of each label together, and put the results back in order."""
     groups = {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
     parts, order = [solved(*group) for group in groups.items()], np.argsort(np.concatenate(list(groups.values())))
+    if len(parts) == 1:
+        # Joint snapshots are one group, and may share one row of a field.
+        return parts[0]
     return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
 
 
