@@ -26,14 +26,17 @@ log = logging.getLogger(__name__)
 
 
 def cache_root() -> Path:
-    return Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")).expanduser()
+    try:
+        return Path(os.environ.get("SPARSEDASH_CACHE_DIR") or user_cache_dir("sparsedash")).expanduser()
+    except RuntimeError:
+        raise FileNotFoundError("this user has no home folder, so set SPARSEDASH_CACHE_DIR to a full path") from None
 
 
 def make_private(directory: Path) -> None:
     for folder in (directory.parent, directory):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if hasattr(os, "geteuid") and directory.stat().st_uid != os.geteuid():
-        raise PermissionError(errno.EACCES, "it belongs to another user")
+        raise PermissionError(errno.EACCES, "it belongs to another user", str(directory))
     directory.chmod(0o700)
 
 
@@ -62,6 +65,7 @@ class BoundedFiles(FileSystemCache):
         return value
 
     def set(self, key: str, value: object, timeout: object = None, mgmt_element: bool = False) -> bool:
+        make_private(self._directory)  # It may have been deleted since.
         if not super().set(key, value):
             for partial in self._directory.glob(f"*{self._fs_transaction_suffix}"):
                 partial.unlink(missing_ok=True)
@@ -127,10 +131,9 @@ def open_store() -> Store:
     """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
     if url := os.environ.get("SPARSEDASH_REDIS_URL"):
         return Store(redis_backend(url))
-    # A folder of our own inside it, since pruning must never meet anyone else's files.
-    directory = cache_root() / "sparsedash-cells"
     try:
-        return Store(BoundedFiles(directory))
+        # A folder of our own inside it, since pruning must never meet anyone else's files.
+        return Store(BoundedFiles(cache_root() / "sparsedash-cells"))
     except OSError as error:
-        log.warning("Not caching on disk: cannot use %s (%s)", directory, error)
+        log.warning("Not caching on disk: %s", error)
         return Store()

@@ -1,5 +1,6 @@
 import os
 import pickle
+import shutil
 import struct
 from pathlib import Path
 
@@ -67,3 +68,17 @@ def test_a_loop_of_sweeps_measures_the_folder_once(folder, monkeypatch):
     for number in range(3):
         Store(BoundedFiles(folder)).save(str(number), SAMPLES)
     assert len(scans) == 1
+
+
+def test_a_deleted_folder_is_made_again(tmp_path, caplog):
+    store = Store(BoundedFiles(folder := tmp_path / "cache" / "cells"))
+    shutil.rmtree(folder.parent)
+    store.save("key", SAMPLES)
+    assert store.load("key") and folder.stat().st_mode & 0o777 == 0o700 and not caplog.text
+
+
+def test_a_user_with_no_home_works_without_a_cache_and_is_told_what_to_set(monkeypatch, caplog):
+    for name in ("SPARSEDASH_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    assert open_store().load("key") == {} and "set SPARSEDASH_CACHE_DIR" in caplog.text
