@@ -27,7 +27,8 @@ def run_demand(
     # A user's function takes an unknown time, and may keep state that must not be copied while it is changing.
     foreign = any(cell.method.supplied_by_user for cell in demand)
     store = open_store() if cache else Store()
-    scheduler = Scheduler(store, Pool.in_process(), TASK_SECONDS if foreign else _LONG_TASK_SECONDS)
+    caller = PoolWithCaller(1)
+    scheduler = Scheduler(store, caller, TASK_SECONDS if foreign else _LONG_TASK_SECONDS, shared=False)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples
@@ -36,7 +37,8 @@ def run_demand(
     if workers is None:
         workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
     if (workers := WORKERS.parse(workers)) > 1:
-        scheduler.pool = Pool.of_processes(workers) if foreign else PoolWithCaller(workers)
+        caller = PoolWithCaller(workers)
+        scheduler.pool = Pool.of_processes(workers) if foreign else caller
 
     shown = progress and sys.stderr.isatty()
     bar = tqdm(total=1.0, disable=not shown, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
@@ -45,7 +47,8 @@ def run_demand(
         try:
             scheduler.request("batch", demand, seconds=math.inf)
             while not (snapshot.complete or snapshot.errors):
-                snapshot = scheduler.snapshot(demand, until=lambda _: False, timeout=0.25)
+                caller.work()
+                snapshot = scheduler.snapshot(demand, until=lambda _: caller.has_work(), timeout=0.25)
                 bar.update(snapshot.fraction - bar.n)
         finally:
             scheduler.close()

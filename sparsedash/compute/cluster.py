@@ -1,46 +1,90 @@
 """A pool on Dask distributed, for when SPARSEDASH_SCHEDULER names a scheduler."""
 
+import logging
 import os
+import threading
 from concurrent.futures import Future
 from typing import Any
 
+from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.worker import Task, run_remotely
 
 _TASKS_PER_THREAD = 2
 """One waits behind each running task, to cover the round trip."""
+_COUNT_EVERY, _PATIENCE_SECONDS = 1.0, 5
+log = logging.getLogger(__name__)
 
 
 class ClusterPool(Pool):
+    """Follows the cluster's size. While it has no workers, or is out of reach, tasks run on this machine."""
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
         except ImportError:
             raise ValueError('SPARSEDASH_SCHEDULER needs Dask: pip install ".[dask]"') from None
 
-        def connect() -> Any:
-            try:
-                self._client = Client(address, timeout=5, set_as_default=False)
-            except OSError:
-                raise ValueError(f"no Dask scheduler answers at {address} (SPARSEDASH_SCHEDULER)") from None
-            self.slots = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
-            return self._client.get_executor(pure=False)
-
-        super().__init__(connect, slots=1)
-        self._executor = connect()
-        self._local = Pool.of_processes(1)
+        self._connect = lambda: Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        try:
+            self._client: Any = self._connect()
+        except OSError:
+            raise ValueError(f"no Dask scheduler answers at {address} (SPARSEDASH_SCHEDULER)") from None
+        self._local = Pool.of_processes(usable_cores())
+        super().__init__(self._local.slots)
+        self._is_empty = False
+        self._sent: list[Future] = []
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        self._resize()
+        threading.Thread(target=self._follow, name="cluster", daemon=True).start()
 
     def submit(self, task: Task) -> Future:
         # Uploads and users' own functions exist only on this machine.
         if any(cell.private for cell, _ in task):
             return self._local.submit(task)
-        if self._executor is None or self._client.status != "running":
-            self._executor = self._make_executor()
-        return self._executor.submit(run_remotely, task, [cell.key for cell, _ in task])
+        with self._lock:
+            if self._client.status != "running":
+                return self._local.submit(task)
+            if self._is_empty:
+                self._ask_for_a_worker()
+                return self._local.submit(task)
+            keys = [cell.key for cell, _ in task]
+            future: Future = self._client.get_executor(pure=False).submit(run_remotely, task, keys)
+            self._sent = [*(sent for sent in self._sent if not sent.done()), future]
+            return future
 
     def close(self) -> None:
+        self._closed.set()
         self._local.close()
         self._client.close()
+
+    def _ask_for_a_worker(self) -> None:
+        """An adaptive cluster grows from nothing only while it has a task, so it gets one that does nothing."""
+        from distributed import fire_and_forget
+
+        fire_and_forget(self._client.submit(int))
+
+    def _follow(self) -> None:
+        while not self._closed.wait(_COUNT_EVERY):
+            self._resize()
+        self._client.close()  # It may have connected again while the pool was closing.
+
+    def _threads(self) -> int:
+        try:
+            if self._client.status == "closed":
+                self._client = self._connect()
+            return int(sum(self._client.nthreads(callback_timeout=_PATIENCE_SECONDS).values()))
+        except Exception:  # Dask raises a bare Exception, among others, while it is disconnected.
+            return 0
+
+    def _resize(self) -> None:
+        threads = self._threads()
+        with self._lock:
+            if not (threads or self._is_empty or self._closed.is_set()):
+                log.warning("No Dask worker is in reach, so trials run on this machine until one is.")
+                for future in self._sent:
+                    future.cancel()
+            self._is_empty, self.slots = not threads, _TASKS_PER_THREAD * threads or self._local.slots
 
 
 def cluster_pool() -> Pool | None:

@@ -1,8 +1,13 @@
-"""Where tasks run: a pool of single-threaded processes, or a thread of this one."""
+"""Where tasks run: single-threaded processes, or this one."""
 
+import contextvars
 import os
-from collections.abc import Callable
+import signal
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 
 import loky
 
@@ -16,26 +21,38 @@ _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHO
 """glibc would hand each large temporary back to the system, and fetching it again can take a fifth of the time."""
 
 
-class Pool:
+class Pool(ABC):
     """`slots` tasks run at a time; `spare` more may start when they are short and someone is waiting."""
 
-    def __init__(self, make_executor: Callable[[], Executor], slots: int, spare: int = 0) -> None:
-        self._make_executor, self.slots, self.spare = make_executor, slots, spare
-        self._executor: Executor | None = None
+    def __init__(self, slots: int, spare: int = 0) -> None:
+        self.slots, self.spare = slots, spare
 
-    @classmethod
-    def of_processes(cls, slots: int, spare: int = 0) -> "Pool":
+    @abstractmethod
+    def submit(self, task: Task) -> Future: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @staticmethod
+    def of_processes(slots: int, spare: int = 0) -> "Pool":
         def make() -> Executor:
             executor: Executor = loky.ProcessPoolExecutor(
                 slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_FREED_MEMORY
             )
             return executor
 
-        return cls(make, slots, spare)
+        return _ExecutorPool(make, slots, spare)
 
-    @classmethod
-    def in_process(cls) -> "Pool":
-        return cls(lambda: ThreadPoolExecutor(1), 1)
+    @staticmethod
+    def in_process() -> "Pool":
+        return _ExecutorPool(lambda: ThreadPoolExecutor(1), 1)
+
+
+class _ExecutorPool(Pool):
+    def __init__(self, make_executor: Callable[[], Executor], slots: int, spare: int = 0) -> None:
+        super().__init__(slots, spare)
+        self._make_executor = make_executor
+        self._executor: Executor | None = None
 
     def submit(self, task: Task) -> Future:
         """A pool that lost a process is replaced."""
@@ -55,20 +72,74 @@ class Pool:
         self._executor = None
 
 
-class PoolWithCaller(Pool):
-    """`slots` processes, counting this one. It can start at once, while the others are still importing."""
+class SeparateProcesses(Pool):
+    """Each starts when it is first needed, and one that dies takes only its own task with it."""
 
     def __init__(self, slots: int) -> None:
-        super().__init__(lambda: ThreadPoolExecutor(1), slots)
-        self._others = Pool.of_processes(slots - 1)
-        self._latest: Future | None = None
+        super().__init__(slots)
+        self._latest: dict[Pool, Future | None] = {Pool.of_processes(1): None for _ in range(slots)}
 
     def submit(self, task: Task) -> Future:
-        if self._latest and not self._latest.done():
+        idle = next(process for process, latest in self._latest.items() if latest is None or latest.done())
+        future = self._latest[idle] = idle.submit(task)
+        return future
+
+    def close(self) -> None:
+        for process in self._latest:
+            process.close()
+
+
+class PoolWithCaller(Pool):
+    """`slots` processes, counting this one, which can start while the others are still importing.
+
+    Its share runs in the thread that calls `work`, since Ctrl-C can interrupt no other.
+    """
+
+    def __init__(self, slots: int) -> None:
+        super().__init__(slots)
+        self._others = Pool.of_processes(slots - 1)
+        self._share: tuple[Task, Future] | None = None
+
+    def submit(self, task: Task) -> Future:
+        if self._share:
             return self._others.submit(task)
-        self._latest = super().submit(task)
-        return self._latest
+        future: Future = Future()
+        self._share = task, future
+        return future
+
+    def has_work(self) -> bool:
+        return self._share is not None
+
+    def work(self) -> None:
+        if self._share:
+            task, future = self._share
+            with _insistent_interrupts():
+                # An empty context leaves out the caller's `numpy.errstate`, which the other processes lack too.
+                outcome = contextvars.Context().run(run_task, task)
+            self._share = None
+            future.set_result(outcome)
 
     def close(self) -> None:
         self._others.close()
-        super().close()
+
+
+@contextmanager
+def _insistent_interrupts() -> Iterator[None]:
+    """Raises Ctrl-C again on the way out, as a bare `except` in a user's function may have caught it."""
+    usual, pressed = signal.default_int_handler, False
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is not usual:
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        raise KeyboardInterrupt

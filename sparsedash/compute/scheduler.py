@@ -1,38 +1,45 @@
-"""Runs visitors' wishes on one pool: one computation per cell, and no work that nobody awaits."""
+"""Runs visitors' wishes on a pool: one computation per cell, and no work that nobody awaits."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
 
+from sparsedash.compute.lane import Lane
 from sparsedash.compute.ledger import Entry, Snapshot
-from sparsedash.compute.pool import Pool
+from sparsedash.compute.machine import usable_cores
+from sparsedash.compute.pool import Pool, SeparateProcesses
 from sparsedash.compute.shelf import Shelf
 from sparsedash.compute.store import Store
-from sparsedash.compute.turns import Turn, Turns
+from sparsedash.compute.watchdog import solver_seconds
 from sparsedash.experiments.cell import Demand
 
 LEASE_SECONDS = 5.0
 TASK_SECONDS = 0.04
-_MOST_CRASHES = 3
 _SAVE_EVERY = 2.0
-log = logging.getLogger(__name__)
 
 
 class Scheduler:
     """Callers only state wishes and read results. One thread, started on first use, does the rest."""
 
-    def __init__(self, store: Store, pool: Pool, task_seconds: float = TASK_SECONDS) -> None:
-        self.pool, self.shelf, self._turns = pool, Shelf(store), Turns()
-        self._task_seconds = task_seconds
-        self._running: dict[Future, Turn] = {}
+    def __init__(self, store: Store, pool: Pool, task_seconds: float = TASK_SECONDS, shared: bool = True) -> None:
+        """If it is `shared` among visitors, users' functions get a lane of their own, to hold up nothing else."""
+        self.shelf = Shelf(store)
+        self._main = Lane(pool, task_seconds)
+        self._own = Lane(SeparateProcesses(usable_cores()), task_seconds, solver_seconds()) if shared else self._main
+        self._lanes = [self._main, self._own] if shared else [self._main]
         self._grown: set[Entry] = set()
         self._changed = threading.Condition()
         self._wake = threading.Event()
         self._thread: threading.Thread | None = None
         self._closed = False
-        self._lost_in_a_row = 0
+
+    @property
+    def pool(self) -> Pool:
+        return self._main.pool
+
+    @pool.setter
+    def pool(self, pool: Pool) -> None:
+        self._main.pool = pool
 
     def request(
         self, visitor: str, demand: Demand, order: int = 0, seconds: float = LEASE_SECONDS, address: str = ""
@@ -45,7 +52,9 @@ class Scheduler:
         with self._changed:
             if self._closed:
                 return
-            self._turns.wish(visitor, wants, order, seconds, address)
+            for lane in self._lanes:
+                share = {entry: trials for entry, trials in wants.items() if self._lane_of(entry) is lane}
+                lane.turns.wish(visitor, share, order, seconds, address)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
                 self._thread.start()
@@ -66,12 +75,12 @@ class Scheduler:
     @property
     def crowd(self) -> int:
         """How many visitors are waiting for work to start."""
-        return len(self._turns.waiting)
+        return len(self._main.turns.waiting)
 
     def healthy(self) -> bool:
         """Whether work asked for now would be done."""
         alive = self._thread is None or self._thread.is_alive()
-        return alive and not self._closed and self._lost_in_a_row < _MOST_CRASHES * self.pool.slots
+        return alive and not self._closed and self._main.works()
 
     def close(self) -> None:
         """Stop the work, keeping the finished blocks in the cache."""
@@ -79,7 +88,11 @@ class Scheduler:
         self._wake.set()
         if self._thread:
             self._thread.join()
-        self.pool.close()
+        for lane in self._lanes:
+            lane.pool.close()
+
+    def _lane_of(self, entry: Entry) -> Lane:
+        return self._own if entry.cell.method.supplied_by_user else self._main
 
     def _serve(self) -> None:
         next_save = 0.0
@@ -88,16 +101,13 @@ class Scheduler:
         while not self._closed:
             self._wake.wait(timeout=0 if due else 1.0)
             self._wake.clear()
-            with self._changed:
-                for future in [future for future in self._running if future.done()]:
-                    self._collect(future)
-                self._turns.drop_lapsed()
-            while not self._closed and self._start_task():
-                pass
-            if time.monotonic() >= next_save or (self._grown and not self._running):
+            if sum(self._collect(lane) + self._start_tasks(lane) for lane in self._lanes):
+                with self._changed:
+                    self._changed.notify_all()
+            if time.monotonic() >= next_save or (self._grown and not self._main.running):
                 due, self._grown, next_save = due | self._grown, set(), time.monotonic() + _SAVE_EVERY
                 with self._changed:
-                    self.shelf.trim(in_use=self._turns.wanted() | due)
+                    self.shelf.trim(in_use=due.union(*(lane.turns.wanted() for lane in self._lanes)))
             # A class leaves hundreds of cells to write, and the pool must not stand idle meanwhile.
             while due:
                 self.shelf.save(due.pop())
@@ -106,57 +116,22 @@ class Scheduler:
         for entry in due | self._grown:
             self.shelf.save(entry)
 
-    def _start_task(self) -> bool:
-        if full := len(self._running) >= self.pool.slots:
-            # The spare process is for those who would otherwise wait behind someone's long blocks.
-            held_up = any(turn.estimate > 2 * self._task_seconds for turn in self._running.values())
-            if not held_up or len(self._running) >= self.pool.slots + self.pool.spare:
-                return False
+    def _collect(self, lane: Lane) -> int:
+        """Returns how many tasks ended."""
+        ended = [future for future in lane.running if future.done()]
         with self._changed:
-            turn = self._turns.next(self._task_seconds, only_urgent=full)
-        if turn is None:
-            return False
-        try:
-            future = self.pool.submit([(entry.cell, block) for entry, block in turn.blocks])
-        except Exception as error:
-            future = Future()
-            future.set_exception(error)
-        self._running[future] = turn
-        future.add_done_callback(lambda _: self._wake.set())
-        return True
+            for future in ended:
+                self._grown |= lane.collect(future)
+            lane.turns.drop_lapsed()
+        return len(ended)
 
-    def _collect(self, future: Future) -> None:
-        turn = self._running.pop(future)
-        if fault := BrokenExecutor("cancelled") if future.cancelled() else future.exception():
-            self._lose(turn, fault)
-        else:
-            outcomes, seconds = future.result()
-            self._lost_in_a_row = 0
-            turn.settle(seconds)
-            for (entry, block), outcome in zip(turn.blocks, outcomes, strict=True):
-                if isinstance(outcome, str):
-                    _fail(entry, outcome)
-                else:
-                    entry.add(block, outcome)
-                    self._grown.add(entry)
-        self._changed.notify_all()
-
-    def _lose(self, turn: Turn, fault: BaseException) -> None:
-        log.warning("A compute task was lost: %r", fault)
-        self._lost_in_a_row += 1
-        for entry, _ in turn.blocks:
-            entry.release()
-            entry.crashes += 1
-            if entry.crashes >= _MOST_CRASHES or not isinstance(fault, BrokenExecutor):
-                entry.error = f"{entry.cell.method.label} could not be run ({type(fault).__name__})"
-        self._turns.reopen()
-
-
-def _fail(entry: Entry, traceback: str) -> None:
-    method = entry.cell.method
-    log.error("%s failed at %s\n%s", method.key, entry.cell.point, traceback)
-    entry.release()
-    entry.error = f"{method.label} stopped with an error"
-    # Only the owner's own functions are explained: other faults are for the log, not for visitors.
-    if method.supplied_by_user:
-        entry.error += f" ({traceback.splitlines()[-1]})"
+    def _start_tasks(self, lane: Lane) -> int:
+        """Returns how many began."""
+        begun = 0
+        while not self._closed:
+            with self._changed:
+                if (turn := lane.next_turn()) is None:
+                    break
+            lane.start(turn).add_done_callback(lambda _: self._wake.set())
+            begun += 1
+        return begun

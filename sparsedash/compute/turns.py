@@ -55,18 +55,29 @@ class Lease:
         return Lack(not first, first or sum(others))
 
 
+def _kind(entry: Entry) -> object:
+    """A task holds one kind: trials would hold up bounds, and a user's function must answer for its own hang."""
+    return entry.cell.method if entry.cell.method.supplied_by_user else entry.cell.is_single
+
+
 @dataclass
 class Turn:
     lease: Lease
     weight: int
     """How many visitors share the lease's address, and with it one share of the pool."""
+    wants: Wants
+    """The wish that it serves, which the lease may since have replaced."""
     blocks: list[tuple[Entry, range]] = field(default_factory=list)
     estimate: float = 0
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.began
 
     def fill(self, seconds: float) -> None:
-        """Bounds never share a task with trials, which would hold them up."""
         while self.estimate < seconds and (entry := self.lease.next_entry()):
-            if self.blocks and entry.cell.is_single != self.blocks[0][0].cell.is_single:
+            if self.blocks and _kind(entry) != _kind(self.blocks[0][0]):
                 break
             self.blocks.append((entry, block := entry.claim()))
             self.estimate += entry.cell.block_seconds(block)
@@ -127,7 +138,7 @@ class Turns:
         if lease in urgent and time.monotonic() - lease.moved < _PASSED_OVER_SECONDS:
             # The nearest to done goes first. Equal shares would leave a whole crowd with half a curve each.
             lease = min(urgent, key=lambda each: (lacks[each].has_first, lacks[each].seconds * sharing[each.address]))
-        turn = Turn(lease, sharing[lease.address])
+        turn = Turn(lease, sharing[lease.address], lease.wants)
         # Short tasks spread a lone visitor's first curves over the whole pool.
         turn.fill(0.4 * seconds if len(urgent) == 1 else seconds)
         return turn

@@ -18,7 +18,7 @@ def run_task(task: Task) -> tuple[list[Samples | str], float]:
     for cell, trials in task:
         try:
             outcomes.append(cell.run(trials))
-        except Exception:
+        except (Exception, SystemExit):
             outcomes.append(traceback.format_exc())
     return outcomes, time.process_time() - started
 

@@ -4,6 +4,18 @@ import os
 import signal
 import threading
 import time
+from contextlib import suppress
+
+import psutil
+
+
+def _exit_after(parent: int) -> None:
+    # On Windows `getppid` never changes, and in a virtual environment it names a launcher.
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)
 
 
 def prepare(parent: int) -> None:
@@ -11,11 +23,5 @@ def prepare(parent: int) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
     import sparsedash.experiments.settings  # noqa: F401  (loads every method before the first task)

@@ -128,3 +128,13 @@ def test_a_visitor_is_not_passed_over_for_good_by_cheaper_curves(scheduler, gate
     gate.open.set()
     assert finish(scheduler, dearer).complete
     assert gate.calls[1] == "dearer"
+
+
+def test_a_pool_whose_every_task_is_stuck_is_not_healthy(scheduler, gate, monkeypatch):
+    scheduler.request("a", demand := gate.demand("stuck", 1))
+    assert gate.entered.wait(20) and scheduler.healthy()
+    monkeypatch.setattr("sparsedash.compute.lane._STUCK_SECONDS", 0)
+    assert not scheduler.snapshot(demand, lambda _: not scheduler.healthy(), timeout=20).complete
+    assert not scheduler.healthy()
+    gate.open.set()
+    assert finish(scheduler, demand).complete and scheduler.healthy()

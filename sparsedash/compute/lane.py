@@ -1,0 +1,106 @@
+"""A pool with a queue of its own: what starts on it next, and what becomes of its results."""
+
+import logging
+import math
+from concurrent.futures import BrokenExecutor, Future
+
+from sparsedash.compute.ledger import Entry
+from sparsedash.compute.pool import Pool
+from sparsedash.compute.turns import Turn, Turns
+
+_MOST_CRASHES = 3
+_OVERDUE_SECONDS, _STUCK_SECONDS = 1.0, 120.0
+"""By the clock, as a task's estimate may be far out."""
+log = logging.getLogger(__name__)
+
+
+class Lane:
+    """Only the scheduler's thread starts and collects tasks. Its lock guards `turns` and the entries."""
+
+    def __init__(self, pool: Pool, task_seconds: float, time_limit: float = math.inf) -> None:
+        """A process that ends after `time_limit` seconds on one task was stopped by its watchdog."""
+        self.pool, self.turns = pool, Turns()
+        self.running: dict[Future, Turn] = {}
+        self._task_seconds, self._time_limit = task_seconds, time_limit
+        self._lost_in_a_row = 0
+
+    def works(self) -> bool:
+        stuck = sum(turn.age > _STUCK_SECONDS for turn in list(self.running.values()))
+        return stuck < self.pool.slots and self._lost_in_a_row < _MOST_CRASHES * self.pool.slots
+
+    def next_turn(self) -> Turn | None:
+        if full := len(self.running) >= self.pool.slots:
+            # The spare process is for those who would otherwise wait behind someone's long blocks.
+            held_up = any(
+                turn.estimate > 2 * self._task_seconds or turn.age > _OVERDUE_SECONDS for turn in self.running.values()
+            )
+            if not held_up or len(self.running) >= self.pool.slots + self.pool.spare:
+                return None
+        return self.turns.next(self._task_seconds, only_urgent=full)
+
+    def start(self, turn: Turn) -> Future:
+        try:
+            future = self.pool.submit([(entry.cell, block) for entry, block in turn.blocks])
+        except Exception as error:
+            future = Future()
+            future.set_exception(error)
+        self.running[future] = turn
+        return future
+
+    def collect(self, future: Future) -> set[Entry]:
+        """Returns the entries that grew."""
+        turn = self.running.pop(future)
+        if future.cancelled():  # The pool gave it back, through no fault of its cells.
+            self._release(turn)
+            return set()
+        if fault := future.exception():
+            self._lose(turn, fault)
+            return set()
+        outcomes, seconds = future.result()
+        self._lost_in_a_row = 0
+        turn.settle(seconds)
+        grown = set()
+        for (entry, block), outcome in zip(turn.blocks, outcomes, strict=True):
+            if isinstance(outcome, str):
+                _fail(entry, outcome)
+            else:
+                entry.add(block, outcome)
+                grown.add(entry)
+        return grown
+
+    def _release(self, turn: Turn) -> None:
+        for entry, _ in turn.blocks:
+            entry.release()
+        self.turns.reopen()
+
+    def _lose(self, turn: Turn, fault: BaseException) -> None:
+        self._release(turn)
+        if isinstance(fault, BrokenExecutor) and turn.age >= self._time_limit:
+            _give_up(turn, self._time_limit)
+            return
+        log.warning("A compute task was lost: %r", fault)
+        self._lost_in_a_row += 1
+        for entry, _ in turn.blocks:
+            entry.crashes += 1
+            if entry.crashes >= _MOST_CRASHES or not isinstance(fault, BrokenExecutor):
+                entry.error = f"{entry.cell.method.label} could not be run ({type(fault).__name__})"
+
+
+def _give_up(turn: Turn, seconds: float) -> None:
+    """On the whole curve, or each of its other points might hang in turn."""
+    method = turn.blocks[0][0].cell.method
+    error = f"{method.label} gave no answer for {seconds:g} s, and was stopped"
+    log.error("%s. SPARSEDASH_SOLVER_SECONDS sets this limit.", error)
+    for entry, trials in turn.wants.items():
+        if entry.cell.method is method and entry.done < trials:
+            entry.error = error
+
+
+def _fail(entry: Entry, traceback: str) -> None:
+    method = entry.cell.method
+    log.error("%s failed at %s\n%s", method.key, entry.cell.point, traceback)
+    entry.release()
+    entry.error = f"{method.label} stopped with an error"
+    # Only the owner's own functions are explained: other faults are for the log, not for visitors.
+    if method.supplied_by_user:
+        entry.error += f" ({traceback.splitlines()[-1]})"
