@@ -1,34 +1,25 @@
 """Runs the app under a production server: gunicorn, or waitress where gunicorn cannot run."""
 
+import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from typing import Any
 
 import psutil
 
-THREADS = 48
-"""A reply may wait briefly for results, and a waiting thread costs nothing."""
+from sparsedash.web.capacity import IDLE_SECONDS, THREADS
 
-
-def _stop(arbiter: Any, worker: Any) -> None:
-    # The master calls this too, for a worker whose app it never loaded.
-    if server := getattr(worker, "wsgi", None):
-        server.extensions["sparsedash"].stop()
-
-
-GUNICORN = {
-    # A second worker would start a second pool.
-    "workers": 1,
-    "worker_class": "gthread",
+_WAITRESS = {
     "threads": THREADS,
-    "keepalive": 30,
-    "worker_connections": 2000,
-    "graceful_timeout": 3,
-    "control_socket_disable": True,
-    "post_worker_init": lambda worker: worker.wsgi.extensions["sparsedash"].start(),
-    "worker_exit": _stop,
+    # On Windows, `select` takes at most 512 sockets.
+    "connection_limit": 500,
+    "channel_timeout": IDLE_SECONDS,
+    "cleanup_interval": 5,
+    # SPARSEDASH_PROXIES decides which of them to trust.
+    "clear_untrusted_proxy_headers": False,
 }
 
 
@@ -52,26 +43,23 @@ def _load(host: str, port: int) -> Any:
 def run_waitress(host: str, port: int) -> None:
     import waitress
 
+    if threading.current_thread() is threading.main_thread():
+        for number in signal.Signals:
+            # Left alone, these end the process without the clean-up below.
+            if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda *_: sys.exit())
     server = _load(host, port)
     server.extensions["sparsedash"].start()
     try:
-        waitress.serve(server, host=host, port=port, threads=THREADS)
+        waitress.serve(server, host=host, port=port, **_WAITRESS)
     finally:
         server.extensions["sparsedash"].stop()
 
 
 def run_gunicorn(host: str, port: int) -> None:
-    from gunicorn.app.base import BaseApplication
+    from sparsedash.web.under_gunicorn import run_in_terminal
 
-    class Application(BaseApplication):
-        def load_config(self) -> None:
-            for name, value in {**GUNICORN, "bind": _address(host, port), "loglevel": "warning"}.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> Any:
-            return _load(host, port)
-
-    Application().run()
+    run_in_terminal(_address(host, port), lambda: _load(host, port))
 
 
 def _address(host: str, port: int) -> str:
@@ -80,11 +68,12 @@ def _address(host: str, port: int) -> str:
 
 def _register(functions: Sequence[Callable[..., Any]]) -> str:
     """Adds the owner's solvers, and returns the query that shows them."""
+    from sparsedash.compute.watchdog import watched
     from sparsedash.experiments.own_solver import as_solvers
     from sparsedash.experiments.settings import DEFAULT_METHODS
     from sparsedash.solvers import SOLVERS
 
-    own = {solver.key: solver for solver in as_solvers(functions)}
+    own = {solver.key: solver for solver in as_solvers([watched(function) for function in functions])}
     SOLVERS.update(own)
     return "?methods=" + ",".join([*own, *DEFAULT_METHODS])
 

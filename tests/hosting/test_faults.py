@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 
-import psutil
 import pytest
 
 import sparsedash
@@ -14,10 +13,7 @@ from sparsedash.compute.store import open_store
 from sparsedash.experiments.sparse_cell import SparseCell
 from sparsedash.experiments.sweep import Sweep
 from tests.hosting.expected import LONG, SHORT, expected
-
-
-def survivors(processes):
-    return [process for process in psutil.wait_procs(processes, timeout=5)[1] if process.status() != "zombie"]
+from tests.hosting.servers import survivors
 
 
 def entries(cache):

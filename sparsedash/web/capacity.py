@@ -1,0 +1,6 @@
+"""What both servers are given."""
+
+THREADS = 48
+"""A reply may wait briefly for results, and a waiting thread costs nothing."""
+IDLE_SECONDS = 30
+"""How long a silent connection is kept."""
