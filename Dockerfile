@@ -1,6 +1,7 @@
 FROM python:3.12-slim
 
-ENV PYTHONUNBUFFERED=1 PORT=8050
+# Some hosts impose a user id of their own, which has no home and can write only to /tmp.
+ENV PYTHONUNBUFFERED=1 PORT=8050 SPARSEDASH_CACHE_DIR=/tmp/sparsedash MPLCONFIGDIR=/tmp/matplotlib
 WORKDIR /app
 
 COPY requirements.txt requirements-dev.txt ./
@@ -11,6 +12,7 @@ RUN pip install --no-cache-dir --requirement requirements.txt \
 COPY app.py gunicorn.conf.py ./
 COPY assets ./assets
 COPY sparsedash ./sparsedash
+RUN chmod -R a+rX .
 
 USER 10001
 EXPOSE 8050

@@ -5,9 +5,13 @@ services:
     ports: ["127.0.0.1:8050:8050"]
     environment:
       SPARSEDASH_REDIS_URL: redis://cache:6379
+      # The port is open to this machine only, so visitors come through its proxy.
+      SPARSEDASH_PROXIES: ${SPARSEDASH_PROXIES:-1}
+      SPARSEDASH_PREFIX: ${SPARSEDASH_PREFIX:-}
     depends_on: [cache]
     init: true
-    cpus: 2
+    # 0 sets no limit. Docker refuses a limit above the host's number of cores.
+    cpus: ${SPARSEDASH_CPUS:-0}
     mem_limit: 2g
     restart: unless-stopped
   cache:

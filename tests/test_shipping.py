@@ -6,17 +6,17 @@ import sys
 import tomllib
 import zipfile
 
-import psutil
 import pytest
+import yaml
 from packaging.requirements import Requirement
 from plotly.offline import get_plotlyjs_version
 
 from benchmarks.harness import fetch, running_server
 from sparsedash.web.static import PLOTLY_PATH
 from tests.helpers import ROOT
+from tests.hosting.servers import WAITRESS, survivors, upload
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-WAITRESS = "import os, sparsedash.web.server as s; s.run_waitress('127.0.0.1', int(os.environ['PORT']))"
 
 
 @pytest.mark.parametrize(("name", "extras"), [("requirements.txt", []), ("requirements-dev.txt", ["dev"])])
@@ -27,7 +27,7 @@ def test_pins_satisfy_pyproject(name, extras):
         assert requirement.name == "sparsedash" or pins[requirement.name] in requirement.specifier
 
 
-@pytest.mark.parametrize("arguments", [["app.py"], ["-m", "gunicorn", "app:server"], ["-c", WAITRESS]], ids=str)
+@pytest.mark.parametrize("arguments", [["app.py"], ["-m", "gunicorn", "app:server"], WAITRESS[1:]], ids=str)
 def test_each_way_to_serve_is_local_warms_the_cache_and_leaves_no_process(arguments, tmp_path):
     with running_server(tmp_path, [sys.executable, *arguments], cwd=ROOT) as server:
         assert b"<title>sparsedash</title>" in fetch(server.url)
@@ -36,8 +36,7 @@ def test_each_way_to_serve_is_local_warms_the_cache_and_leaves_no_process(argume
         while not any(tmp_path.glob("*/*")):
             assert fetch(server.url + "/healthz") == b"ok"
         processes = server.processes()
-    alive = psutil.wait_procs(processes, timeout=5)[1]
-    assert [process for process in alive if process.status() != "zombie"] == []
+    assert survivors(processes) == []
 
 
 def test_the_wheel_serves_the_page_with_its_assets(tmp_path):
@@ -56,11 +55,26 @@ def test_the_bundled_plotly_has_the_major_version_that_the_tests_validate_charts
     assert f"-{get_plotlyjs_version().split('.')[0]}." in PLOTLY_PATH
 
 
-def test_the_container_runs_unprivileged_and_its_health_check_works(tmp_path):
+def test_the_container_works_under_an_imposed_user_and_so_does_its_health_check(tmp_path):
     steps = dict(re.findall(r"^(\w+) (.*)", (ROOT / "Dockerfile").read_text().replace("\\\n", ""), re.MULTILINE))
     assert steps["USER"].split(":")[0] not in ("root", "0")
     check = [sys.executable, *json.loads(steps["HEALTHCHECK"].partition("CMD")[2])[1:]]
-    with running_server(tmp_path) as server:
+    # Such a user can write to /tmp, for which `tmp_path` stands, and has no home.
+    image = dict(pair.replace("=/tmp/", f"={tmp_path}/").split("=") for pair in steps["ENV"].split())
+    del image["PORT"]
+    homeless = {"HOME": os.devnull, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "SPARSEDASH_CACHE_DIR": ""}
+    command = [sys.executable, "-m", "gunicorn", "app:server"]
+    with running_server(tmp_path, command, env=homeless | image, cwd=ROOT) as server:
+        upload(server)
+        assert list(tmp_path.glob("*/sparsedash-cells"))
         environment = os.environ | {"PORT": str(server.port)}
         assert subprocess.run(check, env=environment).returncode == 0
     assert subprocess.run(check, env=environment, capture_output=True).returncode == 1
+
+
+def test_compose_starts_on_one_core_and_trusts_the_proxy_that_it_needs():
+    defaults = re.sub(r"\$\{\w+:-(.*?)\}", r"\1", (ROOT / "compose.yaml").read_text())
+    dashboard = yaml.safe_load(defaults)["services"]["dashboard"]
+    assert dashboard["cpus"] <= 1 and dashboard["environment"]["SPARSEDASH_PROXIES"] == 1
+    # With a port open to the network, visitors could then forge their address.
+    assert all(port.startswith("127.0.0.1:") for port in dashboard["ports"])
