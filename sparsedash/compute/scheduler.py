@@ -91,6 +91,10 @@ class Scheduler:
         for lane in self._lanes:
             lane.pool.close()
 
+    @property
+    def _running(self) -> int:
+        return sum(len(lane.running) for lane in self._lanes)
+
     def _lane_of(self, entry: Entry) -> Lane:
         return self._own if entry.cell.method.supplied_by_user else self._main
 
@@ -104,7 +108,7 @@ class Scheduler:
             if sum(self._collect(lane) + self._start_tasks(lane) for lane in self._lanes):
                 with self._changed:
                     self._changed.notify_all()
-            if time.monotonic() >= next_save or (self._grown and not self._main.running):
+            if time.monotonic() >= next_save or (self._grown and not self._running):
                 due, self._grown, next_save = due | self._grown, set(), time.monotonic() + _SAVE_EVERY
                 with self._changed:
                     self.shelf.trim(in_use=due.union(*(lane.turns.wanted() for lane in self._lanes)))
