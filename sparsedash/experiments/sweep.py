@@ -8,7 +8,7 @@ from typing import Any
 from sparsedash.bounds.base import Bound
 from sparsedash.experiments.cell import Cell, Demand, merged
 from sparsedash.experiments.models import SignalModel, model_of
-from sparsedash.experiments.settings import SWEEPABLE, methods, resolve, scaled
+from sparsedash.experiments.settings import SWEEPABLE, methods, resolve, scaled, sizes_at
 from sparsedash.method import Method
 from sparsedash.params import Values, split
 from sparsedash.solvers.base import Solver
@@ -55,7 +55,7 @@ class Sweep:
         axis = settings["sweep"]
         points = []
         for value in sorted({*(values or usual_values(axis, settings)), settings[axis]}):
-            sizes = {size: scaled(settings[size], value, settings["N"]) for size in "ML" if axis == "N"}
+            sizes = sizes_at(value, settings) if axis == "N" and value != settings["N"] else {}
             points.append({**settings, **sizes, axis: value})
         return cls(settings, tuple(points))
 

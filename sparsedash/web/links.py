@@ -44,7 +44,8 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
     given: dict[str, Any] = {}
     faults: dict[str, str] = {}
     notes = []
-    for name, raw in dict(parse_qsl(query.removeprefix("?"))).items():
+    typed = dict(parse_qsl(query.removeprefix("?")))
+    for name, raw in typed.items():
         if name == "v":
             if raw != VERSION:
                 notes.append(f"This link has format {quote(raw)}, and was read as format {VERSION}.")
@@ -69,7 +70,10 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
                 faults[size] = f"{size} must not exceed {ceiling}"
             settings[size] = settings[ceiling]
     for name, fault in faults.items():
-        notes.append(f"{fault}; using {'the default' if settings[name] is None else spell(settings[name])}.")
+        used = "the default" if settings[name] is None else spell(settings[name])
+        # A ratio to N can give a size below the end of its slider.
+        if used != typed[name]:
+            notes.append(f"{fault}; using {used}.")
     return settings, notes[:_MOST_NOTES]
 
 

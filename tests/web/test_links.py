@@ -43,9 +43,40 @@ def test_a_bad_value_is_corrected_with_a_note(query, name, value):
     assert settings[name] == value and note.startswith(name)
 
 
+def sizes(query):
+    settings, notes = read_link(query, EXPLORE)
+    assert notes == [] and read_link(write_link(settings, EXPLORE), EXPLORE) == (settings, [])
+    view = EXPLORE.open({name: settings[name] for name in KNOWN})
+    assert view.sweep.settings in view.sweep.points
+    return [(point["N"], point["M"], point["L"]) for point in view.sweep.points]
+
+
+@pytest.mark.parametrize(
+    ("start", "moved"),
+    [
+        ("N=100&M=50&L=5", "N=10&M=5&L=1&L_per_N=0.05"),
+        ("N=150&M=35&L=7", "N=20&M_per_N=0.2333333333&L_per_N=0.04666666667"),
+        ("N=100&M=2&L=1", "N=10&M=1&L=1&M_per_N=0.02&L_per_N=0.01"),
+    ],
+)
+def test_against_N_the_curve_does_not_depend_on_the_cursor(start, moved):
+    assert sizes(f"sweep=N&{moved}") == sizes(f"sweep=N&{start}")
+
+
+def test_against_N_a_link_without_ratios_keeps_those_of_its_sizes():
+    assert sizes("N=10&M=5&L=1&sweep=N&v=1") == [(N, N // 2, N // 10) for N in (10, 20, 50, 100, 150, 200)]
+
+
+def test_a_size_that_contradicts_its_ratio_is_named():
+    assert read_link("L=7&L_per_N=0.05", EXPLORE)[1] == ["L = 7 does not apply here; using 5."]
+    with pytest.raises(ValueError, match="L = 7, but L_per_N makes it 5"):
+        EXPLORE.resolve({"L": 7, "L_per_N": 0.05})
+
+
 values = st.one_of(
     st.text(max_size=8),
     st.floats(),
+    st.floats(0, 1),
     st.integers(-5, 1200),
     st.sampled_from(["real", "M", "sbl", "compressible", "gamma", "em-sbl"]),
 )
