@@ -7,20 +7,29 @@
   const state = () => sparsedash.live.state;
   const isLog = (name) => byId(`control-${name}`).dataset.log === "1";
 
-  // A change of N keeps M/N and L/N, and L follows M down.
+  // The sizes follow from the ratios, so N keeps M/N and L/N, and L follows M down and back up.
   function coupled(name, text) {
-    const changes = { [name]: text };
-    if (!["N", "M", "L"].includes(name)) return changes;
-    const { low, high } = byId(`control-${name}`).dataset;
-    const value = Math.min(Math.max(Math.round(text), low), high);
-    const { N, M, L } = state();
-    if (name === "N") {
-      ratios ??= { M: M / N, L: L / N };
-      const scaled = (ratio, least) => Math.max(least, Math.ceil(ratio * value - 0.5 - 1e-9));
-      return { ...changes, M: String(scaled(ratios.M, 2)), L: state().model === "sparse" ? String(scaled(ratios.L, 1)) : L };
+    const next = { ...state(), [name]: text };
+    if (!["N", "M", "L", "sweep"].includes(name) || !(next.N && next.M)) return { [name]: text };
+    const ratioOf = (size) => Number(state()[`${size}_per_N`]) || state()[size] / state().N;
+    const bounded = (size) => {
+      const { low, high, ceiling } = byId(`control-${size}`).dataset;
+      return Math.min(Math.max(Math.round(next[size]), low), high, next[ceiling] ?? Infinity);
+    };
+    const N = name === "N" ? bounded("N") : Number(next.N);
+    ratios ??= { M: ratioOf("M"), L: ratioOf("L") };
+    if (name in ratios) ratios[name] = bounded(name) / N;
+
+    const changes = {};
+    const kept = { M: ratios.M, ...(next.model === "sparse" && { L: Math.min(ratios.L, ratios.M) }) };
+    for (const [size, ratio] of Object.entries(kept)) {
+      const least = size === "M" && next.sweep !== "N" ? 2 : 1;
+      const count = Math.max(least, Math.ceil(ratio * N - 0.5 - 1e-6));
+      // Against N the whole curve depends on the ratio, so the link holds one that rounding has changed.
+      const rounded = next.sweep === "N" && Math.abs(ratio * N - count) > 1e-6;
+      Object.assign(changes, { [size]: String(count), [`${size}_per_N`]: rounded ? String(+ratio.toPrecision(10)) : "" });
     }
-    ratios = null;
-    return name === "M" && value < L ? { ...changes, L: String(value) } : changes;
+    return { ...changes, [name]: text };
   }
 
   const change = (name, text) => sparsedash.live.move(coupled(name, text), name);
@@ -113,9 +122,20 @@
     sparsedash.page.note(["At least one method must stay on."]);
   };
 
+  // These two replace several settings at once, so each gets an entry in the history.
   function apply(query) {
-    ratios = null;
-    sparsedash.live.move(Object.fromEntries(new URLSearchParams(query)));
+    const changes = Object.fromEntries(new URLSearchParams(query));
+    sparsedash.trail.branch();
+    if (["N", "M", "L"].some((size) => size in changes)) {
+      ratios = null;
+      Object.assign(changes, { M_per_N: "", L_per_N: "" });
+    }
+    sparsedash.live.move(changes);
+  }
+
+  function load(query) {
+    sparsedash.trail.branch();
+    sparsedash.live.load(query);
   }
 
   document.addEventListener("input", ({ target }) => {
@@ -156,7 +176,7 @@
   actions.chip = (chip) => choose(chip.value);
   actions.set = (button) => apply(button.value);
   actions.load = (button) => {
-    sparsedash.live.load(button.value);
+    load(button.value);
     scrollTo({ top: 0 });
   };
   // Another model, or another thing to estimate, brings its own defaults for all that the link does not hold.
@@ -164,9 +184,12 @@
     const [[name, choice]] = new URLSearchParams(value);
     const held = [...new URLSearchParams(sparsedash.live.latest.link)];
     const kept = held.filter(([key]) => (name === "model" ? ["snr", "seed"].includes(key) : key !== "pin"));
-    if (state()[name] !== choice) sparsedash.live.load(String(new URLSearchParams([...kept, [name, choice]])));
+    if (state()[name] !== choice) load(String(new URLSearchParams([...kept, [name, choice]])));
   };
-  actions.pin = () => sparsedash.live.move({ pin: state().pin ? "" : sparsedash.live.targets.pin }, "pin");
+  actions.pin = () => {
+    if (state().pin) sparsedash.trail.branch();
+    sparsedash.live.move({ pin: state().pin ? "" : sparsedash.live.targets.pin }, "pin");
+  };
   actions.draw = () => sparsedash.live.move({ draw: String(Number(state().draw) + 1) });
 
   sparsedash.controls = {

@@ -1,12 +1,11 @@
-// The page as a whole: its address, its theme and its notes.
+// The page as a whole: opening it, its theme and its notes.
 (() => {
   const { all, byId, setProps, actions } = sparsedash;
   const prefix = new URL(document.baseURI).pathname;
   const phone = matchMedia("(max-width: 760px)");
   const night = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
-  let link = null;
-  let linkTimer;
+  let opened = {};
   let routeTimer; // Asks again if a page never arrives.
 
   // Storage can be switched off, and then throws.
@@ -21,17 +20,8 @@
   if (savedTheme) root.dataset.theme = savedTheme;
   const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : night.matches);
 
-  function writeLink() {
-    clearTimeout(linkTimer);
-    try {
-      if (link !== null && link !== location.search) history.replaceState(null, "", location.pathname + link);
-    } catch {
-      linkTimer = setTimeout(writeLink, 1000); // Safari limits how often the address may change.
-    }
-  }
-
   function navigate() {
-    link = null;
+    sparsedash.trail.leave();
     sparsedash.live.open(null);
     const path = location.pathname.slice(prefix.length).replace(/\/$/, "");
     for (const item of all("#menu a")) {
@@ -68,7 +58,7 @@
   };
   for (const query of [phone, night]) query.addEventListener("change", () => sparsedash.live.refresh());
   actions.menu = (button) => (button.ariaExpanded = String(button.ariaExpanded !== "true"));
-  addEventListener("popstate", navigate);
+  document.addEventListener("sparsedash-drawn", () => (document.title = sparsedash.live.targets.title || opened.title));
   document.addEventListener("click", (event) => {
     const target = event.target.closest("a[data-route]");
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -77,19 +67,20 @@
   });
 
   // Dash renders a page a moment after its reply.
-  function whenRendered(opened) {
+  function whenRendered(page) {
     clearTimeout(routeTimer);
-    if (opened.state && !document.querySelector(`#page [data-opened="${opened.sent}"]`)) return setTimeout(whenRendered, 5, opened);
+    if (page.state && !document.querySelector(`#page [data-opened="${page.sent}"]`)) return setTimeout(whenRendered, 5, page);
+    opened = page;
     document.title = opened.title;
-    scrollTo({ top: 0 });
     sparsedash.charts.discard();
     sparsedash.display.apply(opened.state ?? Object.fromEntries(new URLSearchParams(location.search)));
     sparsedash.live.open(opened);
+    sparsedash.trail.arrive(opened.sent);
   }
 
   Object.assign(window.dash_clientside.sparsedash, {
     navigate: () => void setTimeout(navigate),
-    opened: (opened) => void setTimeout(whenRendered, 0, opened),
+    opened: (page) => void setTimeout(whenRendered, 0, page),
   });
 
   sparsedash.page = {
@@ -99,20 +90,16 @@
       return { dark: isDark(), compact: phone.matches, sizes: Object.fromEntries(sizes) };
     },
     navigate,
+    isEmbeddable: () => opened.embeddable,
     go(address) {
       const target = new URL(address, document.baseURI);
-      target.search = sparsedash.display.keptIn(target.search, { ...sparsedash.live.state, controls: "" }).replaceAll("%2C", ",");
-      history.pushState(null, "", target);
-      navigate();
+      target.search = sparsedash.display.keptIn(target.search, { controls: "" }).replaceAll("%2C", ",");
+      sparsedash.trail.push(target);
     },
     note(lines) {
       const paragraphs = lines.map((line) => Object.assign(document.createElement("p"), { textContent: line }));
       byId("note-list").replaceChildren(...paragraphs);
     },
-    // Replacing keeps slider moves out of the history.
-    setLink(query) {
-      link = query;
-      writeLink();
-    },
+    setLink: (query) => sparsedash.trail.setLink(query),
   };
 })();

@@ -5,7 +5,11 @@
   const DISPLAY = ["present", "embed", "controls"];
   const visibleSliders = () => all(".slider").filter((slider) => slider.offsetParent);
 
+  const isPresenting = () => root.classList.contains("presenting");
+  let display = {}; // A list has no state, and nor has a page that is still on its way.
+
   function apply(state) {
+    display = Object.fromEntries(DISPLAY.map((name) => [name, state[name]]));
     const chosen = state.controls ? state.controls.split(",") : null;
     root.classList.toggle("presenting", state.present === "yes");
     root.classList.toggle("embedded", state.embed === "yes");
@@ -17,18 +21,44 @@
     byId("present").ariaPressed = state.present === "yes";
   }
 
+  function presented(query) {
+    const kept = new URLSearchParams(query);
+    if (isPresenting() === (kept.get("present") === "yes")) return query;
+    if (isPresenting()) kept.set("present", "yes");
+    else kept.delete("present");
+    return String(kept) && `?${kept}`;
+  }
+
   actions.present = () => {
-    const { state, move } = sparsedash.live;
-    if (!("present" in state)) return sparsedash.page.go("./?present=yes");
-    move({ present: state.present === "yes" ? "no" : "yes" }, "present");
+    const present = isPresenting() ? "no" : "yes";
+    if ("present" in sparsedash.live.state) return sparsedash.live.move({ present }, "present");
+    apply({ ...display, present });
+    sparsedash.trail.setLink(presented(location.search));
   };
+
+  // The menu of questions closes on any click but that on its own button.
+  document.addEventListener("click", ({ target }) => {
+    const button = byId("claims-button");
+    if (button && target !== button) button.ariaExpanded = "false";
+  });
+  // A menu that has been used gives the keys back.
+  document.addEventListener("change", ({ target }) => isPresenting() && target.matches("select") && target.blur());
 
   // A clicker sends arrows and page keys to the page as a whole. Up and down choose a slider; the rest move it.
   document.addEventListener("keydown", (event) => {
-    if (!root.classList.contains("presenting") || !event.isTrusted || event.ctrlKey || event.metaKey) return;
-    if (event.target.closest("input, select, dialog")) return;
-    if (event.key === "Escape") return actions.present();
-    if (event.key === "q") return actions.share();
+    if (!isPresenting() || !event.isTrusted || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.closest("dialog") || (event.target.matches("select") && /^Arrow(Up|Down)$/.test(event.key))) return;
+    if (event.target.matches("input")) {
+      // These keys end the typing, which applies it, and go back to the slider.
+      if (!/^(Enter|Escape|Page(Up|Down)|Arrow(Up|Down))$/.test(event.key)) return;
+      const edited = event.target.dataset.typing;
+      event.target.blur();
+      event.target.closest(".slider")?.querySelector("[role=slider]").focus();
+      if (edited) return event.preventDefault();
+    }
+    const menu = document.querySelector("#claims-button[aria-expanded=true]");
+    if (event.key === "Escape") return menu ? actions.menu(menu) : actions.present();
+    if (event.key.toLowerCase() === "q") return actions.share();
     const sliders = visibleSliders();
     const active = event.target.closest(".slider") ?? sliders.find((slider) => slider.matches(".cursor")) ?? sliders[0];
     const turn = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -56,7 +86,9 @@
     address.searchParams.set("embed", "yes");
     const frame = Object.assign(document.createElement("iframe"), { title: document.title, width: "100%", height: 720 });
     frame.setAttribute("src", readable());
-    byId("share-embed").textContent = frame.outerHTML;
+    byId("share-embed").textContent = sparsedash.page.isEmbeddable() ? frame.outerHTML : "";
+    byId("share-embed").hidden = !sparsedash.page.isEmbeddable();
+    byId("share-unframed").hidden = sparsedash.page.isEmbeddable();
     byId("share-local").hidden = !isLocal() || Boolean(network);
   }
 
@@ -75,8 +107,10 @@
 
   sparsedash.display = {
     apply,
+    presented,
     // The way the page is shown outlasts a change of what it shows.
-    keptIn(query, state) {
+    keptIn(query, changes) {
+      const state = { ...display, ...changes };
       const kept = new URLSearchParams(query);
       DISPLAY.forEach((name) => state[name] && state[name] !== "no" && !kept.has(name) && kept.set(name, state[name]));
       return String(kept);

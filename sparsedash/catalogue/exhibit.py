@@ -94,6 +94,9 @@ class Exhibit:
             title = re.sub(rf"\b{name} = [^\s,]+", f"{name} = {_spelled(settings[name])}", title)
         return f"{title} (modified)" if outdated else title
 
+    def name_at(self, settings: Values) -> str:
+        return f"{self.label}: {self.title_at(settings)}"
+
     def caption_at(self, settings: Values) -> str:
         if outdated := ", ".join(_equations(self._outdated(settings))):
             return f"Written for {outdated}, not for the settings shown: “{self.caption}”"

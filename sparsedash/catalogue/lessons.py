@@ -86,9 +86,9 @@ LESSONS = (
         "GAMP knows how x is drawn, and SBL assumes another prior with rate b. Look for a b at which SBL catches up.",
         LessonCurves,
         replace(params.B, step=1),
-        "There is none. With a large b, SBL stops preferring sparse answers. With a small one it still keeps entries"
-        " that only fit the noise, which costs about 5 dB. That part comes from the prior's other parameter, a = 1e−6:"
-        " with a = 1 most of the gap closes.",
+        "About 5 dB at best: SBL catches up at no b. With a large b, it stops preferring sparse answers. With a small"
+        " one it still keeps entries that only fit the noise. That part comes from the prior's other parameter,"
+        " a = 1e−6: with a = 1 most of the gap closes.",
         {"sweep": "b", "b": 1e-2, "methods": ("gamp", "sbl", "genie")},
     ),
     _lesson(

@@ -11,6 +11,7 @@ from sparsedash.views.base import Drawing
 from sparsedash.views.pinned import pin_text
 from sparsedash.web.links import write_link
 from sparsedash.web.screen import Screen
+from sparsedash.web.shell import tab_title
 
 
 def table(rows: Rows) -> Component:
@@ -48,6 +49,8 @@ def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
     else:
         content |= wording(screen)
         targets = {} if screen.exhibit.explore is None else {"explore": explore_link(screen)}
+        modified = content["heading"] != screen.exhibit.title
+        targets["title"] = tab_title(screen.exhibit.name_at(settings)) if modified else ""
     return {
         "charts": {f"{name}-chart": panel.chart for name, panel in drawing.panels.items() if panel.chart},
         "content": content,

@@ -8,17 +8,17 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.catalogue.lessons import LESSONS
 from sparsedash.web.controls import data
+from sparsedash.web.display import may_be_framed
 from sparsedash.web.links import spelled
 from sparsedash.web.pages import data as data_page
 from sparsedash.web.pages import explore, figures, lessons, method
 from sparsedash.web.panels import route
 from sparsedash.web.places import Place, exhibit_at
 from sparsedash.web.screen import Screen, open_screen
-from sparsedash.web.shell import MENU
+from sparsedash.web.shell import MENU, tab_title
 
 
 @dataclass(frozen=True)
@@ -30,17 +30,13 @@ class Page:
     """Its layout when there is no exhibit."""
 
 
-def _name(exhibit: Exhibit) -> str:
-    return f"{exhibit.label}: {exhibit.title}"
-
-
 _PAGES = {
     "": Page("", explore.layout),
     "figures": Page(MENU["figures"], static=figures.index),
     "lessons": Page(MENU["lessons"], static=lessons.index),
     "method": Page(MENU["method"], method.layout),
-    **{f"figures/{key}": Page(_name(exhibit), figures.layout) for key, exhibit in EXHIBITS.items()},
-    **{f"lessons/{lesson.id}": Page(_name(lesson), lessons.layout) for lesson in LESSONS},
+    **{f"figures/{key}": Page(exhibit.name_at({}), figures.layout) for key, exhibit in EXHIBITS.items()},
+    **{f"lessons/{lesson.id}": Page(lesson.name_at({}), lessons.layout) for lesson in LESSONS},
     **{
         path: Page(MENU["data"], partial(data_page.layout, path=path), data_page.nothing_uploaded)
         for path in data_page.SOURCES
@@ -50,9 +46,7 @@ _PAGES = {
 
 def title_of(path: str) -> str | None:
     """None if there is no such page."""
-    if (page := _PAGES.get(path)) is None:
-        return None
-    return f"{page.name} · sparsedash" if page.name else "sparsedash"
+    return tab_title(_PAGES[path].name) if path in _PAGES else None
 
 
 def _message(text: str) -> tuple[Component, dict[str, Any]]:
@@ -65,7 +59,8 @@ def open_page(body: Any) -> tuple[Component, dict[str, Any]]:
         place = Place.model_validate(body)
     except ValueError:
         return _message("This address is too long or malformed.")
-    page, opened = _PAGES.get(place.path), {**place.model_dump(), "title": title_of(place.path)}
+    page = _PAGES.get(place.path)
+    opened = place.model_dump() | {"title": title_of(place.path), "embeddable": may_be_framed(place.path)}
     if page and page.live and (exhibit := exhibit_at(place.path)):
         screen = open_screen(exhibit, place.query)
         # A key of its own makes React build each page afresh, and not reuse the last one's elements.

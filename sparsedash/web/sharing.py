@@ -7,17 +7,21 @@ from flask import Flask, Response, request
 from markupsafe import Markup
 
 from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.web.shell import DESCRIPTION
+from sparsedash.web.links import read_link
+from sparsedash.web.shell import DESCRIPTION, tab_title
 
 _LONGEST_ADDRESS = 1500
 
 
 def preview_tags(path: str, title: str) -> Markup:
-    exhibit = EXHIBITS.get(path.removeprefix("figures/"))
-    picture = f"thumbnails/{exhibit.id}.png" if exhibit else "preview.png"
+    description, picture = DESCRIPTION, "preview.png"
+    if exhibit := EXHIBITS.get(path.removeprefix("figures/")):
+        settings, _ = read_link(request.query_string.decode(errors="replace"), exhibit)
+        title, description = tab_title(exhibit.name_at(settings)), exhibit.caption_at(settings)
+        picture = f"thumbnails/{exhibit.id}.png"
     tags = {
         "og:title": title,
-        "og:description": exhibit.caption if exhibit else DESCRIPTION,
+        "og:description": description,
         "og:image": f"{request.url_root}assets/{picture}",
         "twitter:card": "summary_large_image",
     }

@@ -31,6 +31,10 @@ INDEX = """<!DOCTYPE html>
 _FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "csv": "CSV", "tex": "LaTeX table"}
 
 
+def tab_title(name: str) -> str:
+    return f"{name} · sparsedash" if name else "sparsedash"
+
+
 def _export_dialog() -> Component:
     links = [html.A(name, className="button", download="", **data(format=suffix)) for suffix, name in _FORMATS.items()]
     parts = [
@@ -50,6 +54,7 @@ def _export_dialog() -> Component:
 
 def _share_dialog() -> Component:
     local = "Only this machine can open it. For phones on the same network, run: sparsedash serve --host 0.0.0.0"
+    unframed = "Use the link. This page takes visitors' files, so other sites may not show it in a frame."
     parts = [
         html.Div(
             [html.H2("Share this view", id="share-title"), button("Close", "close", className="quiet")], className="bar"
@@ -61,6 +66,7 @@ def _share_dialog() -> Component:
         html.Div(id="share-controls"),
         html.H3("For a course page"),
         html.Pre(id="share-embed"),
+        html.P(unframed, id="share-unframed", className="caption"),
     ]
     return html.Dialog(parts, id="share", **aria(labelledby="share-title"))
 

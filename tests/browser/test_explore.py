@@ -62,11 +62,23 @@ def test_sliders_cannot_reach_an_invalid_state(visit):
     here.thumb("M").press("Home")
     here.settle(M=2, L=2)
     here.type("M", "700")
-    here.settle(M=100)
+    here.settle(M=100, L=5)
     assert "M must not exceed N" in here.text("#notes")
     here.type("L", "many")
     assert "L must be a number" in here.text("#notes")
-    here.page.wait_for_function("() => document.querySelector('#box-L').value === '2'")
+    here.page.wait_for_function("() => document.querySelector('#box-L').value === '5'")
+
+
+def test_against_N_the_cursor_leaves_the_curve_alone(visit):
+    here = visit("/?sweep=N&methods=genie&M=4&L=3").settle()
+    curve = here.traces()["genie"]["y"]
+    here.thumb("N").press("Home")
+    assert here.settle(N=10, M=1, L=1).traces()["genie"]["y"] == curve
+    here.page.reload()
+    assert here.settle().traces()["genie"]["y"] == curve and not here.page.is_visible("#notes")
+    assert_shows_its_link(here)
+    here.type("N", "100")
+    assert "L_per_N" not in here.settle(N=100, M=4, L=3).link
 
 
 def test_a_copied_link_restores_the_whole_state(visit):

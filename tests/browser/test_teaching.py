@@ -14,8 +14,28 @@ def test_presenter_mode_has_large_type_and_keys(visit):
     assert here.settle(present="yes").traces()["gamp"]["line"]["width"] == 4
     for key in ("ArrowRight", "ArrowDown", "ArrowDown", "PageUp"):
         here.page.keyboard.press(key)
-    here.settle(snr=21, M=49).page.keyboard.press("Escape")
+    here.settle(snr=21, M=49).type("snr", "12")
+    here.settle(snr=12).page.keyboard.press("ArrowRight")
+    here.settle(snr=13).page.click("#claims-button")
+    here.page.click("text=Is that really a bound")
+    assert not here.settle(claim="bound", present="yes").page.is_visible(".claims")
+    here.page.keyboard.press("Escape")
     here.page.wait_for_function("() => !location.search.includes('present')")
+    here.page.go_back()
+    assert "present" not in here.settle(snr=13).link
+
+
+def test_presenter_mode_lasts_through_the_lessons_and_shows_their_tasks(visit):
+    here = visit("/lessons")
+    here.page.wait_for_selector(".lessons")
+    here.page.click("#present")
+    assert here.page.url.endswith("/lessons?present=yes")
+    here.page.click(".lessons a")
+    expect(here.settle(present="yes").page.get_by_text(LESSONS[0].caption)).to_be_visible()
+    here.page.click("#menu >> text=Lessons")
+    here.page.wait_for_selector(".presenting .lessons")
+    here.page.keyboard.press("Escape")
+    assert here.page.url.endswith("/lessons") and here.page.locator(".presenting").count() == 0
 
 
 def test_a_shared_link_shows_only_the_chosen_controls_and_embeds(visit, server):
@@ -32,6 +52,11 @@ def test_a_shared_link_shows_only_the_chosen_controls_and_embeds(visit, server):
         assert not there.page.is_visible("header")
         there.thumb("M").press("ArrowLeft")
         there.settle(M=49, controls="M", embed="yes")
+    here.page.keyboard.press("Escape")
+    here.follow("data/upload").page.wait_for_selector("#drop")
+    here.page.wait_for_function("() => document.title.startsWith('Your data')")
+    here.page.click("#share-button")
+    assert here.page.is_visible("#share-unframed") and "iframe" not in here.page.text_content("#share")
 
 
 def test_each_lesson_has_one_slider_and_a_hidden_answer(visit):

@@ -31,11 +31,15 @@ def test_preparing_a_defence(visit):
             here.page.click(f"[data-format={suffix}]")
         assert download.value.path().read_bytes().startswith(start)
     here.page.keyboard.press("Escape")
+    assert "trials = 6 (was 200)" in here.text(".rail") and "trials = 200" not in here.text(".rail")
     here.page.click("#explore")
     assert here.settle(snr=10, trials=6).traces("penalty-chart") and here.traces()["sbl"]["y"][4] == at_10
     here.page.go_back()
     here.page.wait_for_selector("h1:has-text('Figure 4.3')")
     assert here.settle().page.input_value("#box-trials") == "6"
+    here.type("N", "20")
+    here.page.wait_for_selector("#explanation:has-text('Written for N = 100')")
+    assert "(modified)" in here.settle(N=20).text("h1") and "(modified)" in here.page.title()
 
 
 def test_a_question_on_a_phone_sets_the_chart_and_answers_in_view(visit):
@@ -69,6 +73,8 @@ def test_teaching_with_pin_one_draw_and_the_phase_diagram(visit):
     box = here.settle(view="phase").page.locator("#phase-chart .nsewdrag").bounding_box()
     here.page.mouse.click(box["x"] + box["width"] * 11.5 / 16, box["y"] + box["height"] * 12.5 / 16, delay=150)
     assert "view" not in here.settle(M=24, L=6).link
+    here.page.go_back()
+    here.settle(view="phase", M=8)
 
 
 def test_dragging_the_prior_moves_the_posterior(visit):

@@ -137,5 +137,9 @@ def _lower() -> list[Component]:
 
 def layout(screen: Screen) -> Component:
     settings = screen.view.settings
-    lead = html.Div([html.H1(EXPLORE.title, id="question"), panels.finding()], className="lead")
+    # Presenter mode has no room for the lower cards, so it opens the questions as a menu.
+    claims = button(
+        "Check the claim", "menu", id="claims-button", **aria(expanded="false"), **when("view=curves&model=sparse")
+    )
+    lead = html.Div([html.H1(EXPLORE.title, id="question"), claims, panels.finding()], className="lead")
     return html.Div([lead, _rail(settings), _main_card(settings), *_lower()], className="explore")
