@@ -34,7 +34,7 @@ def than(difference: float) -> str:
 def _support(blind: Results, aided: Results) -> str:
     low, high = (than(mse(blind, "sbl", snr) - mse(aided, "sbl", snr)) for snr in (0, 20))
     return (
-        "Yes: the thesis gives it a larger b on the true support (4.20), as in the ghost curve. "
+        "Yes: the thesis gives it a larger b on the true support (4.20), as in the pale ghost just behind its curve. "
         f"Blind, it is {low} at 0 dB SNR and {high} at 20 dB."
     )
 
@@ -62,7 +62,7 @@ def _second_algorithm(partial: Results, exact: Results) -> str:
     wrong, right = (than(mse(each, "sbl-b") - mse(each, "sbl")) for each in (partial, exact))
     return (
         f"When the assumed support has wrong entries, which it learns to switch off: at 20 dB SNR it is then {wrong} "
-        f"than Algorithm 1. With the exact support, as in the thesis and the ghost curves, it is {right}."
+        f"than Algorithm 1. With the exact support, as in the thesis and the pale ghosts behind SBL-b, it is {right}."
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sparsedash.bounds.compressible import Assumptions
 from sparsedash.experiments.cell import Cell, Samples
 from sparsedash.method import Method
-from sparsedash.model.arrays import Array, energy
+from sparsedash.model.arrays import energy
 from sparsedash.model.compressible import Truth, draw_truth, fixed_variances, noise_prior, nominal_noise, scale_at
 from sparsedash.model.heavy_tails import scale_for_power
 from sparsedash.model.matrices import MATRIX_SETTINGS, matrix_at
@@ -17,8 +17,8 @@ from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.problem import Prior, Problem
 
 
-def bound_value(method: Method, point: Values) -> float:
-    given = Assumptions(
+def assumptions_at(point: Values) -> Assumptions:
+    return Assumptions(
         noise_var=nominal_noise(point),
         noise_known=point["noise"] == "known",
         noise_prior=noise_prior(point),
@@ -28,7 +28,10 @@ def bound_value(method: Method, point: Values) -> float:
         tau=point["tau"],
         T=point["T"],
     )
-    return float(method.compute(matrix_at(point), given))
+
+
+def bound_value(method: Method, point: Values) -> float:
+    return float(method.compute(matrix_at(point), assumptions_at(point)))
 
 
 def pose(solver: Solver, point: Values, truth: Truth) -> Problem:
@@ -41,13 +44,14 @@ def pose(solver: Solver, point: Values, truth: Truth) -> Problem:
     return problem if point["noise"] == "known" else problem.without_noise_var()
 
 
-def _squared_error(target: str, truth: Truth, solution: Solution) -> Array:
+def _scores(target: str, truth: Truth, solution: Solution) -> Samples:
+    """The squared error and, for a variance, the share of its true total that the estimate reaches."""
     if target == "x":
-        return np.asarray(energy(solution.x - truth.x).mean(axis=1))
+        return {"error": energy(solution.x - truth.x).mean(axis=1)[:, 0]}
     estimate, true = (solution.gamma, truth.gamma) if target == "gamma" else (solution.noise_var, truth.noise_var)
     if estimate is None or true is None:
         raise ValueError(f"there is no {target} to compare at this point")
-    return energy(estimate - true)
+    return {"error": energy(estimate - true)[:, 0], "share": estimate.sum(axis=1) / true.sum(axis=1)}
 
 
 def run_trials(method: Method, point: Values, trials: range) -> Samples:
@@ -58,7 +62,7 @@ def run_trials(method: Method, point: Values, trials: range) -> Samples:
     solution = method.compute(problem, **{parameter.name: point[parameter.name] for parameter in method.reads})
     seconds = time.process_time() - started
     return {
-        "error": _squared_error(point["target"], truth, solution)[:, 0],
+        **_scores(point["target"], truth, solution),
         **solution.outcome(),
         "seconds": np.full(len(trials), seconds / len(trials)),
     }

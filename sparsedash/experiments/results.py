@@ -15,6 +15,20 @@ from sparsedash.method import Method
 from sparsedash.solvers.base import Solver
 
 Row = dict[str, Any]
+COLLAPSED_SHARE = 0.1
+"""An estimate of a variance that is under this share of the truth has collapsed."""
+
+
+def has_collapsed(row: Row) -> bool:
+    """Whether the estimate collapsed in most trials."""
+    return bool(2 * row.get("collapsed", 0) > row.get("trials", 0))
+
+
+def _collapses(samples: Samples) -> Row:
+    """A failed run is scored as zero too, but it is counted as failed."""
+    if "share" not in samples:
+        return {}
+    return {"collapsed": int(((samples["share"] < COLLAPSED_SHARE) & (samples["failed"] == 0)).sum())}
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +103,7 @@ class Results:
             "trials": len(samples["error"]),
             "failed": int(samples["failed"].sum()),
             "unsettled": int(samples["unsettled"].sum()),
+            **_collapses(samples),
             "penalty_db": None if own is None else mse_db - own,
             "loss_db": None if bcrb is None else mse_db - bcrb,
             "gain": gain(method, point),

@@ -9,9 +9,10 @@ from sparsedash.bounds.base import Bound
 from sparsedash.experiments.metrics import decibels
 from sparsedash.experiments.results import Results, Row
 from sparsedash.experiments.settings import SWEEPABLE
-from sparsedash.figures.parts import Part, area, cursor_line, labels, stroke
+from sparsedash.figures.naming import EndLabels, fit_legend
+from sparsedash.figures.parts import Part, area, cursor_line, stroke
 from sparsedash.figures.text import SYMBOLS, db, plural
-from sparsedash.figures.theme import Chart, Look, spread
+from sparsedash.figures.theme import Chart, Look
 from sparsedash.method import Method
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
@@ -50,8 +51,18 @@ def _detail(row: Row) -> str:
     if "trials" not in row:
         return ""
     interval = "" if row["ci_low_db"] is None else f"{db(row['ci_low_db'])} to {db(row['ci_high_db'])}, "
-    failed = f", {row['failed']} failed" if row["failed"] else ""
-    return f" ({interval}{plural(row['trials'], 'trial')}{failed})"
+    faults = "".join(f", {row[fault]} {fault}" for fault in ("failed", "collapsed") if row.get(fault))
+    return f" ({interval}{plural(row['trials'], 'trial')}{faults})"
+
+
+def _mark_lone_points(curve: Part, known: list[bool], look: Look) -> None:
+    """A line needs two points, so a bound's point with no neighbour is drawn as a short bar."""
+    beside = [False, *known, False]
+    lone = [here and not (beside[place] or beside[place + 2]) for place, here in enumerate(known)]
+    if any(lone):
+        sizes, line = [8 * look.line_width * alone for alone in lone], {"width": look.line_width}
+        curve["mode"] = "lines+markers"
+        curve["marker"] |= {"symbol": "line-ew-open", "size": sizes, "line": line, "opacity": 1}
 
 
 def _series(
@@ -66,9 +77,11 @@ def _series(
         return None
     style = replace(method.style, hue=overlay.hue) if overlay and overlay.hue else method.style
     key, tag = (f"{method.key} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.key, "")
-    curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver or len(x) == 1)
-    hollow = [style.marker + ("-open" if row.get("failed") else "") for row in rows]
-    curve["marker"]["symbol"] = hollow if is_solver else "line-ew-open"
+    curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver)
+    if is_solver:
+        curve["marker"]["symbol"] = [style.marker + ("-open" if row.get("failed") else "") for row in rows]
+    else:
+        _mark_lone_points(curve, [row["mse_db"] is not None for row in rows], look)
     curve |= {
         **{"x": x, "y": _column(rows, "mse_db"), "name": label(results, method) + tag},
         **{"meta": key, "legendgroup": key, "customdata": ["" if look.compact else _detail(row) for row in rows]},
@@ -98,13 +111,31 @@ def _y_title(settings: Values) -> str:
     return SCALE_TITLES[settings["scale"]].replace("MSE", f"MSE of {symbol}" if symbol else "MSE")
 
 
-def _end_labels(curves: list[Part], edge: float, y_range: list[float], look: Look) -> Part:
-    ends = [next(y for y in reversed(curve["y"]) if y is not None) for curve in curves]
-    # Where a solver meets its bound, the bound's name goes under it.
-    ends = [end - 1e-6 * place for place, end in enumerate(ends)]
-    gap = 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 60, 100)
-    names, colours = [" " + curve["name"] for curve in curves], [curve["line"]["color"] for curve in curves]
-    return labels([edge] * len(curves), spread(ends, gap, *y_range), names, colours)
+def _ghost(curve: Part, look: Look) -> Part:
+    """Pale, and broader than any curve, so that it shows from behind one."""
+    line, marker = curve["line"], curve["marker"]
+    if curve["mode"] == "lines" or isinstance(marker["size"], list):
+        return curve | {"opacity": _PINNED_OPACITY, "line": line | {"width": 1.5 * line["width"]}}
+    wider = {"line": line | {"width": 2 * line["width"]}, "marker": marker | {"size": 2 * marker["size"]}}
+    return curve | {"opacity": _PINNED_OPACITY} | wider
+
+
+def _overlaid(results: Results, overlays: Sequence[Overlay], look: Look) -> tuple[list[tuple[Part, Part]], list[Part]]:
+    """The overlays' curves with their bands, and the ghosts. A ghost that its own curve repeats is left out."""
+    drawn, ghosts = [], []
+    for overlay in overlays:
+        for method in overlay.results.sweep.methods:
+            if not (series := _series(overlay.results, method, look, overlay)):
+                continue
+            curve, own = series[0], _series(results, method, look) if method.key in results.series else None
+            if overlay.hue:
+                drawn.append(series)
+            elif not own or any(curve[side] != own[0][side] for side in "xy"):
+                # What the solver is told is worth the room only where the two differ in it.
+                alike = own and label(overlay.results, method) == label(results, method)
+                name = f"{method.label} ({overlay.tag})" if alike and not look.standalone else curve["name"]
+                ghosts.append(_ghost(curve, look) | {"name": name})
+    return drawn, ghosts
 
 
 def _unreachable(
@@ -127,14 +158,8 @@ def mse_chart(
     sweep = results.sweep
     start = sweep.settings[sweep.axis] if uncover and not look.standalone else -math.inf
     drawn = [series for method in sweep.methods if (series := _series(results, method, look, solvers_from=start))]
-    own = {curve["meta"]: curve["y"] for curve, _ in drawn}
-    ghosts: list[Part] = []
-    for overlay in overlays:
-        for method in overlay.results.sweep.methods:
-            if (series := _series(overlay.results, method, look, overlay)) and overlay.hue:
-                drawn.append(series)
-            elif series and series[0]["y"] != own.get(method.key):
-                ghosts.append(series[0] | {"opacity": _PINNED_OPACITY, "showlegend": look.standalone})
+    further, ghosts = _overlaid(results, overlays, look)
+    drawn += further
     curves: list[Part] = [curve | {"legendrank": rank} for rank, (curve, _) in enumerate(drawn)]
 
     values = [point[sweep.axis] for point in sweep.points]
@@ -147,23 +172,30 @@ def mse_chart(
     horizontal, edge = x_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost["x"]], look)
     shade, captions = _unreachable(curves, sweep.model.floor(sweep.settings), y_range[0], look)
 
-    legend = look.compact or look.standalone
-    names = [label(results, method) for method in sweep.methods] + [curve["name"] for curve in curves]
+    vertical = look.axis(_y_title(sweep.settings), range=y_range)
+
+    top, right, bottom, left = 8, 12, 44, 52 if look.compact else 60
+    *_, under, beside = look.margins((top, right, bottom, left))
+    # Methods that have not reported yet have their room too, so that the plot does not jump when they do.
+    names = [*(label(results, method) for method in sweep.methods), *(c["name"] for c in curves + ghosts)]
+    fitted = EndLabels.fitting(list(dict.fromkeys(names)), look, look.height - top - under)
+    ends = None if look.compact or look.standalone else fitted
+    texts, leaders = [], list[Part]()
+    if ends and (named := curves + ghosts):
+        plot = look.width - beside - ends.margin, look.height - top - under
+        text, leaders = ends.draw(named, (horizontal, vertical), edge, plot)
+        texts.append(text)
+    legend, notes = ([], []) if ends else fit_legend(curves, ghosts, look)
     layout = look.layout(
-        (
-            8,
-            12 if legend else round(14 + 0.54 * look.font_size * max(map(len, names), default=0)),
-            44,
-            52 if look.compact else 60,
-        ),
-        legend=[curve["name"] for curve in curves + ghosts * look.standalone] if legend else [],
+        (top, ends.margin if ends else right, bottom, left),
+        legend,
+        notes,
         xaxis=horizontal,
-        yaxis=look.axis(_y_title(sweep.settings), range=y_range),
-        shapes=[cursor_line(sweep.settings[sweep.axis], look)] if cursor and not look.standalone else [],
+        yaxis=vertical,
+        shapes=[cursor_line(sweep.settings[sweep.axis], look)] * (cursor and not look.standalone) + leaders,
         annotations=captions,
         hovermode="x unified",
         meta={"axes": name, "ranges": {name: y_range}, "cursor": sweep.axis if cursor else None},
     )
-    ends = [] if legend or not curves else [_end_labels(curves, edge, y_range, look)]
     bands = [band for _, band in drawn if band["x"]]
-    return {"data": [*shade, *ghosts, *bands, *reversed(curves), *ends], "layout": layout}
+    return {"data": [*shade, *ghosts, *bands, *reversed(curves), *texts], "layout": layout}

@@ -1,13 +1,14 @@
 """Penalty bars: how far each solver is from its own bound, and how much of that no estimator can remove."""
 
-from sparsedash.experiments.results import Results
+from sparsedash.experiments.results import Results, Row, has_collapsed
 from sparsedash.figures.mse import AXIS_TITLES
 from sparsedash.figures.parts import Part, hatching, labels
-from sparsedash.figures.text import db, in_sentence, with_minus
+from sparsedash.figures.text import db, in_sentence, text_width, with_minus
 from sparsedash.figures.theme import Chart, Look
 from sparsedash.solvers.base import Solver
 
 _UNREMOVABLE = "No estimator can remove this part"
+_SMALLEST_TYPE = 8
 
 
 def _name(results: Results, solver: Solver) -> str:
@@ -39,33 +40,43 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
     return whole, hatched
 
 
+def _why_no_bar(row: Row) -> str:
+    if "trials" not in row:
+        return "not run here" if row else "no trials yet"
+    return "collapsed to zero" if has_collapsed(row) else "no bound here"
+
+
 def penalty_chart(results: Results, look: Look) -> Chart:
     """One bar for each solver, at the cursor."""
     solvers, ends, captions = results.sweep.solvers, [], []
     traces: list[Part] = []
     for place, solver in enumerate(solvers):
         whole, hatched = _bars(results, solver, {results.cursor: place}, "x", look)
-        if whole["x"]:
+        row = results.series[solver.key].get(results.cursor, {})
+        if whole["x"] and not has_collapsed(row):
             key = {"showlegend": not traces}
             traces += [whole | {"width": 0.56, "showlegend": False}, hatched | {"width": 0.58} | key]
             ends.append(max(whole["x"][0] + whole["error_x"]["array"][0], 0))
             captions.append(f"  {db(whole['x'][0])} dB")
         else:
-            row = results.series[solver.key].get(results.cursor, {})
             ends.append(0)
-            captions.append("  " + ("no bound here" if "trials" in row else "not run here" if row else "no trials yet"))
+            captions.append("  " + _why_no_bar(row))
     names, places = [_name(results, solver) for solver in solvers], list(range(len(solvers)))
     x_range = look.steady_range("penalty", [0, 4, *ends, *(trace["x"][0] for trace in traces)], 5)
-    rows = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink")}}
+    # With many solvers the type shrinks to the height of a row, so that each name stays beside its own bar.
+    size = min(look.font_size, max(_SMALLEST_TYPE, int((look.height - 48) / (len(names) + 0.2))))
+    rows = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink"), "size": size}}
     layout = look.layout(
-        (4, 62, 44, round(12 + 0.58 * look.font_size * max(map(len, names), default=0))),
+        (4, 62, 44, round(12 + max((text_width(name, size) for name in names), default=0))),
         legend=[_UNREMOVABLE] * look.standalone,
         barmode="overlay",
         xaxis=look.axis("MSE above the bound (dB)", range=x_range),
         yaxis=look.axis("", tickvals=places, ticktext=names, range=[len(names) - 0.4, -0.6]) | rows,
         meta={"ranges": {"penalty": x_range}},
     )
-    return {"data": [*traces, labels(ends, places, captions, look.colour("ink"))], "layout": layout}
+    values = labels(ends, places, captions, look.colour("ink"))
+    values["textfont"]["size"] = size
+    return {"data": [*traces, values], "layout": layout}
 
 
 def penalty_groups_chart(results: Results, look: Look) -> Chart:

@@ -1,6 +1,7 @@
 """Numbers as a reader sees them."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from sparsedash.params import Values, spell
@@ -36,6 +37,24 @@ def duration(seconds: float) -> str:
 def position(point: Values, axis: str) -> str:
     value = with_minus(spell(point[axis]))
     return f"{value} dB SNR" if axis == "snr" else f"{SYMBOLS.get(axis, axis)} = {value}"
+
+
+def text_width(text: str, size: float) -> float:
+    """About how many pixels a line takes in the charts' typeface. It errs on the wide side."""
+    widths = {**dict.fromkeys(" ,.:;'|()ijlI1ftr", 0.36), **dict.fromkeys("mwMW\N{EM SPACE}", 1.0)}
+    return size * sum(widths.get(letter, 0.7 if letter.isupper() else 0.6) for letter in text)
+
+
+def wrapped(text: str, width: float, size: float) -> list[str]:
+    """Lines of at most `width` pixels, broken at spaces and hyphens outside brackets. `<br>` ends one."""
+    lines = []
+    for paragraph in text.split("<br>"):
+        lines.append("")
+        for word in re.split(r"(?<=[ -])(?![^(]*\))", paragraph):
+            if lines[-1] and text_width((lines[-1] + word).rstrip(), size) > width:
+                lines.append("")
+            lines[-1] += word
+    return [line.rstrip() for line in lines]
 
 
 def plural(number: int, noun: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from sparsedash.figures.text import text_width
 from sparsedash.method import Method, Style
 
 if TYPE_CHECKING:
@@ -92,17 +93,33 @@ class Look:
             **more,
         }
 
-    def layout(self, margin: tuple[int, int, int, int], legend: Sequence[str] = (), **more: Any) -> dict[str, Any]:
-        """`margin` runs clockwise from the top. A legend with these entries goes under the chart."""
-        top, right, bottom, left = margin
-        # Margins that hold axis text grow with the type; those sized from the text itself are larger already.
-        grown = max(1, self.font_size / 13)
-        bottom, left = (round(side * grown) if side <= 80 else side for side in (bottom, left))
-        longest = max(map(len, legend), default=0)
-        # The usual labels are squeezed into two columns on a phone.
-        entry = 116 if self.compact and 18 < longest <= 23 else round(14 + 0.42 * self.font_size * longest)
-        columns = max(1, int((self.width - right) // (entry + 45)))
-        below = round(19 * grown) * math.ceil(len(legend) / columns) + 8 * bool(legend)
+    def legend_size(self, names: Sequence[str], notes: Sequence[str] = ()) -> tuple[int, int]:
+        """The width of each name in a legend, and the height of the whole with `notes` over it."""
+        # A name may run a little into the gap before the next column's sample, which saves a column on a phone.
+        entry = round(max((text_width(name, self._legend_type) for name in names), default=0)) - 10
+        columns = max(1, int((self.width - 14) // (entry + 45)))
+        rows = round(19 * self._grown) * math.ceil(len(names) / columns)
+        return max(entry, 1), rows + round(1.3 * self._legend_type) * len(notes) + 8 * bool(names)
+
+    @property
+    def _legend_type(self) -> int:
+        return self.font_size - 1
+
+    @property
+    def _grown(self) -> float:
+        return max(1, self.font_size / 13)
+
+    def margins(self, margin: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+        """Those that hold axis text grow with the type; those sized from the text itself are larger already."""
+        bottom, left = (round(side * self._grown) if side <= 80 else side for side in margin[2:])
+        return margin[0], margin[1], bottom, left
+
+    def layout(
+        self, margin: tuple[int, int, int, int], legend: Sequence[str] = (), notes: Sequence[str] = (), **more: Any
+    ) -> dict[str, Any]:
+        """`margin` runs clockwise from the top. A legend with these entries and notes goes under the chart."""
+        top, right, bottom, left = self.margins(margin)
+        entry, below = self.legend_size(legend, notes)
         # Placed left of and under the plot, where Plotly lets a legend use the margin's width too.
         inner_width, inner_height = max(self.width - left - right, 50), max(self.height - top - bottom - below, 50)
         place = {
@@ -121,7 +138,8 @@ class Look:
             "legend": {
                 **place,
                 **{"orientation": "h", "entrywidth": entry, "traceorder": "normal", "maxheight": 400},
-                "font": {"color": self.colour("ink"), "size": self.font_size - 1},
+                "font": {"color": self.colour("ink"), "size": self._legend_type},
+                "title": {"text": "<br>".join(notes), "side": "top", "font": {"size": self._legend_type}},
                 "itemclick": False,
                 "itemdoubleclick": False,
             },

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import takewhile
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.state_evolution import threshold
@@ -9,7 +10,7 @@ from sparsedash.experiments.cell import Samples, merged
 from sparsedash.experiments.results import Row
 from sparsedash.experiments.settings import scaled
 from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.figures.phase import phase_chart
+from sparsedash.figures.phase import is_pending, phase_chart
 from sparsedash.figures.text import db, plural, position
 from sparsedash.params import Choice, Number, Values
 from sparsedash.solvers import SOLVERS
@@ -44,8 +45,10 @@ class Phase(View):
         self.solver = SOLVERS[settings["solver"]]
         heights = [max(2, scaled(settings["N"], column, GRID)) for column in range(1, GRID + 1)]
         self.grid = [[{**settings, "M": M, "L": scaled(M, row, GRID)} for M in heights] for row in range(1, GRID + 1)]
-        # Column by column, since each column shares one matrix.
-        points = [point for column in zip(*self.grid, strict=True) for point in column]
+        self.column = min(max(round(settings["M"] / settings["N"] * GRID), 1), GRID) - 1
+        # Column by column, since each shares one matrix. The one that the finding speaks of goes first.
+        order = dict.fromkeys([self.column, *range(GRID)])
+        points = [line[column] for column in order for line in self.grid]
         self.cells = {(p["M"], p["L"]): SparseCell.at(self.solver, p) for p in points if not self.solver.declines(p)}
         self.demand = merged(dict.fromkeys(self.cells.values(), int(settings["cell_trials"])))
 
@@ -62,6 +65,22 @@ class Phase(View):
             "failed": int(found["failed"].sum()),
         }
 
+    def _finding(self, column: list[Row], predicted: float | None) -> str:
+        """The limit at the sliders' M. None is stated until every cell up to it has all its trials."""
+        settings, M = self.settings, column[0]["M"]
+        passed = list(takewhile(lambda row: (row["success_rate"] or 0) >= 0.5, column))
+        deciding = column[: len(passed) + 1]
+        where = f"{position(settings, 'snr')} with M = {M}"
+        prediction = f"state evolution puts GAMP's limit at {predicted * M:.0f}" if predicted else ""
+        if any(row.get("trials", 0) < settings["cell_trials"] and "note" not in row for row in deciding):
+            state = "; ".join(filter(None, ["Its limit is not known yet", prediction]))
+            return f"Where does {self.solver.label} recover x at {where}? {state}."
+        reach = f"succeeds at least half the time up to L = {passed[-1]['L']}" if passed else "mostly fails"
+        if "note" in deciding[-1]:
+            reach = f"{reach}, and is not run past that" if passed else "is not run"
+        name = self.solver.label_at(settings)
+        return "; ".join(filter(None, [f"At {where}, {name}{',' * (',' in name)} {reach}", prediction])) + "."
+
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         settings = self.settings
         grid = [[self._row(point, samples) for point in line] for line in self.grid]
@@ -69,25 +88,16 @@ class Phase(View):
         no_theory = BOUNDS["state-evolution"].declines(settings)
         theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
         here = settings["M"] / settings["N"], settings["L"] / settings["M"]
-        chart = phase_chart(grid, theory, here, self.solver.style.hue, canvas["phase"])
+        methods = tuple(dict.fromkeys([self.solver.key, *settings["methods"]]))
+        chart = phase_chart(grid, theory, here, self.solver.style.hue, canvas["phase"], methods)
+        words = self._finding([line[self.column] for line in grid], dict(theory).get((self.column + 1) / GRID))
 
-        column = [line[min(max(round(here[0] * GRID), 1), GRID) - 1] for line in grid]
-        name, rates = self.solver.label_at(settings), [row["success_rate"] for row in column]
-        failing = next((place for place, rate in enumerate(rates) if rate is None or rate < 0.5), GRID)
-        reach = f"succeeds at least half the time up to L = {column[failing - 1]['L']}" if failing else "mostly fails"
-        predicted = dict(theory).get(round(column[0]["M"] / settings["N"] * GRID) / GRID)
-        prediction = f"; state evolution puts GAMP's limit at {predicted * column[0]['M']:.0f}" if predicted else ""
-        words = (
-            f"At {position(settings, 'snr')} with M = {column[0]['M']}, {name}{',' * (',' in name)}"
-            f" {reach}{prediction}."
-        )
-        if rates[0] is None:
-            words = f"Where does {self.solver.label} recover x at {position(settings, 'snr')}?"
-
-        ran = [row for row in rows if "trials" in row]
+        ran, pending = [row for row in rows if "trials" in row], sum(map(is_pending, rows))
+        done = f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell"
+        if pending:
+            done = f"{plural(pending, 'cell')} of {len(ran) + pending} not run yet"
         evidence = (
-            f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². "
-            f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell, seed {settings['seed']}; "
+            f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². {done}, seed {settings['seed']}; "
             f"{sum(row['failed'] for row in ran):,} runs diverged. Click a cell to open its curves."
         )
         remarks = [f"No threshold is drawn: {no_theory}."] if no_theory else []
