@@ -5,14 +5,29 @@ from pathlib import Path
 
 import sparsedash
 from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.figures.theme import Look
 from sparsedash.files.drawing import render
 from sparsedash.files.tables import as_cells
+from sparsedash.views.base import Canvas
+from sparsedash.views.diagram import Diagram
+from sparsedash.views.printed import ZeroBlocks
 
 FOLDER = Path(__file__).parents[1] / "assets" / "thumbnails"
+WIDTH, HEIGHT = 440, 240
+
+
+def thumbnail(key: str) -> bytes:
+    """Curves go without their text. Blocks say nothing without it, so they are laid out for this size."""
+    figure = sparsedash.figure(key, progress=True)
+    panel, worded = figure.panel, isinstance(figure.view, Diagram | ZeroBlocks)
+    if worded:
+        small = Canvas(Look(standalone=True, width=WIDTH, height=HEIGHT))
+        panel = figure.view.draw(figure.samples, small).panels[figure.view.charts[0]]
+    content = panel.chart or [line[:4] for line in as_cells(figure.rows)]
+    return render(content, "png", (WIDTH, HEIGHT), (figure.title, ""), bare=not worded)
+
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for key in sys.argv[1:] or EXHIBITS:
-        figure = sparsedash.figure(key, progress=True)
-        content = figure.panel.chart or [line[:4] for line in as_cells(figure.rows)]
-        (FOLDER / f"{key}.png").write_bytes(render(content, "png", (440, 240), (figure.title, ""), bare=True))
+        (FOLDER / f"{key}.png").write_bytes(thumbnail(key))

@@ -74,63 +74,62 @@ FROM_THESIS = (
     ),
 )
 
-_AT = "?model=compressible&target="
 FROM_SLIDES = (
     Departure(
         "BCRB, block for x",
         "The random Γ⁻¹",
         "Its mean, λI",
         "A Bayesian information matrix is an average over γ.",
-        f"{_AT}x",
+        "figures/slides-printed-x-block",
     ),
     Departure(
         "BCRB, block for γ",
         "λ²(ν+1)(ν+7)/(2ν)",
         "λ²(ν+2)(ν+7)/(2ν)",
         "At ν = 3 and λ = 2, quadrature gives 33.33, and the printed form 26.67.",
-        f"{_AT}gamma&variances=random",
+        "figures/slides-printed-gamma-block",
     ),
     Departure(
         "Equation 6",
         "1/ξ in the block for x, under the name HCRB",
         "c/d; Bayesian if γ is random",
         "ξ is random there, so its inverse is averaged too.",
-        f"{_AT}x&noise=random",
+        "figures/slides-printed-noise",
     ),
     Departure(
         "Equations 5 and 6",
         "Zero blocks as long as x",
         "Twice as long",
         "Both x and γ come before ξ.",
-        "figures/slides-map",
+        "figures/slides-printed-zero-blocks",
     ),
     Departure(
         "The bound for the generalised prior",
         "Any τ; information from the Hessian",
         "τ > 1/2; information from the squared score",
         "The integral diverges for smaller τ, and for τ ≤ 1 the density has no second derivative at zero.",
-        f"{_AT}x&sweep=tau&nu=3",
+        "figures/slides-printed-tau",
     ),
     Departure(
         "The prior",
         "λ is an inverse variance",
         "An inverse squared scale",
         "The variance is ν/(λ(ν − 2)), which is 201/λ at ν = 2.01.",
-        "figures/slides-decay",
+        "figures/slides-printed-lambda",
     ),
     Departure(
         "Marginal CRB on γ",
         "The information is always inverted",
         "Its rank is checked first",
         "With too few measurements γ is not identifiable, and a pseudo-inverse would hide that.",
-        f"{_AT}gamma&sweep=M&methods=hcrb-gamma,marginal-crb-gamma",
+        "figures/slides-printed-rank",
     ),
     Departure(
         "The table for γ",
         "A row called BCRB",
         "HCRB",
         "It falls 50-fold at T = 50, where the BCRB falls less than 8-fold.",
-        "figures/slides-table-gamma",
+        "figures/slides-printed-row",
     ),
 )
 

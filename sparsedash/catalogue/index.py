@@ -1,6 +1,6 @@
 """All exhibits, by section and by id."""
 
-from sparsedash.catalogue import slides, thesis
+from sparsedash.catalogue import printed, slides, thesis
 from sparsedash.catalogue.examples import EXAMPLES
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.catalogue.explore import EXPLORE, QUESTIONS, VIEWS
@@ -9,7 +9,7 @@ from sparsedash.experiments.cell import Demand, merged
 from sparsedash.params import TARGET, quote
 
 SOURCES = (thesis.SOURCE, slides.SOURCE)
-SECTIONS = thesis.THESIS | slides.SLIDES
+SECTIONS = thesis.THESIS | slides.SLIDES | printed.PRINTED
 EXHIBITS = {exhibit.id: exhibit for section in SECTIONS.values() for exhibit in section}
 
 

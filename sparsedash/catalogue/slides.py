@@ -8,19 +8,29 @@ from sparsedash.views.slides import SLIDES_N, Decay, Printed, PrintedTable, Slid
 
 SOURCE = "Ranjitha P. (Prasad), “Cramér Rao-Type Bounds for Sparse Bayesian Learning”, slides, 2012"
 
-_AT = "?model=compressible&target="
+IN_EXPLORE = "?model=compressible&target="
 _HYBRID, _BAYESIAN, _MARGINAL = "ink", "blue", "purple"
 MAP = (
     Block("Hybrid", "x is random;<br>γ and ξ are fixed", 0, 0, _HYBRID, ("HCRB on x",)),
-    Block("HCRB on x", "any estimator", 1, 0, _HYBRID, address=f"{_AT}x&variances=fixed&methods=em-sbl,hcrb-x"),
-    Block("HCRB on γ", "unbiased only", 2, 0, _HYBRID, address=f"{_AT}gamma&methods=em-sbl,hcrb-gamma"),
+    Block("HCRB on x", "any estimator", 1, 0, _HYBRID, address=f"{IN_EXPLORE}x&variances=fixed&methods=em-sbl,hcrb-x"),
+    Block("HCRB on γ", "unbiased only", 2, 0, _HYBRID, address=f"{IN_EXPLORE}gamma&methods=em-sbl,hcrb-gamma"),
     Block(
-        "HCRB on ξ", "unbiased only;<br>noise unknown", 3, 0, _HYBRID, address=f"{_AT}noise&methods=vb-sbl,hcrb-noise"
+        "HCRB on ξ",
+        "unbiased only;<br>noise unknown",
+        3,
+        0,
+        _HYBRID,
+        address=f"{IN_EXPLORE}noise&methods=vb-sbl,hcrb-noise",
     ),
     Block("Bayesian", "γ and ξ are<br>random too", 0, 1, _BAYESIAN, ("BCRB on x",)),
-    Block("BCRB on x", "any estimator", 1, 1, _BAYESIAN, address=f"{_AT}x&methods=vb-sbl,em-sbl,bcrb-x"),
+    Block("BCRB on x", "any estimator", 1, 1, _BAYESIAN, address=f"{IN_EXPLORE}x&methods=vb-sbl,em-sbl,bcrb-x"),
     Block(
-        "BCRB on γ", "any estimator", 2, 1, _BAYESIAN, address=f"{_AT}gamma&variances=random&methods=vb-sbl,bcrb-gamma"
+        "BCRB on γ",
+        "any estimator",
+        2,
+        1,
+        _BAYESIAN,
+        address=f"{IN_EXPLORE}gamma&variances=random&methods=vb-sbl,bcrb-gamma",
     ),
     Block(
         "BCRB on ξ",
@@ -28,7 +38,7 @@ MAP = (
         3,
         1,
         _BAYESIAN,
-        address=f"{_AT}noise&noise=random&methods=vb-sbl,bcrb-noise",
+        address=f"{IN_EXPLORE}noise&noise=random&methods=vb-sbl,bcrb-noise",
     ),
     Block("Marginal", "the rest is<br>integrated out", 0, 2, _MARGINAL, ("Marginal, x",)),
     Block(
@@ -37,7 +47,7 @@ MAP = (
         1,
         2,
         _MARGINAL,
-        address=f"{_AT}x&methods=vb-sbl,em-sbl,marginal-crb-x",
+        address=f"{IN_EXPLORE}x&methods=vb-sbl,em-sbl,marginal-crb-x",
     ),
     Block(
         "Marginal, γ",
@@ -45,7 +55,7 @@ MAP = (
         2,
         2,
         _MARGINAL,
-        address=f"{_AT}gamma&methods=em-sbl,marginal-crb-gamma",
+        address=f"{IN_EXPLORE}gamma&methods=em-sbl,marginal-crb-gamma",
     ),
     Block(
         "Marginal, ξ",
@@ -53,7 +63,7 @@ MAP = (
         3,
         2,
         _MARGINAL,
-        address=f"{_AT}noise&methods=vb-sbl,marginal-crb-noise",
+        address=f"{IN_EXPLORE}noise&methods=vb-sbl,marginal-crb-noise",
     ),
 )
 
@@ -101,7 +111,7 @@ def _table(key: str, title: str, caption: str, cells: list[Printed], assumed: Va
     )
 
 
-_GAMMA_CELLS = [
+GAMMA_CELLS = [
     Printed(name, method, {"M": 1500, "T": T, "snr": snr}, value, digit)
     for T, name, method, digit, values in (
         (1, "MSE", "em-sbl", 1e-5, (0.05429, 0.05270, 0.05132)),
@@ -179,7 +189,7 @@ SLIDES = {
             "MSE of γ and its bounds",
             "The printed values depend on a draw of γ that is not published, so only their pattern can be compared. The"
             " row printed as BCRB is flat in SNR and falls 50-fold at T = 50, as only the HCRB does.",
-            _GAMMA_CELLS,
+            GAMMA_CELLS,
             {"target": "gamma", "variances": "fixed", "nu": 2.1},
         ),
         _curves(

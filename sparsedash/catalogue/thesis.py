@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from sparsedash.catalogue import diagrams
 from sparsedash.catalogue.exhibit import Exhibit
 from sparsedash.experiments.settings import THESIS_SIZES
 from sparsedash.figures.diagram import Block
@@ -17,16 +18,6 @@ SOURCE = (
     "Compressive Sensing”, MS thesis, Arizona State University, 2019"
 )
 
-MODEL = (
-    Block("Signal x", "L nonzeros, CN(0, 1)", 0, 0, feeds=("Measurement",)),
-    Block("Noise w", "CN(0, σ²I)", 0, 1, feeds=("Measurement",)),
-    Block("Measurement", "y = Ax + w<br>A is M × N, known", 1, 0.5, "ink", ("True prior p", "Assumed prior q")),
-    Block("True prior p", "Bernoulli-Gaussian<br>rate λ = L/N", 2, 0, "blue", ("GAMP",)),
-    Block("Assumed prior q", "Gamma-Normal<br>α ~ Gamma(a, b)", 2, 1, "vermilion", ("SBL",)),
-    Block("GAMP", "passes messages<br>against the BCRB", 3, 0, "blue"),
-    Block("SBL", "learns each α<br>against the MBCRB", 3, 1, "vermilion"),
-)
-
 _LOW, _HIGH = [-10.0, -7.5, -5.0, -2.5, 0.0, 2.5, 5.0, 7.5, 10.0], [10.0, 15.0, 20.0, 25.0, 30.0, 35.0, 40.0]
 _PRIOR = {"a": 1e-6, "b": 1e-6, "b_support": 0.1, "support": "exact", "field": "complex"}
 _SIZE = {"N": 100, "M": 50, "L": 5}
@@ -38,8 +29,8 @@ def _figure(number: str, title: str, kind: type[View], caption: str, **more: Any
     return Exhibit(f"thesis-{number}", f"Figure {number}", title, kind, caption, **more)
 
 
-def _diagram(number: str, title: str, caption: str) -> Exhibit:
-    return _figure(number, title, Diagram, caption, options={"blocks": MODEL})
+def _diagram(number: str, title: str, heading: str, blocks: tuple[Block, ...], caption: str) -> Exhibit:
+    return _figure(number, title, Diagram, caption, options={"blocks": blocks, "title": heading})
 
 
 def _against_snr(
@@ -135,8 +126,10 @@ THESIS = {
         _diagram(
             "2.1",
             "Branches of estimation",
-            "The thesis follows the Bayesian branch, with a true prior and with an assumed one. One diagram stands for"
-            " its three block diagrams.",
+            "From observations to an estimate",
+            diagrams.BRANCHES,
+            "What is assumed of the data decides the branch, and each branch ends in what it optimises. The thesis"
+            " follows the Bayesian one.",
         ),
         Exhibit(
             "thesis-section-2.1",
@@ -169,8 +162,10 @@ THESIS = {
         _diagram(
             "3.1",
             "The true and the assumed prior",
-            "The same measurements go to two models. The Bernoulli-Gaussian one matches how x is drawn, and the"
-            " Gamma-Normal one is misspecified.",
+            "The model",
+            diagrams.PRIORS,
+            "Each posterior multiplies a prior on the hyperparameters h, a prior on x and the likelihood (3.2–3)."
+            " The Bernoulli-Gaussian chain matches how x is drawn, and the Gamma-Normal one is misspecified.",
         ),
         _figure(
             "3.2",
@@ -216,6 +211,8 @@ THESIS = {
         _diagram(
             "4.2",
             "Estimation through a linear mixing",
+            "Two channels and a mixing",
+            diagrams.MIXING,
             "GAMP treats the prior, the mixing by A and the noise separately, so each of its steps is a product with A"
             " or a scalar problem.",
         ),

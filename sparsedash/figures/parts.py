@@ -46,6 +46,18 @@ def stems(x: Sequence[float], heights: Iterable[float], colour: str, base: float
     return uprights(x, [base] * len(x), [base + height for height in heights], colour, 1.5)
 
 
+def box(corner: tuple[float, float], opposite: tuple[float, float], hue: str, look: Look) -> Part:
+    paint = {"fillcolor": look.colour(hue, 0.1), "line": {"color": look.colour(hue), "width": 1.5}}
+    return {
+        "type": "rect",
+        "x0": corner[0],
+        "y0": corner[1],
+        "x1": opposite[0],
+        "y1": opposite[1],
+        "layer": "below",
+    } | paint
+
+
 def cursor_line(x: float, look: Look) -> Part:
     line = {"color": look.colour("muted"), "width": 1, "dash": "dot"}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}

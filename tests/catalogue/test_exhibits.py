@@ -11,6 +11,7 @@ from sparsedash.compute.batch import run_demand
 from sparsedash.experiments.scalar import Posterior, four_bounds, gamma_normal_map
 from sparsedash.figures.theme import Look
 from sparsedash.views.base import Canvas
+from sparsedash.views.printed import BesidePrinted
 from tests.helpers import ROOT, drawn_matrix, small_budget
 
 IN_THE_THESIS = [
@@ -81,7 +82,8 @@ def test_every_departure_links_to_evidence():
     for row in FROM_THESIS:
         assert row.evidence.removeprefix("?claim=") in QUESTIONS or row.evidence.removeprefix("figures/") in EXHIBITS
     for row in FROM_SLIDES:
-        assert row.evidence.startswith("?model=compressible") or row.evidence.removeprefix("figures/") in EXHIBITS
+        assert issubclass(EXHIBITS[row.evidence.removeprefix("figures/")].kind, BesidePrinted)
+    assert len({row.evidence for row in FROM_SLIDES}) == len(FROM_SLIDES)
 
 
 def test_one_draw_steps_are_those_of_the_solver_on_the_same_problem():
