@@ -48,10 +48,11 @@ class EndLabels:
         text = labels([edge] * len(curves), levels, [_GUTTER + curve["name"] for curve in curves], colours)
         text["textfont"] |= {"size": self.size, "weight": [400 if "opacity" in curve else 500 for curve in curves]}
         reach = 1 + (text_width(_GUTTER, self.size) - 2) / plot[0]
+        # Finely dotted, so that one from a curve that ends early does not read as more of it.
         leaders = [
             {"type": "line", "xref": "paper", "y0": y, "y1": level, "x1": reach}
             | {"x0": ((math.log10(x) if logarithmic else x) - left) / (right - left)}
-            | {"line": {"color": colour, "width": 0.75}, "opacity": 0.6, "layer": "below"}
+            | {"line": {"color": colour, "width": 1, "dash": "1px,2px"}, "opacity": 0.6, "layer": "below"}
             for (x, y), level, colour in zip(ends, levels, colours, strict=True)
         ]
         return text, leaders

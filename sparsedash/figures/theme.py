@@ -95,9 +95,11 @@ class Look:
 
     def legend_size(self, names: Sequence[str], notes: Sequence[str] = ()) -> tuple[int, int]:
         """The width of each name in a legend, and the height of the whole with `notes` over it."""
-        # A name may run a little into the gap before the next column's sample, which saves a column on a phone.
-        entry = round(max((text_width(name, self._legend_type) for name in names), default=0)) - 10
-        columns = max(1, int((self.width - 14) // (entry + 45)))
+        widest = max((text_width(name, self._legend_type) for name in names), default=0)
+        # On a phone, a name may fill the gap before the next sample if that saves a column.
+        room, sample = self.width - 14, 45
+        columns = max(1, int(room // (sample + (0.89 * widest if self.compact else widest + 8))))
+        entry = int(min(widest + 8, room / columns - sample))
         rows = round(19 * self._grown) * math.ceil(len(names) / columns)
         return max(entry, 1), rows + round(1.3 * self._legend_type) * len(notes) + 8 * bool(names)
 

@@ -99,3 +99,8 @@ def test_the_text_of_a_diagram_fits_its_blocks(key, look):
         lines = words.replace("<b>", "").replace("</b>", "").split("<br>")
         assert len(lines) * 1.3 * size <= height
         assert max(np.ptp(TextPath((0, 0), line, size).vertices[:, 0]) for line in lines) <= width
+
+
+def test_the_usual_legend_has_two_columns_on_a_phone():
+    names = ["GAMP", "SBL-b, told the support"]
+    assert PHONE.legend_size(names)[1] == PHONE.legend_size(names[:1])[1]
