@@ -14,7 +14,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
+PROGRAMS: dict[tuple[str, ...], tuple[str, ...]] = {
+    CHROMIUM: ("chromium",),
+    ("firefox", "firefox-esr"): ("firefox-esr",),
+    ("nginx",): ("nginx-light",),
+    ("pdflatex",): ("texlive-latex-base", "texlive-latex-recommended"),
+    ("redis-server",): ("redis-server",),
+}
+"""What the tests run, by the names that it goes by, with its Debian packages."""
 
 
 def call(*command: str) -> None:
@@ -34,28 +42,27 @@ def install(requirements: str) -> None:
     stamp.touch()
 
 
-def apt_install(package: str) -> None:
+def apt_install(*packages: str) -> None:
     root = [] if os.geteuid() == 0 else ["sudo"]
     call(*root, "apt-get", "update", "-qq")
-    call(*root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", package)
+    options = "-y", "-qq", "--no-install-recommends"
+    call(*root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", *options, *packages)
 
 
-def install_browser() -> None:
-    if os.environ.get("SPARSEDASH_BROWSER") or any(map(shutil.which, BROWSERS)):
-        return
+def install_programs() -> None:
+    """On Debian, whatever is missing. Elsewhere only Chromium can be fetched."""
+    # nginx lives in sbin, which a user's PATH may leave out.
+    os.environ["PATH"] += os.pathsep + "/usr/sbin"
+    missing = [names for names in PROGRAMS if not any(map(shutil.which, names))]
+    if os.environ.get("SPARSEDASH_BROWSER") and CHROMIUM in missing:
+        missing.remove(CHROMIUM)
     release = Path("/etc/os-release")
-    if release.exists() and "ID=debian" in release.read_text().split():
-        apt_install("chromium")
-    else:
+    if missing and release.exists() and "ID=debian" in release.read_text().split():
+        apt_install(*(package for names in missing for package in PROGRAMS[names]))
+    elif others := [names[0] for names in missing if names != CHROMIUM]:
+        sys.exit(f"The tests need these on the PATH: {', '.join(others)}.")
+    elif missing:
         call(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
-
-
-def install_redis() -> None:
-    if shutil.which("redis-server"):
-        return
-    if not shutil.which("apt-get"):
-        sys.exit("The tests need redis-server on the PATH; Homebrew and conda-forge both have it.")
-    apt_install("redis-server")
 
 
 def main(command: str = "", *arguments: str) -> None:
@@ -70,8 +77,7 @@ def main(command: str = "", *arguments: str) -> None:
             os.execv(PYTHON, server)
     elif command == "test":
         install("requirements-dev.txt")
-        install_browser()
-        install_redis()
+        install_programs()
         call(PYTHON, "-m", "ruff", "check")
         call(PYTHON, "-m", "ruff", "format", "--check")
         call(PYTHON, "-m", "mypy")
