@@ -55,7 +55,7 @@ LESSONS = (
         "The rings are the five true spikes. Step through the iterations, and watch the error bars of the other"
         " entries.",
         OneDraw,
-        STEP,
+        replace(STEP, limits=(1, STEP.default)),
         "Only five entries are nonzero. Each step finds more entries too small to matter and pins them to zero, which "
         "leaves all 50 measurements to estimate the few that remain.",
         {"step": 1},

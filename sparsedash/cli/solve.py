@@ -50,6 +50,7 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.files.given import given_variables
     from sparsedash.files.printout import FORMATS
     from sparsedash.files.variables import ROLES, Ambiguous, problem
+    from sparsedash.files.writing import write_file
     from sparsedash.solvers import SOLVERS
 
     parser.epilog = "The noise variance and L are learned where they are left out."
@@ -80,7 +81,7 @@ def prepare(parser: Parser) -> Run:
         for note in notes:
             print(f"sparsedash: {note}", file=sys.stderr)
         if output:
-            output.write_bytes(estimate_bytes(estimate, output.suffix))
+            write_file(output, estimate_bytes(estimate, output.suffix))
         if "diverged" in per_problem(estimate)["status"]:
             print(f"sparsedash: {estimate.solver} diverged, so do not trust x; try another --solver", file=sys.stderr)
         sys.stdout.write(FORMATS[arguments.format](estimate, truth, roles))

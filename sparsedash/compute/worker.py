@@ -26,6 +26,6 @@ def run_task(task: Task) -> tuple[list[Samples | str], float]:
 def run_remotely(task: Task, keys: list[str]) -> tuple[list[Samples | str], float]:
     """On a cluster, where neither the thread count nor the code is ours to set."""
     if [replace(cell).key for cell, _ in task] != keys:
-        raise RuntimeError("this worker has another version of sparsedash or NumPy")
+        raise RuntimeError("this worker has another version of sparsedash, NumPy or SciPy")
     with threadpool_limits(1):
         return run_task(task)

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from sparsedash.params import Number
+from sparsedash.web.display import may_be_framed
 
 MOST_BODY_BYTES = 64 * 1024
 STALLED_SECONDS = 20
@@ -63,7 +64,7 @@ def harden(server: Flask, script_hashes: Iterable[str]) -> None:
 
     @server.after_request
     def protect(response: Response) -> Response:
-        framed = request.args.get("embed") == "yes" and not request.path.startswith("/data")
+        framed = request.args.get("embed") == "yes" and may_be_framed(request.path.lstrip("/"))
         response.headers["Content-Security-Policy"] = policy + ("" if framed else "; frame-ancestors 'self'")
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from werkzeug.exceptions import ServiceUnavailable
 
-from sparsedash.web.server import THREADS
+from sparsedash.web.capacity import THREADS
 
 AT_ONCE = 4
 MOST_IN_LINE, MOST_IN_ALL_LINES = THREADS * 2 // 3, THREADS * 3 // 4

@@ -28,8 +28,8 @@ def _strip(path: str) -> Component:
         for to, name in SOURCES.items()
     ]
     terms = (
-        f".mat, .npz, .npy or CSV, up to {MOST_UPLOAD_BYTES // 2**20} MB. Only this browser can see it, no link holds"
-        f" it, and it is deleted after {KEPT_SECONDS // 60} minutes."
+        f"MATLAB, Octave, NumPy, Excel, Matrix Market or CSV, up to {MOST_UPLOAD_BYTES // 2**20} MB. Only this"
+        f" browser can see it, no link holds it, and it is deleted after {KEPT_SECONDS // 60} minutes."
     )
     zone = [
         button("Choose files", "choose", className="primary"),
