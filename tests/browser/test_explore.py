@@ -123,7 +123,7 @@ def test_a_late_reply_never_overwrites_a_newer_one(visit):
     assert_shows_its_link(here)
 
 
-def test_a_costly_setting_waits_with_new_bounds_over_dimmed_curves(visit):
+def test_a_costly_setting_waits_with_new_bounds_and_no_old_curves(visit):
     here = visit().settle()
     old = here.traces()
     here.page.select_option("#select-preset", "N=1000&M=500&L=50")
@@ -132,7 +132,7 @@ def test_a_costly_setting_waits_with_new_bounds_over_dimmed_curves(visit):
     here.page.wait_for_timeout(400)
     new = here.traces()
     assert "takes about" in here.text("#status")
-    assert new["gamp"]["y"] == old["gamp"]["y"] and new["gamp"]["opacity"] < 0.5
+    assert "gamp" in old and "gamp" not in new
     assert new["bcrb"]["y"][0] == pytest.approx(old["bcrb"]["y"][0] - 10, abs=0.01)
     here.page.click("#run")
     here.page.wait_for_selector("#status:has-text('of 100 trials')")
