@@ -10,6 +10,7 @@
       const drawn = plot._fullLayout;
       if (drawn && box.width && (Math.abs(box.width - drawn.width) > 1 || Math.abs(box.height - drawn.height) > 1)) {
         Plotly.relayout(plot, { width: box.width, height: box.height });
+        sparsedash.live.redraw();
       }
     }
   });

@@ -173,6 +173,7 @@
     targets: {},
     move,
     refresh,
+    redraw: () => live.latest?.order === order && !live.latest.again && later(send, 100),
     // What the page shows now, even if nothing is drawn yet.
     address: () =>
       place && {

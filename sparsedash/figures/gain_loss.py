@@ -9,6 +9,7 @@ from sparsedash.figures.text import duration
 from sparsedash.figures.theme import Chart, Look, spread
 
 _GAIN_TITLE = "Gain (ratio of log operation counts)"
+_TOO_MANY = " Markers as on the curves; point at one for its name"
 
 
 def gain_loss_chart(results: Results, look: Look) -> Chart:
@@ -41,8 +42,12 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
 
     # Labels go on the side with more room.
     sides = ["middle left" if x > 0.45 * x_range[1] else "middle right" for x in gains]
-    heights = spread(losses, 1.3 * look.font_size * (y_range[1] - y_range[0]) / max(look.height - 52, 60), *y_range)
+    line = 1.3 * look.font_size / max(look.height - 52, 60)
+    heights = spread(losses, line * (y_range[1] - y_range[0]), *y_range)
     names, colours = [f"   {mark['name']}   " for mark in marks], [mark["marker"]["color"] for mark in marks]
+    named = labels(gains, heights, names, colours, sides)
+    if line * (len(marks) - 1) > 1:
+        named = labels([0], [y_range[0]], [_TOO_MANY], look.colour("muted"), "top right")
     shade = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": y_range[0], "layer": "below"}
     layout = look.layout(
         (8, 12, 44, 52),
@@ -52,7 +57,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
         hovermode="closest",
         meta={"ranges": {"gain": x_range, "loss": y_range}},
     )
-    return {"data": [*reversed(marks), labels(gains, heights, names, colours, sides)], "layout": layout}
+    return {"data": [*reversed(marks), named], "layout": layout}
 
 
 def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:

@@ -20,7 +20,6 @@ from sparsedash.params import quote, spell
 from sparsedash.version import __version__
 from sparsedash.views.base import Canvas, Drawing, Panel, View
 from sparsedash.views.pinned import PinnedCurves
-from sparsedash.views.sweeps import differences
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -97,10 +96,7 @@ class Export:
         if self._scale:
             sentences.append(f"Scale: {SCALE_TITLES[self._scale]}")
         if isinstance(self.view, PinnedCurves) and self.view.pinned and any("curve" in row for row in self.rows):
-            now, pinned = self.view.settings, self.view.pinned
-            changed = {name: value for name, value in pinned.settings.items() if value != now[name]}
-            changed.pop(pinned.axis, None)
-            sentences.append(f"The pinned rows have {differences(changed) or 'the same settings'}")
+            sentences.append(f"The pinned rows have {self.view.pin_differences() or 'the same settings'}")
         return ". ".join(sentences)
 
     def figure(self) -> "Figure":

@@ -11,7 +11,7 @@ from sparsedash import params
 from sparsedash.experiments.cell import Samples
 from sparsedash.experiments.scalar import Posterior, four_bounds
 from sparsedash.figures.lines import Line, lines_chart
-from sparsedash.figures.text import db, position, signed
+from sparsedash.figures.text import db, listed, position, signed, with_minus
 from sparsedash.method import Style
 from sparsedash.model.randomness import Purpose, gaussian, stream
 from sparsedash.params import Number
@@ -155,10 +155,10 @@ class FourBounds(Illustration):
             " the CRB to the BCRB."
         )
         remarks = []
-        if any(levels["map"][snr] < levels["mbcrb"][snr] - 0.5 for snr in values):
+        if under := [with_minus(f"{snr:g}") for snr in values if levels["map"][snr] < levels["mbcrb"][snr] - 0.5]:
             remarks = [
-                "The MAP estimate spreads less than the MBCRB here: it snaps to zero, which the bound's linearisation"
-                " about the true x does not see."
+                f"The MAP estimate spreads less than the MBCRB at {listed(under)} dB SNR: it snaps to zero, which the"
+                " bound's linearisation about the true x does not see."
             ]
         evidence = f"y = x + w with x ~ CN(0, 1); the wrong prior is the Gamma-Normal one. 40,000 trials, seed {seed}."
         return Drawing(

@@ -6,7 +6,7 @@ from typing import Any
 
 from sparsedash.experiments.cell import Demand, Samples, merged
 from sparsedash.experiments.results import Results
-from sparsedash.experiments.settings import parameters, resolve, unusual
+from sparsedash.experiments.settings import RATIOS, parameters, resolve, unusual
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.mse import Overlay, drawable
 from sparsedash.figures.text import listed
@@ -60,14 +60,22 @@ class PinnedCurves(CurvesWithCursor):
     def demand_first(self) -> Demand:
         return self.sweep.demand
 
+    def pin_differences(self) -> str:
+        """At a point that both sweeps have, since M and L move with the cursor in a sweep of N."""
+        assert self.pinned
+        axis, points = self.sweep.axis, (self.sweep.settings, *self.sweep.points)
+        pairs = [(now, then) for now in points for then in self.pinned.points if now[axis] == then[axis]]
+        now, then = next(iter(pairs), (self.sweep.settings, self.pinned.settings))
+        ignored = {axis, *(ratio.name for ratio in RATIOS.values())}
+        return differences({name: value for name, value in then.items() if name not in ignored and value != now[name]})
+
     def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:
         return [Overlay(Results(self.pinned, samples), "pinned")] if self.pinned else []
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         drawing = super().draw(samples, canvas, running)
         if self.pinned:
-            ghost = {name: value for name, value in self.pinned.settings.items() if value != self.settings[name]}
-            named = differences({name: value for name, value in ghost.items() if name != self.sweep.axis})
+            named = self.pin_differences()
             drawing.evidence += f" Ghosts: {named}." if named else " Pinned: move a slider to compare."
             earlier = Results(self.pinned, samples)
             if named and (absent := [method.label for method in self.pinned.methods if not drawable(earlier, method)]):

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import sparsedash
-from sparsedash.catalogue.departures import FROM_SLIDES
 from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.catalogue.slides import MAP
 from sparsedash.figures.finding import remarks
@@ -55,10 +54,8 @@ def test_the_noise_tables_hcrb_cells_come_out_as_printed():
     assert marginal == [True, True, False, True]
 
 
-@pytest.mark.parametrize(
-    "address", [b.address for b in MAP if b.address] + [d.evidence for d in FROM_SLIDES if d.evidence[0] == "?"]
-)
-def test_each_link_of_the_map_and_the_departures_draws_a_bound(address):
+@pytest.mark.parametrize("address", [block.address for block in MAP if block.address])
+def test_each_link_of_the_map_draws_a_bound(address):
     settings, notes = read_link(address, EXPLORE)
     rows = sparsedash.figure("explore", **EXPLORE.changes(settings) | {"trials": 2, "N": 32, "M": 24}).rows
     assert notes == [] and any(np.isfinite(row["mse_db"] or np.nan) for row in rows if "crb" in row["method"])

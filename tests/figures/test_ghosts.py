@@ -18,3 +18,10 @@ def test_the_current_sweep_runs_and_draws_without_its_pin():
     assert drawing.panels["mse"].chart["data"] == plain.panels["mse"].chart["data"]
     assert drawing.finding == plain.finding and not drawing.pending
     assert drawing.remarks[-1].startswith("Not computed yet for the pin: GAMP, SBL")
+
+
+def test_against_N_a_pin_differs_only_where_its_curve_does():
+    def differences(pin):
+        return EXPLORE.open(EXPLORE.resolve({"sweep": "N", "N": 20, "M": 10, "L": 1, "pin": pin})).pin_differences()
+
+    assert differences("N:100") == "" and differences("N:100;M:30") == "M = 6"

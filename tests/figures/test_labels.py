@@ -13,6 +13,7 @@ from sparsedash.experiments.results import Results
 from sparsedash.experiments.settings import methods
 from sparsedash.experiments.sweep import Sweep
 from sparsedash.figures.diagram import diagram_chart
+from sparsedash.figures.gain_loss import gain_loss_chart
 from sparsedash.figures.mse import Overlay, mse_chart
 from sparsedash.figures.theme import Look
 from sparsedash.views.base import Canvas
@@ -104,3 +105,12 @@ def test_the_text_of_a_diagram_fits_its_blocks(key, look):
 def test_the_usual_legend_has_two_columns_on_a_phone():
     names = ["GAMP", "SBL-b, told the support"]
     assert PHONE.legend_size(names)[1] == PHONE.legend_size(names[:1])[1]
+
+
+def test_gain_against_loss_drops_names_that_would_overlap():
+    def names(methods):
+        results = sparsedash.sweep(N=20, snr=20, trials=2, methods=methods).results
+        return gain_loss_chart(results, Look(height=150))["data"][-1]["text"]
+
+    assert len(names("gamp,omp")) == 2
+    assert "point at one" in "".join(names("gamp,sbl,sbl-b,vamp,mmse,l0,mp,omp,bp,lasso"))
