@@ -6,13 +6,13 @@ import numpy as np
 from sklearn.linear_model import ARDRegression
 
 from benchmarks.timing import table
-from sparsedash.estimate import DEFAULT_SOLVER, solve
-from sparsedash.experiments.settings import resolve
-from sparsedash.model.arrays import energy
+from sparsedash.experiment.settings import resolve
+from sparsedash.linalg.arrays import energy
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.matrices import matrix_at
-from sparsedash.model.matrix import Matrix
 from sparsedash.model.sparse import draw_truth, noise_variance
 from sparsedash.params import MATRIX
+from sparsedash.recovery import DEFAULT_SOLVER, solve
 
 CANDIDATES = ("vamp", "gamp", "sbl", "em-sbl", "omp", "lasso")
 SIZES = ((40, 20, 3, 50), (100, 50, 5, 50), (200, 100, 10, 10))

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.harness import command, launch_browser, running_server
 from benchmarks.page import until_drawn, visit
 from benchmarks.timing import Batch, ms, once, table, timed
-from sparsedash.files.arrays import read_arrays
+from sparsedash.io.arrays import read_arrays
 from sparsedash.web.uploading import MOST_UPLOAD_BYTES
 
 SIZES = (10, 100, 1000, 4000)

@@ -12,11 +12,11 @@ import sparsedash
 from benchmarks.harness import command, fetch, launch_browser, running_server
 from benchmarks.page import follow, visit
 from benchmarks.timing import ms, once, table, timed
-from sparsedash.catalogue.explore import VIEWS
-from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.catalogue.lessons import LESSONS
-from sparsedash.experiments.settings import methods
+from sparsedash.experiment.settings import methods
 from sparsedash.params import flag
+from sparsedash.study.catalogue.explore import VIEWS
+from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.catalogue.lessons import LESSONS
 
 TRIALS = {10: 10, 100: 10, 370: 10, 1000: 2}
 """By N, up to the largest that the page takes."""

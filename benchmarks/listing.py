@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.timing import db, ms, table, timed, times
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.matrix import Matrix
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers import SOLVERS
 
 

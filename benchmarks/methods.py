@@ -6,8 +6,8 @@ import numpy as np
 
 import sparsedash
 from benchmarks.timing import Batch, figure, ms, once, peak_megabytes, table, timed, times
-from sparsedash import limits
 from sparsedash.bounds import BOUNDS
+from sparsedash.recovery import limits
 from sparsedash.solvers import SOLVERS
 
 SIZES = (10, 37, 100, 400, 1000, 1700, 4000)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.experiments.settings import resolve
+from sparsedash.experiment.settings import resolve
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.sparse import draw_truth, noise_variance
 

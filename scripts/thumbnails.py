@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 
 import sparsedash
-from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.figures.theme import Look
-from sparsedash.files.drawing import render
-from sparsedash.files.tables import as_cells
-from sparsedash.views.base import Canvas
-from sparsedash.views.diagram import Diagram
-from sparsedash.views.printed import ZeroBlocks
+from sparsedash.charts.drawing import render
+from sparsedash.charts.theme import Look
+from sparsedash.io.tables import as_cells
+from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.views.base import Canvas
+from sparsedash.study.views.diagram import Diagram
+from sparsedash.study.views.printed import ZeroBlocks
 
 FOLDER = Path(__file__).parents[1] / "assets" / "thumbnails"
 WIDTH, HEIGHT = 440, 240

@@ -7,13 +7,13 @@ from sparsedash.version import __version__
 
 if TYPE_CHECKING:
     from sparsedash.api import figure, sweep
-    from sparsedash.estimate import solve
-    from sparsedash.limits import bound
+    from sparsedash.recovery import solve
+    from sparsedash.recovery.limits import bound
     from sparsedash.web.server import serve
 
 __all__ = ["__version__", "bound", "figure", "serve", "solve", "sweep"]
 
-_HOMES = {"bound": "limits", "figure": "api", "serve": "web.server", "solve": "estimate", "sweep": "api"}
+_HOMES = {"bound": "recovery.limits", "figure": "api", "serve": "web.server", "solve": "recovery", "sweep": "api"}
 
 
 def __getattr__(name: str) -> Any:

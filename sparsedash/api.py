@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from sparsedash.catalogue.index import find
+from sparsedash.charts.mse import mse_chart
+from sparsedash.charts.theme import Look, as_figure
 from sparsedash.compute.batch import run_demand
-from sparsedash.experiments.own_solver import as_solvers
-from sparsedash.experiments.results import Results, Row
-from sparsedash.experiments.sweep import Sweep
-from sparsedash.figures.mse import mse_chart
-from sparsedash.figures.theme import Look, as_figure
-from sparsedash.files.export import Export, choose_panel
-from sparsedash.files.tables import with_scale
+from sparsedash.experiment.own_solver import as_solvers
+from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.sweep import Sweep
+from sparsedash.io.tables import with_scale
 from sparsedash.params import split
+from sparsedash.study.catalogue.index import find
+from sparsedash.study.export import Export, choose_panel
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, get_blas_funcs, svdvals
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from sparsedash.estimate.inputs import matrix_and_rows
-from sparsedash.estimate.units import Columns
-from sparsedash.model.arrays import Array
-from sparsedash.model.matrix import DEPENDENT
-from sparsedash.model.overlaps import closest_overlaps, has_close_neighbours
-from sparsedash.model.randomness import Purpose, gaussian, stream
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import DEPENDENT
+from sparsedash.linalg.overlaps import closest_overlaps, has_close_neighbours
+from sparsedash.linalg.randomness import Purpose, gaussian, stream
+from sparsedash.recovery.inputs import matrix_and_rows
+from sparsedash.recovery.units import Columns
 
 _FULL_SVD_UP_TO = 500
 _PEAKED = 2

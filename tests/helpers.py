@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.experiments.settings import resolve
+from sparsedash.experiment.settings import resolve
 from sparsedash.model.matrices import matrix_at
+from sparsedash.study.catalogue.index import EXHIBITS
 
 ROOT = Path(__file__).parents[1]
 THESIS = json.loads((ROOT / "tests/reference/thesis.json").read_text())

@@ -5,10 +5,10 @@ import pytest
 
 import sparsedash
 from sparsedash.bounds import BOUNDS
-from sparsedash.catalogue.index import EXHIBITS
 from sparsedash.cli import main
-from sparsedash.experiments.settings import parameters
+from sparsedash.experiment.settings import parameters
 from sparsedash.solvers import SOLVERS
+from sparsedash.study.catalogue.index import EXHIBITS
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

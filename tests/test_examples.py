@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import find_peaks
 
-from sparsedash.examples import mri, radar
+from sparsedash.study.examples import mri, radar
 from tests.helpers import relative_error
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.io
 
-import sparsedash.estimate
+import sparsedash.recovery
 from sparsedash.cli import main
 
 random = np.random.default_rng(1)
@@ -99,6 +99,6 @@ def test_bad_input_gives_one_line_and_leaves_the_input_alone(solve, words, cause
 
 
 def test_divergence_is_said_on_standard_error(solve, monkeypatch):
-    diverged = replace(sparsedash.estimate.solve(A, Y, "sbl", noise_var=1e-4), status="diverged")
-    monkeypatch.setattr(sparsedash.estimate, "solve", lambda *arguments, **settings: diverged)
+    diverged = replace(sparsedash.recovery.solve(A, Y, "sbl", noise_var=1e-4), status="diverged")
+    monkeypatch.setattr(sparsedash.recovery, "solve", lambda *arguments, **settings: diverged)
     assert "sbl diverged" in solve("p.mat")[2]

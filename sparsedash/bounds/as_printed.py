@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from sparsedash.model.arrays import Array
-from sparsedash.model.matrix import Matrix
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import Matrix
 
 
 def gamma_information(nu: float, lam: float) -> float:

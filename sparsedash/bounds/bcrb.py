@@ -1,8 +1,8 @@
 """The Bayesian Cramér-Rao bound as the thesis prints it."""
 
 from sparsedash.bounds.base import Bound
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.method import Style
-from sparsedash.model.matrix import Matrix
 
 
 def value(matrix: Matrix, noise_var: float, L: int | None) -> float:

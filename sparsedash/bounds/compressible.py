@@ -9,12 +9,12 @@ import numpy as np
 
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.gaussian_information import marginal_bounds, posterior_trace
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import DEPENDENT, Matrix
+from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array
 from sparsedash.model.compressible import has_fixed_variances, has_variances, ill_posed
 from sparsedash.model.heavy_tails import gcp_information, student_information, variances_at
-from sparsedash.model.matrix import DEPENDENT, Matrix
-from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 
 _ORACLE_ENTRIES = 2048

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from sparsedash.model.arrays import Array, column_energy
-from sparsedash.model.matrix import Matrix
+from sparsedash.linalg.arrays import Array, column_energy
+from sparsedash.linalg.matrix import Matrix
 
 _SINGULAR = 1e-13
 """A reciprocal condition number under this, at a unit diagonal, is zero up to rounding."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_supports, entries_needed
+from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.matrix import DEPENDENT, Matrix
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2
-from sparsedash.model.matrix import DEPENDENT, Matrix
 from sparsedash.params import Values
 
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()

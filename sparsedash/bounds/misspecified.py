@@ -15,10 +15,10 @@ import numpy as np
 
 from sparsedash.bounds.base import Bound
 from sparsedash.bounds.sampling import draw_signals, entries_needed
+from sparsedash.linalg.arrays import Array, block_places
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style, complex_only
-from sparsedash.model.arrays import Array, block_places
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import B, Values
 
 _PROBES = 32

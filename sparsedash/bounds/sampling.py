@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from sparsedash.model.arrays import Array
-from sparsedash.model.randomness import Purpose, stream
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.randomness import Purpose, stream
 
 _ENUMERATE_UP_TO = 2048
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sparsedash.bounds.base import Bound
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array
-from sparsedash.model.matrix import Matrix
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.params import Values
 

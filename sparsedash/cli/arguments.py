@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from sparsedash.files.writing import check_writable
+from sparsedash.io.writing import check_writable
 from sparsedash.params import Choice, Parameter, flag, spell
 
 Run = Callable[[argparse.Namespace], None]

@@ -8,11 +8,11 @@ from sparsedash.cli.arguments import Parser, Run, add_settings, destination, giv
 
 def prepare(parser: Parser) -> Run:
     from sparsedash.api import figure
-    from sparsedash.catalogue.explore import EXPLORE
-    from sparsedash.catalogue.index import EXHIBITS
-    from sparsedash.files.export import MEDIA_TYPES
-    from sparsedash.files.suffixes import checked_suffix
-    from sparsedash.files.tables import FORMATS, as_text
+    from sparsedash.io.suffixes import checked_suffix
+    from sparsedash.io.tables import FORMATS, as_text
+    from sparsedash.study.catalogue.explore import EXPLORE
+    from sparsedash.study.catalogue.index import EXHIBITS
+    from sparsedash.study.export import MEDIA_TYPES
 
     parser.epilog = "The defaults above are those of `explore`. A figure starts from its own settings."
     parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")

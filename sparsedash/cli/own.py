@@ -14,7 +14,7 @@ def add_own(parser: Parser) -> None:
 
 
 def load_function(text: str) -> Callable[..., Any]:
-    from sparsedash.experiments.own_file import FileFunction
+    from sparsedash.experiment.own_file import FileFunction
 
     file, _, name = text.rpartition(":")
     if not (file.endswith(".py") and Path(file).is_file()):

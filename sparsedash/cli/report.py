@@ -11,8 +11,8 @@ def prepare(parser: Parser) -> Run:
 
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.compute.batch import run_demand
-        from sparsedash.files.report import Report
-        from sparsedash.files.writing import write_file
+        from sparsedash.io.writing import write_file
+        from sparsedash.study.report import Report
 
         path, report = destination(arguments.output), Report(arguments.trials)
         write_file(path, report.html(run_demand(report.demand, progress=True)).encode())

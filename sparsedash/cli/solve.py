@@ -16,8 +16,8 @@ _MEANINGS = (
 
 
 def _output(text: str, inputs: Sequence[Path]) -> Path:
-    from sparsedash.files.estimates import SUFFIXES
-    from sparsedash.files.suffixes import checked_suffix
+    from sparsedash.io.estimates import SUFFIXES
+    from sparsedash.io.suffixes import checked_suffix
 
     path = destination(text)
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
@@ -27,7 +27,7 @@ def _output(text: str, inputs: Sequence[Path]) -> Path:
 
 
 def _solver_settings() -> dict[str, Parameter]:
-    from sparsedash.estimate import NOISE_VAR, PRIOR_OPTIONS
+    from sparsedash.recovery import NOISE_VAR, PRIOR_OPTIONS
     from sparsedash.solvers import SOLVERS
 
     L = Number("L", "", None, "Nonzero entries in x, if known.", (1, float("inf")))
@@ -45,12 +45,12 @@ def _indices(text: str) -> list[int]:
 
 
 def prepare(parser: Parser) -> Run:
-    from sparsedash.estimate import solve
-    from sparsedash.files.estimates import estimate_bytes, per_problem
-    from sparsedash.files.given import given_variables
-    from sparsedash.files.printout import FORMATS
-    from sparsedash.files.variables import ROLES, Ambiguous, problem
-    from sparsedash.files.writing import write_file
+    from sparsedash.io.estimates import estimate_bytes, per_problem
+    from sparsedash.io.given import given_variables
+    from sparsedash.io.printout import FORMATS
+    from sparsedash.io.variables import ROLES, Ambiguous, problem
+    from sparsedash.io.writing import write_file
+    from sparsedash.recovery import solve
     from sparsedash.solvers import SOLVERS
 
     parser.epilog = "The noise variance and L are learned where they are left out."

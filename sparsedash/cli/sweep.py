@@ -12,9 +12,9 @@ from sparsedash.params import split
 def prepare(parser: Parser) -> Run:
     from sparsedash.api import sweep
     from sparsedash.compute.batch import WORKERS
-    from sparsedash.experiments.settings import parameters
-    from sparsedash.experiments.sweep import Sweep
-    from sparsedash.files.tables import FORMATS, as_text
+    from sparsedash.experiment.settings import parameters
+    from sparsedash.experiment.sweep import Sweep
+    from sparsedash.io.tables import FORMATS, as_text
 
     parser.epilog = (
         "Of --snr, -N, -M, -L, -b, --nu, --tau and -T, the one given as a list (0,10,20) is swept. With no list, --snr"

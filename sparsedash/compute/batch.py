@@ -11,7 +11,7 @@ from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool, PoolWithCaller
 from sparsedash.compute.scheduler import TASK_SECONDS, Scheduler
 from sparsedash.compute.store import Store, open_store
-from sparsedash.experiments.cell import Demand, Samples
+from sparsedash.experiment.cell import Demand, Samples
 from sparsedash.params import Number
 
 WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from sparsedash.experiments.cell import Cell, Samples, count
+from sparsedash.experiment.cell import Cell, Samples, count
 
 
 @dataclass(eq=False)

@@ -11,7 +11,7 @@ from sparsedash.compute.pool import Pool, SeparateProcesses
 from sparsedash.compute.shelf import Shelf
 from sparsedash.compute.store import Store
 from sparsedash.compute.watchdog import solver_seconds
-from sparsedash.experiments.cell import Demand
+from sparsedash.experiment.cell import Demand
 
 LEASE_SECONDS = 5.0
 TASK_SECONDS = 0.04

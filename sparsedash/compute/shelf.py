@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sparsedash.compute.ledger import Entry, Wants
 from sparsedash.compute.store import Store
-from sparsedash.experiments.cell import Demand
+from sparsedash.experiment.cell import Demand
 
 _BYTES, _PRIVATE_BYTES = 32 * 2**20, 256 * 2**20
 """Private results have no copy on disk, so a busy class must not be able to push them out."""

@@ -17,7 +17,7 @@ from flask_caching.backends import FileSystemCache, NullCache
 from platformdirs import user_cache_dir
 
 from sparsedash.compute.redis_cache import redis_backend
-from sparsedash.experiments.cell import Samples
+from sparsedash.experiment.cell import Samples
 
 DEFAULT_BYTES = 256 * 2**20
 _DISK_BLOCK = 4096

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from sparsedash.experiments.cell import Cell, Samples
+from sparsedash.experiment.cell import Cell, Samples
 
 Task = list[tuple[Cell, range]]
 

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy
+from sparsedash.linalg.arrays import Array, energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model.heavy_tails import (
     inverse_gamma_at,
     quantile_variances,
@@ -14,8 +16,6 @@ from sparsedash.model.heavy_tails import (
     scale_for_power,
     variances_at,
 )
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 
 

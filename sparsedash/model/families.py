@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.model.arrays import Array, energy
-from sparsedash.model.randomness import gaussian
+from sparsedash.linalg.arrays import Array, energy
+from sparsedash.linalg.randomness import gaussian
 
 
 def independent_gaussian(rng: Generator, M: int, N: int, is_complex: bool) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from numpy.random import Generator
 
-from sparsedash.model.arrays import Array
+from sparsedash.linalg.arrays import Array
 
 
 def gcp_density(x: Array, nu: float, lam: float, tau: float = 2) -> Array:

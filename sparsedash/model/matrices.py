@@ -5,10 +5,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model import families
-from sparsedash.model.arrays import Array
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, stream
 from sparsedash.params import Values
 
 MATRIX_SETTINGS = ("N", "M", "field", "seed", "matrix", "condition")

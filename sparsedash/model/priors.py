@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, abs2
 
 
 def bernoulli_gaussian(r: Array, t: Array, rate: float) -> tuple[Array, Array]:

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, blocks
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, gaussian, stream
+from sparsedash.linalg.arrays import Array, blocks
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import Purpose, gaussian, stream
 from sparsedash.params import Values
 
 PARTIAL_KEPT = 0.8

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.solvers import sbl
 from sparsedash.solvers.base import Solution, Solver

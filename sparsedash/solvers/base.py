@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array
 from sparsedash.method import Method
-from sparsedash.model.arrays import Array
 from sparsedash.params import Values
 from sparsedash.solvers.problem import Problem
 

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2, blocks
+from sparsedash.linalg.matrix import DEPENDENT, Matrix
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2, blocks
-from sparsedash.model.matrix import DEPENDENT, Matrix
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.problem import Problem

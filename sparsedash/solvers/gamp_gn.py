@@ -2,8 +2,8 @@
 
 import math
 
+from sparsedash.linalg.arrays import energy
 from sparsedash.method import Style
-from sparsedash.model.arrays import energy
 from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
 from sparsedash.params import B
 from sparsedash.solvers.base import Solution, Solver

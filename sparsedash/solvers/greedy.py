@@ -8,9 +8,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2, energy
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2, energy
-from sparsedash.model.matrix import Matrix
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, State, iterate
 from sparsedash.solvers.problem import Problem

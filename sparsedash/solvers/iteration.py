@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy
+from sparsedash.linalg.arrays import Array, energy
 from sparsedash.params import Number
 from sparsedash.solvers.base import Solution, Status, overflowed
 from sparsedash.solvers.problem import Problem

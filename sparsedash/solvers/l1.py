@@ -11,10 +11,10 @@ from itertools import count
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2, energy
+from sparsedash.linalg.matrix import DEPENDENT
+from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2, energy
-from sparsedash.model.matrix import DEPENDENT
-from sparsedash.model.operator import Operator
 from sparsedash.params import Values
 from sparsedash.solvers import l1_messages
 from sparsedash.solvers.base import Solution, Solver, Status

@@ -13,8 +13,8 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy, total
-from sparsedash.model.matrix import Matrix
+from sparsedash.linalg.arrays import Array, energy, total
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.problem import Problem

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.model.priors import spike_and_slab
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.problem import QUIETEST, Problem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy, total
+from sparsedash.linalg.arrays import Array, energy, total
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.iteration import State, iterate, settled

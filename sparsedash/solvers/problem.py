@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.operator import Operator
+from sparsedash.linalg.arrays import Array, energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.operator import Operator
 
 QUIETEST = 1e-12
 """The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""

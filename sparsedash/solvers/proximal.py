@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, energy, inner
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import Purpose, gaussian, stream
+from sparsedash.linalg.arrays import Array, energy, inner
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import Purpose, gaussian, stream
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.problem import Problem

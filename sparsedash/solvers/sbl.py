@@ -6,11 +6,11 @@ from itertools import count
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2, energy, total
+from sparsedash.linalg.gaussian_posterior import exact_step_seconds, project
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2, energy, total
 from sparsedash.params import B, Choice, Number, Values
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.message_passing import is_structured
 from sparsedash.solvers.problem import Problem

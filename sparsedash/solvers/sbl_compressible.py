@@ -10,12 +10,12 @@ from functools import partial
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2
 from sparsedash.model.compressible import ill_posed
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Solver, Status
-from sparsedash.solvers.gaussian_posterior import project
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate
 from sparsedash.solvers.l1 import weighted_lasso
 from sparsedash.solvers.problem import Problem

@@ -9,8 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, abs2, energy
-from sparsedash.model.matrix import Matrix
+from sparsedash.linalg.arrays import Array, abs2, energy
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.base import Status
 from sparsedash.solvers.message_passing import Pace, pass_messages
 from sparsedash.solvers.problem import Problem

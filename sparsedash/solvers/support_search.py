@@ -10,9 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from sparsedash.model.arrays import Array, abs2
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.overlaps import Neighbours
+from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.overlaps import Neighbours
 
 _CLUSTERED, _TOUCHING = 0.3, 0.1
 """Overlaps of two unit-norm columns."""

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sparsedash.linalg.arrays import Array, abs2, energy, total
+from sparsedash.linalg.gaussian_posterior import exact_step_seconds, project
+from sparsedash.linalg.matrix import Matrix, Spectrum
+from sparsedash.linalg.overlaps import Neighbours, closest_overlaps, has_close_neighbours
+from sparsedash.linalg.rotation import spectrum_for_products
 from sparsedash.method import Style
-from sparsedash.model.arrays import Array, abs2, energy, total
-from sparsedash.model.matrix import Matrix, Spectrum
-from sparsedash.model.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.model.priors import bernoulli_gaussian
-from sparsedash.model.rotation import spectrum_for_products
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Solver, Status
-from sparsedash.solvers.gaussian_posterior import exact_step_seconds, project
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.learning import Learner
 from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady

@@ -13,10 +13,10 @@ from sparsedash.compute.machine import processes_that_fit, usable_cores
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import open_store
-from sparsedash.own.uploads import Uploads
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.hosting import harden, path_prefix
+from sparsedash.web.own.uploads import Uploads
 from sparsedash.web.queueing import MOST_IN_ALL_LINES, Allowance, Line
 from sparsedash.web.service import Service
 from sparsedash.web.sharing import preview_tags, serve_qr_codes

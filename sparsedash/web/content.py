@@ -5,10 +5,10 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.explore import EXPLORE, QUESTIONS
-from sparsedash.files.tables import Rows, as_cells
-from sparsedash.views.base import Drawing
-from sparsedash.views.pinned import pin_text
+from sparsedash.io.tables import Rows, as_cells
+from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.study.views.base import Drawing
+from sparsedash.study.views.pinned import pin_text
 from sparsedash.web.links import write_link
 from sparsedash.web.screen import Screen
 from sparsedash.web.shell import tab_title

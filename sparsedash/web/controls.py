@@ -7,7 +7,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.figures.text import SYMBOLS, with_minus
+from sparsedash.charts.text import SYMBOLS, with_minus
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, spell
 from sparsedash.web.links import CEILINGS
 

@@ -2,11 +2,11 @@
 
 from flask import Flask, Response, request
 
-from sparsedash.files.estimates import arrays_bytes, estimate_bytes
-from sparsedash.files.export import MEDIA_TYPES, Export, choose_panel
-from sparsedash.own.comparison import Comparison
-from sparsedash.own.estimates import Estimates
-from sparsedash.own.exhibits import sample_arrays
+from sparsedash.io.estimates import arrays_bytes, estimate_bytes
+from sparsedash.study.export import MEDIA_TYPES, Export, choose_panel
+from sparsedash.web.own.comparison import Comparison
+from sparsedash.web.own.estimates import Estimates
+from sparsedash.web.own.exhibits import sample_arrays
 from sparsedash.web.places import NOT_FOUND, exhibit_at, why_outdated
 from sparsedash.web.queueing import Line
 from sparsedash.web.screen import Screen, open_screen

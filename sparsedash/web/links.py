@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from sparsedash.catalogue.exhibit import Exhibit
-from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
+from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.display import display_parameters
 
 VERSION = "1"

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat, ValidationError
 
+from sparsedash.charts.text import duration
+from sparsedash.charts.theme import Look
 from sparsedash.compute.ledger import Snapshot
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.turns import Busy
-from sparsedash.experiments.cell import Demand
-from sparsedash.figures.text import duration
-from sparsedash.figures.theme import Look
-from sparsedash.files.recipe import local_command
-from sparsedash.views.base import Canvas, View
+from sparsedash.experiment.cell import Demand
+from sparsedash.study.recipe import local_command
+from sparsedash.study.views.base import Canvas, View
 from sparsedash.web.content import present
 from sparsedash.web.links import spelled
 from sparsedash.web.places import NOT_FOUND, Place, exhibit_at, why_outdated

@@ -3,17 +3,17 @@
 from flask import current_app, request
 from pydantic import BaseModel, Field
 
-from sparsedash.catalogue.examples import EXAMPLES
-from sparsedash.catalogue.exhibit import Exhibit
-from sparsedash.catalogue.explore import EXPLORE
-from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.catalogue.lessons import LESSONS
-from sparsedash.own.comparison import comparison_exhibit
-from sparsedash.own.exhibits import SAMPLE, file_exhibit
-from sparsedash.own.tags import draws_of
-from sparsedash.own.uploads import Dataset, Uploads
 from sparsedash.params import Values
+from sparsedash.study.catalogue.examples import EXAMPLES
+from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.catalogue.lessons import LESSONS
 from sparsedash.web.links import write_link
+from sparsedash.web.own.comparison import comparison_exhibit
+from sparsedash.web.own.exhibits import SAMPLE, file_exhibit
+from sparsedash.web.own.tags import draws_of
+from sparsedash.web.own.uploads import Dataset, Uploads
 
 YOUR_FILE, COMPARE = "data/upload", "data/compare"
 COOKIES = {YOUR_FILE: "sparsedash-upload", COMPARE: "sparsedash-answers"}

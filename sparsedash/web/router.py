@@ -8,8 +8,8 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.index import EXHIBITS
-from sparsedash.catalogue.lessons import LESSONS
+from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.catalogue.lessons import LESSONS
 from sparsedash.web.controls import data
 from sparsedash.web.display import may_be_framed
 from sparsedash.web.links import spelled

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sparsedash.catalogue.exhibit import Exhibit
-from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.params import Values
-from sparsedash.views.base import View
+from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.study.views.base import View
 from sparsedash.web.links import read_link, write_link
 
 

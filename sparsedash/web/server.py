@@ -69,8 +69,8 @@ def _address(host: str, port: int) -> str:
 def _register(functions: Sequence[Callable[..., Any]]) -> str:
     """Adds the owner's solvers, and returns the query that shows them."""
     from sparsedash.compute.watchdog import watched
-    from sparsedash.experiments.own_solver import as_solvers
-    from sparsedash.experiments.settings import DEFAULT_METHODS
+    from sparsedash.experiment.own_solver import as_solvers
+    from sparsedash.experiment.settings import DEFAULT_METHODS
     from sparsedash.solvers import SOLVERS
 
     own = {solver.key: solver for solver in as_solvers([watched(function) for function in functions])}

@@ -4,10 +4,10 @@ import math
 import threading
 from dataclasses import dataclass, field
 
-from sparsedash.catalogue.explore import EXPLORE
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.experiments.cell import Demand, Samples
-from sparsedash.own.uploads import Uploads
+from sparsedash.experiment.cell import Demand, Samples
+from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.web.own.uploads import Uploads
 
 
 @dataclass

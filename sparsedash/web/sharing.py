@@ -6,7 +6,7 @@ import segno
 from flask import Flask, Response, request
 from markupsafe import Markup
 
-from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.web.links import read_link
 from sparsedash.web.shell import DESCRIPTION, tab_title
 

@@ -7,12 +7,12 @@ from flask import Flask, Response, abort, jsonify, make_response, request
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import ClientDisconnected
 
-from sparsedash.own.cells import PrivateJob, unpack
-from sparsedash.own.comparison import comparison_exhibit
-from sparsedash.own.tags import remember_draws
-from sparsedash.own.uploads import KEPT_SECONDS, Dataset
 from sparsedash.web.hosting import path_prefix
 from sparsedash.web.links import read_link
+from sparsedash.web.own.cells import PrivateJob, unpack
+from sparsedash.web.own.comparison import comparison_exhibit
+from sparsedash.web.own.tags import remember_draws
+from sparsedash.web.own.uploads import KEPT_SECONDS, Dataset
 from sparsedash.web.places import COMPARE, COOKIES, YOUR_FILE, answers_address, own_token, why_outdated
 from sparsedash.web.queueing import Allowance, Line
 from sparsedash.web.service import Service

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiments.compressible_cell import bound_value
-from sparsedash.limits import bound
+from sparsedash.experiment.compressible_cell import bound_value
+from sparsedash.recovery.limits import bound
 from tests.reference import COMPRESSIBLE, compressible_point
 
 A = np.array(COMPRESSIBLE["hybrid_T1"]["inputs"]["A"])

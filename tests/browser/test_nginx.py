@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from benchmarks.harness import Server, fetch, free_port, running_server
-from sparsedash.estimate import DEFAULT_SOLVER
+from sparsedash.recovery import DEFAULT_SOLVER
 from tests.helpers import ROOT, planted, relative_error
 
 PREFIX = "/course/cs"

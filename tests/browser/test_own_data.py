@@ -4,7 +4,7 @@ import numpy as np
 from scipy.io import loadmat, savemat
 
 from benchmarks.harness import running_server
-from sparsedash.estimate import DEFAULT_SOLVER
+from sparsedash.recovery import DEFAULT_SOLVER
 from tests.helpers import planted, relative_error
 
 

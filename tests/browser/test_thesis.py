@@ -1,6 +1,6 @@
 from urllib.parse import urlencode
 
-from sparsedash.catalogue.index import EXHIBITS
+from sparsedash.study.catalogue.index import EXHIBITS
 from tests.helpers import small_budget
 
 

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.solvers.base import Solution, Solver
 
 

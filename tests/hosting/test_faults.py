@@ -10,8 +10,8 @@ import pytest
 import sparsedash
 from benchmarks.harness import fetch, running_server
 from sparsedash.compute.store import open_store
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.experiments.sweep import Sweep
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.experiment.sweep import Sweep
 from tests.hosting.expected import LONG, SHORT, expected
 from tests.hosting.servers import survivors
 

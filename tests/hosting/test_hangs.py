@@ -7,7 +7,7 @@ from sparsedash.compute.cluster import ClusterPool
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import Store
-from sparsedash.experiments.sweep import Sweep
+from sparsedash.experiment.sweep import Sweep
 from tests.hosting.expected import SHORT, expected
 from tests.hosting.servers import SERVE
 

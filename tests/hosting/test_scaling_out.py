@@ -12,7 +12,7 @@ import sparsedash
 from benchmarks.harness import free_port, running_server
 from sparsedash.compute.machine import processes_that_fit
 from sparsedash.compute.store import open_store
-from sparsedash.experiments.sweep import Sweep
+from sparsedash.experiment.sweep import Sweep
 from tests.hosting.expected import SHORT, expected
 
 

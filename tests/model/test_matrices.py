@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import fft
 
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import gaussian
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import gaussian
 from sparsedash.params import MATRIX
 from tests.helpers import drawn_matrix
 
@@ -47,7 +47,7 @@ def test_signs_are_fair():
 
 
 def test_a_large_complex_spectrum_rebuilds_the_matrix_from_orthogonal_rows(monkeypatch):
-    monkeypatch.setattr("sparsedash.model.matrix._MRRR_ABOVE", 10)
+    monkeypatch.setattr("sparsedash.linalg.matrix._MRRR_ABOVE", 10)
     A = gaussian(np.random.default_rng(0), (20, 30), True)
     s2, U, D = Matrix(A).spectrum
     assert np.allclose(U @ D.A, A) and np.allclose(D.A @ D.A.conj().T, np.diag(s2))

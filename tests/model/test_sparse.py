@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sparsedash.experiments.settings import resolve
+from sparsedash.experiment.settings import resolve
 from sparsedash.model.matrices import matrix_at
 from sparsedash.model.priors import bernoulli_gaussian
 from sparsedash.model.sparse import assumed_support, draw_truth, noise_variance

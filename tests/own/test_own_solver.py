@@ -10,7 +10,7 @@ import pytest
 import sparsedash
 from benchmarks.harness import fetch, running_server
 from sparsedash.cli import main
-from sparsedash.experiments.own_solver import as_solvers
+from sparsedash.experiment.own_solver import as_solvers
 from sparsedash.solvers import SOLVERS
 
 SOURCE = """

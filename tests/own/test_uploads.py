@@ -11,8 +11,8 @@ from scipy.stats import rayleigh
 
 import sparsedash
 from sparsedash.cli import main
-from sparsedash.own.uploads import KEPT_SECONDS, Uploads
 from sparsedash.web.app import create_app
+from sparsedash.web.own.uploads import KEPT_SECONDS, Uploads
 from tests.helpers import ROOT, planted, relative_error
 from tests.web.client import ask, finished
 

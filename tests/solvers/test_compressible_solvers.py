@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.estimate import solve
-from sparsedash.experiments.compressible_cell import bound_value, pose, run_trials
+from sparsedash.experiment.compressible_cell import bound_value, pose, run_trials
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.randomness import gaussian
 from sparsedash.model.compressible import draw_truth
-from sparsedash.model.matrix import Matrix
-from sparsedash.model.randomness import gaussian
+from sparsedash.recovery import solve
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.problem import Prior, Problem
 from tests.helpers import db, planted, relative_error

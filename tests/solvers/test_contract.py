@@ -5,9 +5,9 @@ import pytest
 
 import sparsedash
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.arrays import energy
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.linalg.arrays import energy
 from sparsedash.params import MATRIX
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.as_printed import VARIANTS

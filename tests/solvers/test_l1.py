@@ -5,9 +5,9 @@ from sklearn.linear_model import Lasso
 
 import sparsedash
 from benchmarks.spgl1_call import spgl1_bpdn
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.arrays import energy
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.linalg.arrays import energy
 from sparsedash.solvers import SOLVERS
 from tests.helpers import db, planted
 

@@ -3,11 +3,11 @@ import pytest
 
 import sparsedash
 from benchmarks.listing import listing
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.matrix import Matrix
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.gaussian_posterior import project
 from sparsedash.solvers.sbl_start import stationary_ratio
 from tests.helpers import SMALL, as_complex, db, drawn_matrix, relative_error
 

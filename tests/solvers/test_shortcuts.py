@@ -8,8 +8,8 @@ from sklearn.linear_model import Lasso, orthogonal_mp
 
 import sparsedash
 from benchmarks.timing import Batch
-from sparsedash.model.matrix import Matrix, Pooled
-from sparsedash.solvers.gaussian_posterior import project
+from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.linalg.matrix import Matrix, Pooled
 from tests.helpers import drawn_matrix, relative_error
 
 FIELDS = ["real", "complex"]

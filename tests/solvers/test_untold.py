@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sparsedash.estimate import solve
+from sparsedash.recovery import solve
 from sparsedash.solvers import SOLVERS
 from tests.helpers import planted, relative_error
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.integrate import quad
 
 import sparsedash
-from sparsedash.experiments.settings import resolve
-from sparsedash.experiments.sparse_cell import SparseCell
-from sparsedash.model.arrays import energy
+from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.linalg.arrays import energy
 from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
 from sparsedash.solvers import SOLVERS
 from tests.helpers import THESIS, as_complex, db, relative_error

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparsedash.catalogue.explore import EXPLORE
+from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.links import read_link, write_link
 
 KNOWN = EXPLORE.parameters()

@@ -3,10 +3,10 @@
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.own.estimates import Estimates
-from sparsedash.own.uploads import KEPT_SECONDS
 from sparsedash.solvers import SOLVERS
 from sparsedash.web.controls import aria, button, data, when
+from sparsedash.web.own.estimates import Estimates
+from sparsedash.web.own.uploads import KEPT_SECONDS
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
 from sparsedash.web.places import COMPARE, YOUR_FILE, answers_address, upload_at

@@ -7,13 +7,13 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.bounds.base import Bound
-from sparsedash.catalogue.claims import CLAIMS
-from sparsedash.catalogue.explore import EXPLORE, VIEW
-from sparsedash.experiments.models import MODELS
-from sparsedash.experiments.settings import MODEL, SWEEP, SWEEPABLE, THESIS_SIZES, methods
+from sparsedash.experiment.models import MODELS
+from sparsedash.experiment.settings import MODEL, SWEEP, SWEEPABLE, THESIS_SIZES, methods
 from sparsedash.method import Method
 from sparsedash.params import TARGET, Choice, Values
-from sparsedash.views.one_draw import STEP
+from sparsedash.study.catalogue.claims import CLAIMS
+from sparsedash.study.catalogue.explore import EXPLORE, VIEW
+from sparsedash.study.views.one_draw import STEP
 from sparsedash.web import panels
 from sparsedash.web.controls import aria, button, checklist, data, field, fold, select, slider, slider_group, when
 from sparsedash.web.screen import Screen

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.lessons import LESSONS, Lesson
+from sparsedash.study.catalogue.lessons import LESSONS, Lesson
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
 from sparsedash.web.screen import Screen

@@ -7,9 +7,9 @@ from importlib.resources import files
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from sparsedash.catalogue.departures import FROM_SLIDES, FROM_THESIS, Departure
-from sparsedash.catalogue.index import SOURCES
-from sparsedash.experiments.settings import methods
+from sparsedash.experiment.settings import methods
+from sparsedash.study.catalogue.departures import FROM_SLIDES, FROM_THESIS, Departure
+from sparsedash.study.catalogue.index import SOURCES
 from sparsedash.web import panels
 from sparsedash.web.content import table
 from sparsedash.web.controls import aria
@@ -18,7 +18,7 @@ from sparsedash.web.screen import Screen
 
 def _sections(name: str) -> dict[str, list[Component]]:
     """The parts of a Markdown file, by their headings."""
-    text = (files("sparsedash.catalogue") / name).read_text(encoding="utf-8")
+    text = (files("sparsedash.study.catalogue") / name).read_text(encoding="utf-8")
     parts = (part.partition("\n") for part in re.split(r"^## ", text, flags=re.MULTILINE)[1:])
     return {heading: [dcc.Markdown(body, mathjax=True)] for heading, _, body in parts}
 

@@ -1,0 +1,23 @@
+"""A hash of the code behind the results, so that a change to it retires them from the cache."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+_PACKAGE = Path(__file__).parents[1]
+_COMPUTES_NOTHING = ("charts", "cli", "compute", "io", "web")
+"""Every other module counts, so a new one is covered without being listed."""
+
+
+@cache
+def fingerprint() -> str:
+    """Covers the numerical packages whole, and the versions of NumPy and SciPy."""
+    digest = hashlib.sha256(f"{np.__version__} {scipy.__version__}".encode())
+    for parts in sorted(path.relative_to(_PACKAGE).parts for path in _PACKAGE.rglob("*.py")):
+        if parts[0] not in _COMPUTES_NOTHING:
+            # As text, so that a Dask worker with other line endings agrees.
+            digest.update(_PACKAGE.joinpath(*parts).read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]

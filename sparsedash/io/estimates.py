@@ -1,0 +1,79 @@
+"""An estimate, or any arrays, as the bytes of a file."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import scipy
+
+from sparsedash.io.suffixes import checked_suffix
+from sparsedash.io.tables import csv_bytes
+from sparsedash.recovery import Estimate
+from sparsedash.version import __version__
+
+SUFFIXES = ("mat", "npz", "csv")
+_PARTS = {"re": np.real, "im": np.imag}
+
+
+def arrays_bytes(arrays: Mapping[str, Any], suffix: str) -> bytes:
+    file = io.BytesIO()
+    if checked_suffix(suffix, ("mat", "npz")) == "mat":
+        scipy.io.savemat(file, dict(arrays), oned_as="column")
+    else:
+        np.savez(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def per_entry(estimate: Estimate) -> dict[str, np.ndarray]:
+    """What the solver says of each entry, besides its value."""
+    fields = {"variance": estimate.variance, "support_probability": estimate.support_probability}
+    return {name: values for name, values in fields.items() if values is not None}
+
+
+def interval_ends(estimate: Estimate) -> dict[str, np.ndarray]:
+    """Of the 95% interval, if the solver gives one. They are complex if x is."""
+    if estimate.deviation is None:
+        return {}
+    low, high = estimate.interval()
+    return {"interval_low": low, "interval_high": high}
+
+
+def per_problem(estimate: Estimate) -> dict[str, Any]:
+    """Plain Python values; for a batch, the first three are lists."""
+    return {
+        "noise_var": np.asarray(estimate.noise_var, float).tolist(),
+        "iterations": np.asarray(estimate.iterations).tolist(),
+        "status": np.vectorize(str)(np.asarray(estimate.status, object)).tolist(),
+        "solver": estimate.solver,
+        "version": __version__,
+    }
+
+
+def _parts(arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{name}_{part}": take(array) for name, array in arrays.items() for part, take in _PARTS.items()}
+
+
+def _rows(fields: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
+    columns = (values.ravel(order="F").tolist() for values in fields.values())
+    return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def entry_rows(estimate: Estimate) -> list[dict[str, Any]]:
+    """One row per entry of x, column after column, counted from 0."""
+    places: dict[str, Any] = dict(zip(("index", "column"), np.indices(estimate.x.shape), strict=False))
+    return _rows(places | _parts({"x": estimate.x}) | per_entry(estimate))
+
+
+def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, Any] | None = None) -> bytes:
+    facts = per_problem(estimate) | {name: fact for name, fact in (further_facts or {}).items() if fact is not None}
+    ends = interval_ends(estimate)
+    if checked_suffix(suffix, SUFFIXES) != "csv":
+        return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts | ends, suffix)
+    rows = entry_rows(estimate)
+    for row in rows:
+        row |= {name: fact[row.get("column", 0)] if isinstance(fact, list) else fact for name, fact in facts.items()}
+    if ends:
+        # Last, for readers that take the other columns by position.
+        rows = [row | more for row, more in zip(rows, _rows(_parts(ends)), strict=True)]
+    return csv_bytes(rows)

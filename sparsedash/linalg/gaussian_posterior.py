@@ -1,0 +1,120 @@
+"""The exact posterior of x ~ N(0, diag g) given y, through the M×M covariance of y."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.linalg.lapack import ztrttf
+
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import Matrix
+
+_STACKED_UP_TO = 10
+_TABLE_BYTES, _AT_ONCE = 2**24, 64
+_FEWEST_SHARING = 3
+"""Trials that it takes to repay reading the table of outer products."""
+
+
+def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
+    """S_i = a_iᴴC⁻¹a_i and Q_i = a_iᴴC⁻¹y for each trial, where C = σ²I + A·diag(g)·Aᴴ.
+
+    The posterior mean is g·Q and the variance g − g²·S. A trial whose C cannot be factored gets NaN.
+    A Y of (trials, T, M) holds snapshots that share C, and gives a Q of (trials, T, N).
+    """
+    A = matrix.A
+    if matrix.M > matrix.N:
+        A, Y = matrix.spectrum.D.A, Y @ matrix.spectrum.U.conj()
+    # An explicit inverse of C loses the variances of large entries when the noise is very weak.
+    if noise_var.min() > 1e-7 * g.max():
+        if len(A) <= _STACKED_UP_TO:
+            return _project_stacked(A, Y, noise_var, g)
+        if len(g) >= _FEWEST_SHARING and A.nbytes * len(A) <= 2 * _TABLE_BYTES:
+            return _outer_products(matrix, A).project(Y, noise_var, g)
+    return _project_in_turn(A, Y, noise_var, g)
+
+
+def exact_step_seconds(N: int, M: int) -> float:
+    """Rough CPU time of `project` for one complex trial."""
+    return 5e-6 + 1.8e-8 * N * M + (2.2e-10 if N * M * M <= 2e6 else 4.5e-10) * N * M * min(M, N)
+
+
+def _project_stacked(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
+    """All trials at once, through explicit inverses: for a small, well-conditioned C."""
+    size, N = A.shape
+    outer = np.ascontiguousarray(A.T[:, :, None] * A.T.conj()[:, None, :]).reshape(N, -1).view(float)
+    C = (g @ outer).view(A.dtype)
+    C[:, :: size + 1] += noise_var
+    inverse = np.linalg.inv(C.reshape(-1, size, size))
+    weighted = np.matvec(inverse, Y) if Y.ndim == 2 else Y @ inverse.mT
+    return inverse.reshape(len(g), -1).view(float) @ outer.T, weighted @ A.conj()
+
+
+class _OuterProducts:
+    """One triangle of a_i·a_iᴴ for every column, in LAPACK's rectangular full packed order.
+
+    Every trial's C is then one real matrix product with this table, and every trial's S is another.
+    """
+
+    def __init__(self, A: Array) -> None:
+        self.A, counting = A, np.arange(1, len(A) + 1)
+        # Packing conjugates some entries, which here shows as a negative column number.
+        places = ztrttf(counting[:, None] + 1j * counting)[0]
+        first, second = places.real.astype(int) - 1, np.abs(places.imag).astype(int) - 1
+        rows, columns = np.where(places.imag < 0, (second, first), (first, second))
+        self.table = (A.T.take(rows, axis=1) * A.T.conj().take(columns, axis=1)).view(float)
+        self.diagonal = np.flatnonzero(rows == columns)
+
+    def project(self, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
+        size, S, weighted = len(self.A), np.empty(g.shape), np.full(Y.shape, np.nan, self.A.dtype)
+        factor, solve, invert = get_lapack_funcs(("pftrf", "pftrs", "pftri"), (self.A,))
+        for first in range(0, len(g), _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            packed = (g[part] @ self.table).view(self.A.dtype)
+            packed[:, self.diagonal] += noise_var[part]
+            for trial, C in enumerate(packed, first):
+                if factor(size, C, overwrite_a=1)[1]:
+                    C[:] = np.nan
+                    continue
+                weighted[trial] = solve(size, C, Y[trial].reshape(-1, size).T)[0].T
+                invert(size, C, overwrite_a=1)
+            # An entry off the diagonal stands for its mirror image too.
+            packed[:, self.diagonal] /= 2
+            S[part] = 2 * (packed.view(float) @ self.table.T)
+        return S, weighted @ self.A.conj()
+
+
+_latest: WeakKeyDictionary[Matrix, _OuterProducts] = WeakKeyDictionary()
+
+
+def _outer_products(matrix: Matrix, A: Array) -> _OuterProducts:
+    """Tables are large, so only the latest matrix keeps its own."""
+    if (products := _latest.get(matrix)) is None:
+        _latest.clear()
+        products = _latest[matrix] = _OuterProducts(A)
+    return products
+
+
+def _project_in_turn(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
+    """One Cholesky factor per trial. BLAS is called directly: SciPy's checks cost as much as the work."""
+    size, N = A.shape
+    T, data = (1, N) if Y.ndim == 2 else (Y.shape[1], slice(N, None))
+    columns = np.empty((size, N + T), A.dtype, order="F")
+    columns[:, :N] = A
+    # Rows of the transposed view are columns of A with their real and imaginary parts side by side.
+    flat = columns.T[:N].view(float)
+    identity = np.eye(size, dtype=A.dtype, order="F")
+    gram, multiply = get_blas_funcs(("herk" if np.iscomplexobj(A) else "syrk", "trmm"), (columns,))
+    factor, invert = get_lapack_funcs(("potrf", "trtri"), (columns,))
+
+    S, Q = np.full(g.shape, np.nan), np.full((*Y.shape[:-1], N), np.nan, A.dtype)
+    for trial, deviation in enumerate(np.sqrt(g)[:, :, None]):
+        C = gram(1.0, (flat * deviation).view(A.dtype).T, noise_var[trial, 0], identity, lower=1)
+        root, failed = factor(C, lower=1, clean=0, overwrite_a=1)
+        if failed:
+            continue
+        columns[:, data] = Y[trial].T
+        whitened = multiply(1.0, invert(root, lower=1, overwrite_c=1)[0], columns, lower=1).T
+        parts = whitened[:N].view(float)
+        S[trial] = np.vecdot(parts, parts)
+        Q[trial] = (whitened[:N] @ whitened[data].conj().T).T
+    return S, Q.conj()

@@ -1,0 +1,43 @@
+"""A user's matrix in a solver's units."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sparsedash.linalg.arrays import Array, abs2, divided
+from sparsedash.linalg.matrix import Matrix
+
+
+class Scaled(Matrix):
+    """`given` with each column, of this `norm`, divided by its `unit`.
+
+    One copy of a large A takes as long as twenty products with it, so only the precisions in use are made.
+    """
+
+    def __init__(self, given: Array, norm: Array, unit: Array, is_complex: bool) -> None:
+        self.given, self.unit, self.is_complex = (
+            given.astype(complex, copy=False) if is_complex else given,
+            unit,
+            is_complex,
+        )
+        self.M, self.N = given.shape
+        self.column_energy = abs2(norm / unit)
+
+    def _copy(self, precision: type) -> Array:
+        # Part by part, since complex division overflows on a subnormal divisor.
+        parts, unit = self.given.view(float), self.unit.repeat(2) if self.is_complex else self.unit
+        copy = np.divide(parts, unit, out=np.empty(parts.shape, precision))
+        return copy.view(np.promote_types(precision, np.complex64)) if self.is_complex else copy
+
+    @cached_property
+    def A(self) -> Array:  # type: ignore[override]
+        return self._copy(np.float64)
+
+    @cached_property
+    def single(self) -> Matrix:
+        single = Matrix(self._copy(np.float32))
+        single.column_energy = self.column_energy.astype(np.float32)
+        return single
+
+    def columns(self, indices: Array) -> Array:
+        return divided(self.given.T[indices], self.unit[indices][..., None])

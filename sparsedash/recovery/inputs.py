@@ -1,0 +1,82 @@
+"""The user's A and y, from whichever library they come, as plain arrays or a SciPy operator."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import eye_array, issparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
+
+from sparsedash.linalg.arrays import Array
+from sparsedash.recovery.memory import check_fits
+
+_WRITTEN_OUT = 2**20
+"""An operator with no more entries than this is cheaper to write out than to probe, and that is exact."""
+
+
+def _array(name: str, raw: Any) -> Array:
+    if issparse(raw):
+        M, N = raw.shape[0], raw.shape[-1] if raw.ndim > 1 else 1
+        check_fits(f"{name} ({M}×{N}), made dense,", M * N, raw.dtype.kind == "c", "pass A as a LinearOperator")
+        return raw.toarray()
+    has_masked_rows = isinstance(raw, list | tuple) and any(map(np.ma.isMaskedArray, raw))
+    try:
+        array = np.ma.stack(raw) if has_masked_rows else raw if np.ma.isMaskedArray(raw) else np.asarray(raw)
+        if array.dtype == object and hasattr(raw, "isna"):
+            # pandas gives objects for columns of mixed or nullable types.
+            return np.array(np.where(raw.isna(), np.nan, array).tolist())
+    except ValueError:
+        raise ValueError(f"{name} must be an array of numbers, with rows of equal length") from None
+    return array
+
+
+def numbers(name: str, raw: Any) -> tuple[Array, Array | None]:
+    """As float64 or complex128, with zeros for masked entries; and the mask, if it hides any."""
+    array = _array(name, raw)
+    if array.dtype.kind not in "biufc" or array.size == 0:
+        raise ValueError(f"{name} must be a non-empty array of numbers")
+    mask = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
+    return np.asarray(np.ma.filled(array, 0), complex if array.dtype.kind == "c" else float, order="C"), mask
+
+
+def is_operator(A: Any) -> bool:
+    """PyLops's operators have the methods of SciPy's, but not its class."""
+    return hasattr(A, "matvec") and hasattr(A, "shape")
+
+
+def _operator(raw: Any) -> Array | LinearOperator:
+    M, N = map(int, raw.shape)
+    if not M * N:
+        raise ValueError("A must not be empty")
+    operator = raw
+    if not isinstance(raw, LinearOperator):
+        # SciPy passes columns, which other libraries' operators need not take.
+        adjoint = (lambda v: raw.rmatvec(v.ravel())) if hasattr(raw, "rmatvec") else None
+        operator = LinearOperator((M, N), lambda v: raw.matvec(v.ravel()), adjoint, dtype=getattr(raw, "dtype", None))
+    try:
+        operator.rmatvec(np.zeros(M))
+    except NotImplementedError:
+        raise ValueError("A is a LinearOperator without rmatvec, and products with Aᴴ are needed") from None
+    if M * N > _WRITTEN_OUT:
+        return operator
+    return operator.rmatmat(np.eye(M)).conj().T if M < N else operator.matmat(np.eye(N))
+
+
+def matrix_and_rows(raw: Any) -> tuple[Array | LinearOperator, Array]:
+    """A, and which of its rows have no masked entry."""
+    if is_operator(raw) and isinstance(raw := _operator(raw), LinearOperator):
+        return raw, np.ones(raw.shape[0], bool)
+    A, mask = numbers("A", raw)
+    if A.ndim != 2:
+        raise ValueError(f"A must have two dimensions, not shape {A.shape}")
+    whole = np.ones(len(A), bool) if mask is None else np.logical_not(mask.any(axis=1))
+    if not whole.any():
+        raise ValueError("every row of A has a masked entry, so no measurement is left")
+    return A, whole
+
+
+def only_rows(A: Array | LinearOperator, kept: Array) -> Array | LinearOperator:
+    if kept.all():
+        return A
+    if isinstance(A, LinearOperator):
+        return aslinearoperator(eye_array(len(kept), format="csr")[kept]) @ A
+    return A[kept]

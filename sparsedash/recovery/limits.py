@@ -1,0 +1,95 @@
+"""A bound for a matrix that the user brings."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sparsedash import params
+from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.base import Bound
+from sparsedash.bounds.compressible import Assumptions
+from sparsedash.experiment.settings import parse_values
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.method import named
+from sparsedash.params import Values, quote
+from sparsedash.recovery import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_matrix, checked_noise_prior, numeric
+
+_KEPT_UP_TO = 2**20
+_latest: list[Matrix] = []
+
+
+def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int | None = None, **options: Any) -> Any:
+    """A bound on a total MSE for this A: a float, linear, and inf where there is no finite, informative one.
+
+    The sparse model's bounds are on x with L unit-variance Gaussian nonzeros. The compressible model's, such
+    as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`, `noise_known`, and `c` and `d`
+    for a random noise variance. A list for `noise_var` gives an array, for which A is factored once. Rows of A
+    with a masked entry are left out. Bad input raises ValueError.
+    """
+    method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
+    if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):
+        return np.array([_value(method, matrix, each, L, options) for each in noise_var])
+    return _value(method, matrix, noise_var, L, options)
+
+
+def _value(method: Bound, matrix: Matrix, noise_var: Any, L: int | None, options: Values) -> float:
+    if (noise := None if noise_var is None else NOISE_VAR.parse(noise_var)) == 0:
+        raise ValueError("noise_var must be positive")
+    if method.model == "sparse":
+        return _sparse_bound(method, matrix, noise, L, options)
+    if matrix.is_complex:
+        raise ValueError(f"{method.key} does not apply to this A: it is derived for real data only")
+    if L is not None:
+        raise ValueError(f"{method.key} does not use L: no entry of a compressible x is exactly zero")
+    return float(method.compute(matrix, _assumptions(matrix.N, noise, **options)))
+
+
+def _recalled(A: Array) -> Matrix:
+    """Calls often come in a loop with one A. The latest is kept if it is not large, and with it its factorisations."""
+    if A.size > _KEPT_UP_TO:
+        return Matrix(A)
+    for matrix in _latest:
+        if matrix.A.dtype == A.dtype and np.array_equal(matrix.A, A):
+            return matrix
+    _latest[:] = [matrix := Matrix(A.copy())]
+    return matrix
+
+
+def _sparse_bound(method: Bound, matrix: Matrix, noise: float | None, L: int | None, options: Values) -> float:
+    given = parse_values(options, {p.name: p for record in BOUNDS.values() for p in record.reads})
+    if noise is None:
+        raise ValueError(f"{method.key} needs noise_var")
+    if L is None and method.needs_L:
+        raise ValueError(f"{method.key} needs L, the number of nonzeros")
+    L = None if L is None else checked_L(L, matrix.N)
+    field = "complex" if matrix.is_complex else "real"
+    if reason := method.declines({"N": matrix.N, "M": matrix.M, "L": L, "field": field}):
+        raise ValueError(f"{method.key} does not apply to this A: {reason}")
+    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
+    return float(method.compute(matrix, noise, L, **settings))
+
+
+def _assumptions(
+    N: int, noise: float | None, /, gamma: ArrayLike | None = None, noise_known: Any = True, **options: Any
+) -> Assumptions:
+    given = parse_values(options, PRIOR_OPTIONS | {"tau": params.TAU, "T": params.T})
+    if not isinstance(noise_known, bool | np.bool_):
+        raise ValueError(f"noise_known must be True or False, not {quote(noise_known)}")
+    return Assumptions(
+        noise_var=noise,
+        noise_known=bool(noise_known),
+        noise_prior=checked_noise_prior(given),
+        gamma=None if gamma is None else _checked_variances(gamma, N),
+        **{name: given[name] for name in ("nu", "lam", "tau", "T") if name in given},
+    )
+
+
+def _checked_variances(raw: ArrayLike, N: int) -> Array:
+    gamma = numeric("gamma", raw)
+    if gamma.shape != (N,):
+        raise ValueError(f"gamma must have one variance for each of the {N} columns of A, not shape {gamma.shape}")
+    if gamma.dtype.kind == "c" or (gamma < 0).any():
+        raise ValueError("gamma must be real and not negative")
+    return gamma

@@ -1,0 +1,236 @@
+"""`solve`: from the user's arrays to a solver's problem, and back."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sparsedash.experiment.settings import parse_values
+from sparsedash.linalg.arrays import Array, divided, energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.method import named
+from sparsedash.params import Values
+from sparsedash.recovery.checks import NOISE_VAR, PRIOR_OPTIONS, checked_L, measurements, support_mask
+from sparsedash.recovery.inputs import is_operator, matrix_and_rows
+from sparsedash.recovery.memory import COPIES_OF_X, check_fits
+from sparsedash.recovery.pilot import DEFAULT_SOLVER, OPERATOR_SOLVER, pilot
+from sparsedash.recovery.result import Estimate
+from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
+from sparsedash.solvers import SOLVERS
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.problem import QUIETEST, Prior, Problem
+
+Fields = dict[str, Array]
+"""Fields of an Estimate, with one row for each problem."""
+_UNSEEN = {"variance": np.inf, "deviation": np.inf}
+"""A column of zeros says nothing about its entry."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The checked arguments of `solve`, apart from y."""
+
+    method: Solver
+    given: Values
+    columns: Columns
+    noise_var: float | None
+    L: int | None
+    support: Array | None
+    joint: bool
+    rescale: bool
+
+
+def solve(
+    A: Any,
+    y: ArrayLike,
+    solver: str | None = None,
+    *,
+    noise_var: float | None = None,
+    L: int | None = None,
+    support: ArrayLike | None = None,
+    joint: bool = False,
+    rescale: bool = True,
+    **options: Any,
+) -> Estimate:
+    """Estimate a sparse x from y = Ax + w, learning the noise variance and the sparsity L if they are left out.
+
+    A is an array, a DataFrame, a SciPy sparse array, or a LinearOperator of SciPy or PyLops. A y of shape (M, T) is
+    T independent problems, or with `joint`, snapshots with one support. Rows that are masked in A or y are left
+    out. `options` are the solver's own settings, such as `b`, `tol` and `max_iter`; "vb-sbl" takes `nu` and `lam`,
+    in the units of x. With `rescale`, the solver works in units where columns have norm 1 and nonzeros are near 1,
+    so the answer does not depend on the units of y or of any column. Bad input raises ValueError.
+    """
+    method = _method(solver, is_operator(A), joint)
+    tails = {name: PRIOR_OPTIONS[name] for name in ("nu", "lam") if "prior" in method.told}
+    given = parse_values(options, {p.name: p for p in method.reads} | tails)
+    if len(tails.keys() - given.keys()) == 1:
+        raise ValueError(f"{method.key} needs nu and lam, the parameters of the prior, together")
+    if support is not None and "support" not in method.told:
+        raise ValueError(f"{method.key} does not use a support")
+    A, whole = matrix_and_rows(A)
+    (Y, kept), N = measurements(y, whole, joint), A.shape[1]
+    way_out = "give fewer columns of y at a time" if len(Y) > 1 else "give A fewer columns"
+    is_complex = "c" in (A.dtype.kind, Y.dtype.kind)
+    check_fits(f"solving for an x of {N}×{len(Y)}", COPIES_OF_X * N * len(Y), is_complex, way_out)
+    noise_var = None if noise_var is None else NOISE_VAR.parse(noise_var)
+    L = None if L is None else checked_L(L, N)
+    in_use = None if support is None else support_mask(support, N)
+
+    def solved(_: int, problems: Array | slice) -> Fields:
+        rows = kept[problems][0]
+        columns = Columns.of(A, rows, rescale)
+        seen_L, seen_support = L and min(L, len(columns.unit)), None if in_use is None else in_use[columns.seen]
+        request = Request(method, given, columns, noise_var, seen_L, seen_support, bool(joint), rescale)
+        return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 1)))
+
+    try:
+        if (kept == kept[0]).all():
+            return _assemble(method, solved(0, slice(None)), joint)
+        # Problems that keep the same rows share a matrix, and so a batch.
+        return _assemble(method, _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved), joint)
+    except MemoryError:
+        raise ValueError(f"{method.key} ran out of memory for an x of {N}×{len(Y)}; {way_out}") from None
+
+
+def _method(solver: str | None, has_operator: bool, joint: bool) -> Solver:
+    if solver is None:
+        solver = OPERATOR_SOLVER if has_operator else DEFAULT_SOLVER
+    method = named("solver", solver, SOLVERS)
+    needs = (has_operator, "takes_operator", "a LinearOperator"), (joint, "takes_joint", "joint snapshots")
+    for needed, ability, what in needs:
+        if needed and not getattr(method, ability):
+            able = ", ".join(key for key, other in SOLVERS.items() if getattr(other, ability))
+            raise ValueError(f"{method.key} cannot take {what}; these can: {able}")
+    return method
+
+
+def _by_field(request: Request, Y: Array) -> Fields:
+    """With a real A, a y that is one phase times a real vector is a real problem."""
+    if request.columns.A.dtype.kind == "c":
+        return _by_sparsity(request, Y.astype(complex, copy=False))
+    if Y.dtype.kind != "c":
+        return _by_sparsity(request, Y)
+    real, phase = real_phases(Y, request.joint)
+
+    def solved(is_real: bool, rows: Array) -> Fields:
+        if not is_real:
+            return _by_sparsity(request, Y[rows])
+        fields = _by_sparsity(request, (Y[rows] * phase[rows].conj()).real)
+        return fields | {name: fields[name] * phase[rows] for name in fields.keys() & {"x", "centre"}}
+
+    return _in_groups(real, solved)
+
+
+def _by_sparsity(request: Request, Y: Array) -> Fields:
+    """A pilot run fills in what is missing, and rows with the same L share a batch."""
+    method, matrix = request.method, request.columns.matrix(Y.dtype)
+    deviation, unit = math.sqrt(request.noise_var or 0), np.ones((len(Y), 1))
+    if request.rescale:
+        # Nothing is squared until y is near 1.
+        unit = np.maximum(peaks(Y, request.joint), deviation)
+        unit[unit == 0] = 1
+    Y, noise_var = divided(Y, unit), (deviation / unit) ** 2
+    # With more rows than columns the residual pins the noise down, and the compressible solvers' own EM is safe.
+    learns = method.learns or (method.model == "compressible" and matrix.M > matrix.N)
+    known, lacks_L = request.noise_var is not None, "L" in method.told and request.L is None
+    if not learns and (lacks_L or not known):
+        noise_var, counts = pilot(_pose(matrix, Y, noise_var, known, request.joint))
+        known = True
+
+    def solved(L: int | None, rows: Array | slice) -> Fields:
+        y, noise, size = Y[rows], noise_var[rows], np.ones(1)
+        if request.rescale:
+            size = signal_unit(y, noise, L or matrix.M / 10, request.joint)
+        return _run(request, _pose(matrix, y / size, noise / size**2, known, request.joint, L), unit[rows] * size)
+
+    return _in_groups(counts, solved) if lacks_L and not learns else solved(request.L, slice(None))
+
+
+def _in_groups(labels: Array, solved: Callable[[Any, Array], Fields]) -> Fields:
+    """Solve the rows of each label together, and put the results back in order."""
+    groups = {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
+    parts, order = [solved(*group) for group in groups.items()], np.argsort(np.concatenate(list(groups.values())))
+    if len(parts) == 1:
+        # Joint snapshots are one group, and may share one row of a field.
+        return parts[0]
+    return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+
+
+def _pose(matrix: Matrix, Y: Array, noise_var: Array, known: bool, joint: bool, L: int | None = None) -> Problem:
+    power = np.full((len(Y), 1), energy(Y).mean()) if joint else energy(Y)
+    power[power == 0] = 1
+    problem = Problem(matrix, Y, np.maximum(noise_var, QUIETEST / matrix.M * power), L, joint=joint)
+    return problem if known else problem.without_noise_var()
+
+
+def _run(request: Request, problem: Problem, y_unit: Array) -> Fields:
+    method, given, matrix = request.method, request.given, problem.matrix
+    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
+    point = {"N": matrix.N, "M": matrix.M, "L": problem.L, "field": "complex" if matrix.is_complex else "real"}
+    # The compressible solvers decline only what their model cannot simulate, never a user's data.
+    if method.model == "sparse" and (reason := method.declines(point | settings)):
+        raise ValueError(f"{method.key} does not apply to this problem: {reason}")
+    if request.support is not None:
+        problem = replace(problem, support=np.tile(request.support, (len(problem.Y), 1)))
+    x_unit, posed = y_unit / request.columns.unit, problem
+    stacked = problem.joint and method.model == "compressible"
+    if stacked:
+        posed = replace(problem, Y=problem.Y[None], noise_var=problem.noise_var[:1], joint=False)
+    if "nu" in given:
+        posed = replace(posed, prior=Prior(given["nu"], given["lam"] * x_unit[: len(posed.Y)] ** 2))
+    elif "prior" in method.told:
+        # A Cauchy prior whose core lies under the noise: it says only that most entries are negligible.
+        posed = replace(posed, prior=Prior(1, 100 * matrix.mean_column_energy / posed.noise_var))
+    solution = method.compute(posed, **settings)
+    if stacked:
+        solution.x = solution.x[0]
+    return _in_given_units(request, problem, solution, x_unit, y_unit)
+
+
+def _in_given_units(request: Request, problem: Problem, solution: Solution, x_unit: Array, y_unit: Array) -> Fields:
+    fields = {"x": solution.x * x_unit, "iterations": solution.iterations, "status": solution.status}
+    if solution.support_probability is not None:
+        fields["support_probability"] = solution.support_probability
+    # A variance can pass the range of a float while x and its deviation are still within it.
+    with np.errstate(over="ignore"):
+        if solution.variance is not None:
+            fields["variance"] = (np.sqrt(solution.variance) * x_unit) ** 2
+            centre, spread = solution.x, solution.variance
+            if solution.unshrunk is not None and solution.unshrunk_var is not None:
+                centre, spread = solution.unshrunk, solution.unshrunk_var
+            fields["centre"] = centre * x_unit
+            fields["deviation"] = np.sqrt(spread / (2 if problem.matrix.is_complex else 1)) * x_unit
+        if request.noise_var is None:
+            learned = problem.noise_var if solution.noise_var is None else solution.noise_var
+            heard = problem.Y.any() if problem.joint else problem.Y.any(axis=1)
+            return fields | {"noise_var": heard * (np.sqrt(learned) * y_unit)[:, 0] ** 2}
+    return fields | {"noise_var": np.full(len(y_unit), request.noise_var)}
+
+
+def _with_unseen(columns: Columns, fields: Fields) -> Fields:
+    """Put the columns of zeros back in place."""
+    if columns.all_seen:
+        return fields
+    whole = dict(fields)
+    for name, array in fields.items():
+        if array.ndim == 2:
+            whole[name] = np.full((len(array), len(columns.seen)), _UNSEEN.get(name, 0), array.dtype)
+            whole[name][:, columns.seen] = array
+    return whole
+
+
+def _assemble(method: Solver, fields: Fields, joint: bool) -> Estimate:
+    """With one problem to a column."""
+    T, N = fields["x"].shape
+    whole: dict[str, Any] = {"variance": None}
+    for name, array in fields.items():
+        if array.ndim == 1:
+            whole[name] = array.item(0) if T == 1 or joint else array
+        else:
+            # Joint snapshots may share one row.
+            full = np.broadcast_to(array.T, (N, T)).copy()
+            whole[name] = full[:, 0] if T == 1 else full
+    return Estimate(solver=method.key, **whole)

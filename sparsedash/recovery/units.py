@@ -1,0 +1,74 @@
+"""The units in which solvers work: columns of norm 1, nonzeros near 1, and real numbers where the data allow."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from sparsedash.linalg.arrays import Array, divided, energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.operator import Operator, probed_norms
+from sparsedash.linalg.scaled import Scaled
+from sparsedash.recovery.checks import checked_norms, numeric
+from sparsedash.recovery.inputs import only_rows
+
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A as given, which of its columns are not zero, and the norm and unit of those."""
+
+    A: Any
+    seen: Array
+    norm: Array
+    unit: Array
+
+    @classmethod
+    def of(cls, A: Array | LinearOperator, kept: Array, rescale: bool) -> Self:
+        """Of the `kept` rows alone."""
+        if isinstance(A, LinearOperator):
+            norms = numeric("A", probed_norms(A := only_rows(A, kept)))
+        else:
+            A, norms = checked_norms(A, kept)
+        if not len(norm := norms[seen := norms > 0]):
+            raise ValueError("A is all zeros")
+        return cls(A, seen, norm, norm if rescale else np.ones(len(norm)))
+
+    @property
+    def all_seen(self) -> bool:
+        return len(self.norm) == len(self.seen)
+
+    def matrix(self, dtype: np.dtype) -> Matrix:
+        if isinstance(self.A, LinearOperator):
+            return Operator(self.A, self.seen, self.unit, self.norm, dtype.kind == "c")
+        return Scaled(
+            self.A if self.all_seen else self.A.compress(self.seen, 1), self.norm, self.unit, dtype.kind == "c"
+        )
+
+
+def peaks(Y: Array, joint: bool) -> Array:
+    """The largest modulus in each row, or in all of them if they are joint, as (trials, 1)."""
+    peak = np.abs(Y).max(axis=1, keepdims=True)
+    return np.full_like(peak, peak.max()) if joint else peak
+
+
+def real_phases(Y: Array, joint: bool) -> tuple[Array, Array]:
+    """Which rows are one phase times a real vector, and that phase. Joint rows must all be."""
+    peak = np.take_along_axis(Y, np.abs(Y).argmax(axis=1)[:, None], axis=1)
+    size = np.where(peak != 0, np.abs(peak), 1)
+    phase = np.where(peak != 0, divided(peak, size), 1)
+    real = (np.abs((Y * phase.conj()).imag) <= _ROUNDING * size).all(axis=1)
+    return (np.full_like(real, real.all()) if joint else real), phase
+
+
+def signal_unit(Y: Array, noise_var: Array, L: float, joint: bool) -> Array:
+    """The size of a nonzero, if there are L of them and the columns have norm 1."""
+    power = energy(Y)
+    signal = np.maximum(power - Y.shape[1] * noise_var, 0.1 * power)
+    if joint:
+        signal[:] = signal.mean()
+    if not signal.all():
+        signal = np.where(signal > 0, signal, np.where(noise_var > 0, noise_var, 1))
+    return np.sqrt(signal / L)

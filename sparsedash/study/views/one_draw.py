@@ -1,0 +1,125 @@
+"""One problem in full: the picture of y = Ax, and the solvers' estimates step by step."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sparsedash.charts.lines import Line, lines_chart
+from sparsedash.charts.mse import SCALE_TITLES
+from sparsedash.charts.spikes import Recovery, picture_chart, recovery_chart
+from sparsedash.charts.text import db, plural
+from sparsedash.charts.theme import Look
+from sparsedash.experiment.cell import Samples
+from sparsedash.experiment.history import HistoryCell
+from sparsedash.experiment.metrics import decibels
+from sparsedash.experiment.results import Row
+from sparsedash.linalg.arrays import Array
+from sparsedash.model.matrices import matrix_at
+from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.params import Number, Parameter, Values, spell
+from sparsedash.solvers import SOLVERS
+from sparsedash.study.views.base import Canvas, Drawing, Panel, View
+
+_USUAL_STEPS, _MOST_STEPS = 60, 500
+"""Every step is kept, so there is a limit to them."""
+DRAW = Number("draw", "Draw", 1, "Which trial to show.", (1, 100_000), whole=True)
+STEP = Number("step", "Iteration", _USUAL_STEPS, "The iteration to show.", (1, _MOST_STEPS), whole=True)
+_LISTED_TOL = 1e-2
+
+
+def _columns(name: str, x: Array) -> dict[str, Array]:
+    """Under `name` goes the real part."""
+    return {name: x.real} | ({f"{name}_imaginary": x.imag, f"{name}_modulus": np.abs(x)} if np.iscomplexobj(x) else {})
+
+
+def _rows(truth: Array, estimates: Sequence[Recovery]) -> list[Row]:
+    columns = _columns("true", truth)
+    for estimate in estimates:
+        key = estimate.method.key
+        columns |= _columns(key, estimate.x) | {f"{key}_deviation": np.asarray(estimate.deviation)}
+    return [
+        {"entry": k} | {name: float(x[k]) if math.isfinite(x[k]) else None for name, x in columns.items()}
+        for k in range(len(truth))
+    ]
+
+
+class Picture(View):
+    charts: tuple[str, ...] = ("picture",)
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        self.truth = draw_truth(settings, range(settings["draw"] - 1, settings["draw"]))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return super().parameters() | {DRAW.name: DRAW}
+
+    def picture(self, look: Look) -> Panel:
+        matrix, x = matrix_at(self.settings), self.truth.x[0]
+        y = self.truth.measure(matrix, noise_variance(self.settings))[0]
+        rows = [
+            {"vector": name, "entry": entry, "real": float(value.real), "imaginary": float(value.imag)}
+            for name, vector in (("x", x), ("y", y))
+            for entry, value in enumerate(vector)
+        ]
+        return Panel("y = Ax + w, by magnitude", picture_chart(matrix.A, x, y, look), rows)
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        N, M, L, draw, seed = (self.settings[name] for name in ("N", "M", "L", "draw", "seed"))
+        words = f"The {M} measurements in y mix just {L} of the {N} columns of A; the task is to find out which."
+        return Drawing({"picture": self.picture(canvas["picture"])}, words, f"Draw {draw} of seed {seed}.")
+
+
+class OneDraw(Picture):
+    charts = ("spikes", "picture", "steps")
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        self.limit = min(settings["max_iter"] or _USUAL_STEPS, _MOST_STEPS)
+        self.sbl_tol = _LISTED_TOL if settings["tol"] is None else settings["tol"]
+        point = {**settings, "max_iter": self.limit}
+        cells = [
+            HistoryCell.at(SOLVERS["sbl"], point | {"update": "em", "tol": self.sbl_tol}),
+            HistoryCell.at(SOLVERS["gamp"], point),
+        ]
+        self.demand = {HistoryCell(cell.method, {**cell.point, "draw": settings["draw"]}): 1 for cell in cells}
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        drawing = super().draw(samples, canvas)
+        if any(cell.key not in samples for cell in self.demand):
+            return Drawing(drawing.panels)
+        runs = {SOLVERS[cell.method.key]: {k: v[0] for k, v in samples[cell.key].items()} for cell in self.demand}
+        last = max(len(run["error"]) for run in runs.values())
+        step, truth = min(self.settings["step"], last), self.truth.x[0]
+        estimates, lines, clauses, remarks = [], [], [], []
+        for solver, run in runs.items():
+            at = min(step, len(run["error"])) - 1
+            means = run["mean"][at] + (1j * run["imaginary"][at] if "imaginary" in run else 0)
+            estimates.append(Recovery(solver, solver.label_at(self.settings), means, means, run["deviation"][at]))
+            errors = [decibels(error, self.settings) for error in run["error"]]
+            lines.append(Line(solver.label, range(1, len(errors) + 1), errors, solver.style))
+            stopped = f" (it stopped after {len(errors)})" if step > len(errors) else ""
+            clauses.append(f"{solver.label}'s is {db(errors[at])} dB{stopped}" if np.isfinite(errors[at]) else "")
+            if run["failed"]:
+                remarks.append(f"{solver.label} diverged on this draw.")
+            elif run["unsettled"]:
+                remarks.append(f"{solver.label} had not settled on this draw after {plural(self.limit, 'iteration')}.")
+        if last == _MOST_STEPS and self.settings["max_iter"] > _MOST_STEPS:
+            remarks.append(f"One draw keeps every step, so it stops at {_MOST_STEPS} iterations.")
+
+        look = canvas["steps"]
+        axes = look.axis("Iteration"), look.axis(SCALE_TITLES[self.settings["scale"]].replace("MSE", "error"))
+        spikes = recovery_chart(truth, estimates, canvas["spikes"])
+        drawing.panels = {
+            "spikes": Panel("True and recovered x", spikes, _rows(truth, estimates)),
+            **drawing.panels,
+            "steps": Panel("Squared error by iteration", lines_chart(lines, look, *axes, cursor=("step", step))),
+        }
+        errors_said = " and ".join(filter(None, clauses)).replace("'s is", "'s squared error is", 1)
+        drawing.finding = f"After {plural(step, 'iteration')} on this draw, {errors_said}."
+        drawing.evidence += (
+            f" Bars are each solver's own 95% intervals. SBL takes the listed EM steps, to ε = {spell(self.sbl_tol)}."
+        )
+        drawing.remarks, drawing.tops = remarks, {"step": max(last, 2)}
+        return drawing

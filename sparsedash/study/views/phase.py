@@ -1,0 +1,105 @@
+"""The phase diagram of one solver."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import takewhile
+
+from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.state_evolution import threshold
+from sparsedash.charts.phase import is_pending, phase_chart
+from sparsedash.charts.text import db, plural, position
+from sparsedash.experiment.cell import Samples, merged
+from sparsedash.experiment.results import Row
+from sparsedash.experiment.settings import scaled
+from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.params import Choice, Number, Values
+from sparsedash.solvers import SOLVERS
+from sparsedash.study.views.base import Canvas, Drawing, Panel, View
+
+GRID = 16
+CELL_TRIALS = Number("cell_trials", "Trials per cell", 10, "Draws in each cell.", (1, 1000), whole=True)
+SUCCESS = Number("success", "Success below (dB)", -10.0, "Most error, against ‖x‖², that counts as success.", (-60, -1))
+
+
+def solver_choice() -> Choice:
+    return Choice(
+        "solver",
+        "Solver",
+        "gamp",
+        "Whose phase diagram.",
+        {key: s.label for key, s in SOLVERS.items() if s.listed and s.model == "sparse"},
+    )
+
+
+@lru_cache(maxsize=64)
+def _thresholds(snr: float, is_complex: bool, success: float) -> list[tuple[float, float]]:
+    ratios = [column / GRID for column in range(1, GRID + 1)]
+    return [(ratio, top) for ratio in ratios if (top := threshold(ratio, snr, is_complex, success)) is not None]
+
+
+class Phase(View):
+    charts = ("phase",)
+
+    def __init__(self, settings: Values) -> None:
+        super().__init__(settings)
+        self.solver = SOLVERS[settings["solver"]]
+        heights = [max(2, scaled(settings["N"], column, GRID)) for column in range(1, GRID + 1)]
+        self.grid = [[{**settings, "M": M, "L": scaled(M, row, GRID)} for M in heights] for row in range(1, GRID + 1)]
+        self.column = min(max(round(settings["M"] / settings["N"] * GRID), 1), GRID) - 1
+        # Column by column, since each shares one matrix. The one that the finding speaks of goes first.
+        order = dict.fromkeys([self.column, *range(GRID)])
+        points = [line[column] for column in order for line in self.grid]
+        self.cells = {(p["M"], p["L"]): SparseCell.at(self.solver, p) for p in points if not self.solver.declines(p)}
+        self.demand = merged(dict.fromkeys(self.cells.values(), int(settings["cell_trials"])))
+
+    def _row(self, point: Values, samples: Mapping[str, Samples]) -> Row:
+        row = {"method": self.solver.key, **{size: point[size] for size in "NML"}, "success_rate": None}
+        if (cell := self.cells.get((point["M"], point["L"]))) is None:
+            return row | {"note": self.solver.declines(point)}
+        if (found := samples.get(cell.key)) is None:
+            return row
+        success = found["error"] <= 10 ** (point["success"] / 10) * found["energy"]
+        return row | {
+            "success_rate": float(success.mean()),
+            "trials": len(success),
+            "failed": int(found["failed"].sum()),
+        }
+
+    def _finding(self, column: list[Row], predicted: float | None) -> str:
+        """The limit at the sliders' M. None is stated until every cell up to it has all its trials."""
+        settings, M = self.settings, column[0]["M"]
+        passed = list(takewhile(lambda row: (row["success_rate"] or 0) >= 0.5, column))
+        deciding = column[: len(passed) + 1]
+        where = f"{position(settings, 'snr')} with M = {M}"
+        prediction = f"state evolution puts GAMP's limit at {predicted * M:.0f}" if predicted else ""
+        if any(row.get("trials", 0) < settings["cell_trials"] and "note" not in row for row in deciding):
+            state = "; ".join(filter(None, ["Its limit is not known yet", prediction]))
+            return f"Where does {self.solver.label} recover x at {where}? {state}."
+        reach = f"succeeds at least half the time up to L = {passed[-1]['L']}" if passed else "mostly fails"
+        if "note" in deciding[-1]:
+            reach = f"{reach}, and is not run past that" if passed else "is not run"
+        name = self.solver.label_at(settings)
+        return "; ".join(filter(None, [f"At {where}, {name}{',' * (',' in name)} {reach}", prediction])) + "."
+
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        settings = self.settings
+        grid = [[self._row(point, samples) for point in line] for line in self.grid]
+        rows = [row for line in grid for row in line]
+        no_theory = BOUNDS["state-evolution"].declines(settings)
+        theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
+        here = settings["M"] / settings["N"], settings["L"] / settings["M"]
+        methods = tuple(dict.fromkeys([self.solver.key, *settings["methods"]]))
+        chart = phase_chart(grid, theory, here, self.solver.style.hue, canvas["phase"], methods)
+        words = self._finding([line[self.column] for line in grid], dict(theory).get((self.column + 1) / GRID))
+
+        ran, pending = [row for row in rows if "trials" in row], sum(map(is_pending, rows))
+        done = f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell"
+        if pending:
+            done = f"{plural(pending, 'cell')} of {len(ran) + pending} not run yet"
+        evidence = (
+            f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². {done}, seed {settings['seed']}; "
+            f"{sum(row['failed'] for row in ran):,} runs diverged. Click a cell to open its curves."
+        )
+        remarks = [f"No threshold is drawn: {no_theory}."] if no_theory else []
+        remarks += [f"Blank cells are not run: {row['note']}." for row in rows if "note" in row][:1]
+        return Drawing({"phase": Panel("Share of trials that succeed", chart, rows)}, words, evidence, remarks)
