@@ -8,9 +8,8 @@ from sklearn.linear_model import ARDRegression
 from benchmarks.timing import table
 from sparsedash.experiment.settings import resolve
 from sparsedash.linalg.arrays import energy
-from sparsedash.linalg.matrix import Matrix
-from sparsedash.model.matrices import matrix_at
-from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.model.matrices import OwnMatrix
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import MATRIX
 from sparsedash.recovery import DEFAULT_SOLVER, solve
 
@@ -24,13 +23,13 @@ def draw(N, M, L, trials, snr=30, field="real", family="gaussian"):
     """A, then x, y and the genie's estimate with one trial to a row."""
     point = resolve({"N": N, "M": M, "L": L, "snr": snr, "field": field, "seed": 1})
     if family == "0/1":
-        bits = np.random.default_rng(1).integers(0, 2, (M, N))
-        matrix = Matrix(bits / np.linalg.norm(bits, axis=0))
+        bits = np.random.default_rng(1).integers(0, 2, (M, N)).astype(complex if field == "complex" else float)
+        scenario = Scenario.at(point | {"A": OwnMatrix.of(bits)})
     else:
-        matrix = matrix_at(point | {"matrix": family})
-    truth, noise_var = draw_truth(point, range(trials)), noise_variance(point)
-    Y = truth.measure(matrix, noise_var)
-    return matrix.A, truth.x, Y, truth.genie_estimate(matrix, Y, noise_var)
+        scenario = Scenario.at(point | {"matrix": family})
+    truth, matrix = scenario.draw(range(trials)), scenario.matrix
+    genie = scenario.prior.oracle_estimate(truth.signal, matrix, truth.Y, scenario.noise.variance)
+    return matrix.A, truth.x[:, 0], truth.Y[:, 0], genie[:, 0]
 
 
 def mse_db(estimate, x):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from sparsedash.experiment.sparse_cell import SparseCell
 
 from benchmarks.timing import db, ms, table, timed, times
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers import SOLVERS
 

@@ -8,8 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from sparsedash.experiment.settings import resolve
-from sparsedash.model.matrices import matrix_at
-from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.model.scenario import Scenario
 
 
 def once(function, *arguments, **keywords):
@@ -51,9 +50,9 @@ class Batch:
     @classmethod
     @lru_cache(maxsize=2)
     def draw(cls, N, field, count, snr=30, seed=11):
-        point = resolve({"N": N, "snr": snr, "field": field, "seed": seed})
-        matrix, truth, noise_var = matrix_at(point), draw_truth(point, range(count)), noise_variance(point)
-        return cls(matrix.A, truth.x.T, truth.measure(matrix, noise_var).T.copy(), noise_var, point["L"])
+        scenario = Scenario.at(resolve({"N": N, "snr": snr, "field": field, "seed": seed}))
+        truth = scenario.draw(range(count))
+        return cls(scenario.matrix.A, truth.x[:, 0].T, truth.Y[:, 0].T.copy(), scenario.noise.variance, scenario.L)
 
     def part(self, columns):
         return Batch(self.A, self.X[:, columns], self.Y[:, columns].copy(), self.noise_var, self.L)

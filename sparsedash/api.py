@@ -1,64 +1,55 @@
 """`sweep` and `figure`, the parts of the Python interface that run simulations."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sparsedash.charts.mse import mse_chart
-from sparsedash.charts.theme import Look, as_figure
 from sparsedash.compute.batch import run_demand
-from sparsedash.experiment.own_solver import as_solvers
-from sparsedash.experiment.results import Results, Row
-from sparsedash.experiment.sweep import Sweep
-from sparsedash.io.tables import with_scale
-from sparsedash.params import split
+from sparsedash.experiment.plan import plan
+from sparsedash.experiment.task import merged
+from sparsedash.model.matrices import OwnMatrix
+from sparsedash.params import N
+from sparsedash.recovery import checked_matrix
 from sparsedash.study.catalogue.index import find
 from sparsedash.study.export import Export, choose_panel
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from sparsedash.study.sweep_result import SweepResult
 
 
-@dataclass(frozen=True, repr=False)
-class SweepResult:
-    results: Results
-
-    @property
-    def rows(self) -> list[Row]:
-        """One dict for each method and point."""
-        return with_scale(self.results.rows, self.results.sweep.settings["scale"])
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """Every setting. The swept one is a list, as are M and L if they change with it."""
-        columns = {name: [point[name] for point in self.results.sweep.points] for name in self.results.sweep.settings}
-        return {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
-
-    def figure(self) -> "Figure":
-        """The MSE chart, styled as on the page."""
-        return as_figure(mse_chart(self.results, Look(standalone=True)))
-
-    def __repr__(self) -> str:
-        return f"<sweep against {self.results.sweep.axis}: {len(self.rows)} rows>"
+def _own_matrix(raw: Any) -> OwnMatrix:
+    A = checked_matrix(raw)
+    if max(A.shape) > N.limits[1] or A.shape[1] < N.limits[0]:
+        raise ValueError(
+            f"A may have up to {N.limits[1]} rows and 2 to {N.limits[1]} columns, but is {A.shape[0]}×{A.shape[1]}"
+        )
+    if not A.any():
+        raise ValueError("A is all zeros")
+    return OwnMatrix.of(A)
 
 
-def sweep(*, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any) -> SweepResult:
-    """Run solvers and bounds over the one of `snr`, `N`, `M`, `L` and `b` that is given as a list.
+def sweep(
+    *, A: Any = None, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any
+) -> SweepResult:
+    """Run solvers and bounds on simulated problems, over the numeric settings that are given as lists.
 
-    With no list, `snr=20` is one point, and no `snr` is the range from −10 to 40 dB. The other keywords are
-    those of `sparsedash sweep --help`. `methods` may hold functions of (A, y, noise variance) that return x.
-    Bad input raises ValueError.
+    Parameters
+    ----------
+    A
+        Your own matrix, whose columns are scaled to norm 1. It fixes N, M and the field.
+    workers, cache, progress
+        Processes to use, whether to use the disk cache, and whether to show a bar on a terminal.
+    settings
+        Those of `sparsedash sweep --help`. Two lists give every pair. With no list, `snr=20` is one point, and no
+        `snr` is the range from −10 to 40 dB. `methods` holds keys and functions of (A, y, noise variance) that
+        return x, or is a dict of them by label. `metrics` is a dict of functions of (x, estimate) by name.
+
+    Returns
+    -------
+    SweepResult
+        With `rows`, `trials`, `figure()` and `save(path)`. Bad input raises ValueError.
     """
-    listed = settings.get("methods")
-    listed = [] if listed is None else [listed] if callable(listed) else split(listed)
-    if own := list(filter(callable, listed)):
-        settings["methods"] = [method for method in listed if not callable(method)] or None
-    plan = Sweep.parse(settings)
-    plan = replace(plan, extra=as_solvers(own, plan.settings["model"]))
-    if own and settings["methods"] is None:
-        points = tuple({**point, "methods": ()} for point in plan.points)
-        plan = replace(plan, settings={**plan.settings, "methods": ()}, points=points)
+    sweeps = plan(settings, None if A is None else _own_matrix(A))
+    demand = merged(*(each.demand for each in sweeps))
     # Unless asked otherwise, a user's function runs here, where a debugger and its side effects can reach it.
-    return SweepResult(Results(plan, run_demand(plan.demand, workers or (1 if own else None), cache, progress)))
+    workers = workers or (1 if any(task.supplied_by_user for task in demand) else None)
+    return SweepResult(sweeps, run_demand(demand, workers, cache, progress))
 
 
 def figure(

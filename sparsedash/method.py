@@ -1,10 +1,24 @@
 """What solvers and bounds have in common: a name, a look, the settings they read and a cost."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from sparsedash.params import Choice, Parameter, Values
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import Parameter, Values
+
+_USUAL_PRODUCTS = 50
+"""With A or Aᴴ, in a run of an iterative solver."""
+
+
+def products(scenario: Scenario) -> float:
+    """The work of a method that only multiplies by A."""
+    return _USUAL_PRODUCTS * scenario.N * scenario.M * scenario.T
+
+
+def factorisation(scenario: Scenario) -> float:
+    """The work of a method that forms and factors a Gram matrix of A."""
+    return products(scenario) + scenario.N * scenario.M * min(scenario.M, scenario.N)
 
 
 @dataclass(frozen=True)
@@ -21,44 +35,28 @@ class Method:
     key: str
     label: str
     compute: Callable[..., Any]
-    """Its arguments depend on the kind of method; each parameter in `reads` follows as a keyword."""
+    """Takes a Problem or a Scenario, and then each parameter in `reads` as a keyword."""
     model: str = "sparse"
-    """The signal model that it belongs to."""
+    """The signal model that it comes from. A bound holds only there, and a solver runs on either."""
     summary: str = ""
     source: str = ""
     style: Style = Style()
-    private: bool = False
-    """Whether its results must stay out of the shared cache."""
+    alias: str | None = None
+    """The name that a user gave it for one sweep."""
     supplied_by_user: bool = False
-    """Its faults are then shown as well as logged."""
     listed: bool = True
     """Whether the page offers it. The rest are reached through links."""
     reads: tuple[Parameter, ...] = ()
-    """Settings beyond those of the model. Only these reach the method and its cache key."""
-    seconds: Callable[[Values], float] = lambda point: 1e-3
-    """Rough CPU time for one trial of a solver, or one value of a bound. It sizes blocks and estimates."""
-    declines: Callable[[Values], str | None] = lambda point: None
-    """Why the method cannot run at a point, if it cannot."""
+    """Settings beyond those of the scenario. Only these reach the method and its cache key."""
+    work: Callable[[Scenario], float] = products
+    """The order of its multiplications in one trial, or for one value of a bound."""
+    declines: Callable[[Scenario], str | None] = lambda scenario: None
+    """Why it cannot run in a scenario, or does not hold there."""
 
+    @property
+    def name(self) -> str:
+        """In rows and charts."""
+        return self.alias or self.key
 
-def complex_only(point: Values) -> str | None:
-    return None if point["field"] == "complex" else "it is derived for complex data only"
-
-
-AnyMethod = TypeVar("AnyMethod", bound=Method)
-
-
-def by_key(methods: Iterable[AnyMethod]) -> dict[str, AnyMethod]:
-    registry: dict[str, AnyMethod] = {}
-    for method in methods:
-        if method.key in registry:
-            raise ValueError(f"two methods have the key {method.key!r}")
-        registry[method.key] = method
-    return registry
-
-
-def named(what: str, raw: Any, registry: dict[str, AnyMethod]) -> AnyMethod:
-    """The method that a user's key stands for, or a ValueError that lists the keys."""
-    if isinstance(raw, str) and raw in registry:
-        return registry[raw]
-    return registry[Choice(what, "", None, "", dict.fromkeys(registry, "")).parse(raw)]
+    def options_at(self, settings: Values) -> Values:
+        return {parameter.name: settings[parameter.name] for parameter in self.reads}

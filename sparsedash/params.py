@@ -41,6 +41,8 @@ class Parameter:
     label: str
     default: Any
     help: str
+    only_with: tuple[str, str] | None = field(default=None, kw_only=True)
+    """Another setting, and the value of it without which this one has no effect."""
 
     def parse(self, raw: Any) -> Any:
         """The valid value that `raw` stands for, or a ValueError that names the cause."""
@@ -58,6 +60,8 @@ class Number(Parameter):
     step: float = 1
     """One key press on the slider; in decades on a logarithmic one."""
     unit: str = ""
+    grid: tuple[float, ...] = ()
+    """What it is swept over when no values are listed, if not evenly spaced ones."""
 
     def number(self, raw: Any) -> float:
         """`raw` as a finite number, whatever its range."""
@@ -100,6 +104,22 @@ class Choices(Choice):
         return chosen
 
 
+@dataclass(frozen=True, eq=False)
+class OptionalChoice(Choice):
+    """The key "none" stands for None."""
+
+    def parse(self, raw: Any) -> Any:
+        return None if (key := super().parse(raw)) == "none" else key
+
+
+def parse_values(raw: Values, known: Mapping[str, Parameter]) -> dict[str, Any]:
+    """Parse each value by its parameter. None stands for the default."""
+    for name in raw:
+        if name not in known:
+            raise ValueError(f"unknown setting {quote(name)}; expected one of {', '.join(known)}")
+    return {name: known[name].parse(value) for name, value in raw.items() if value is not None}
+
+
 def switch(name: str, label: str, help: str) -> Choice:
     return Choice(name, label, "no", help, {"no": "No", "yes": "Yes"})
 
@@ -115,6 +135,7 @@ SNR = Number(
     (-60, 100),
     page_limits=(-10, 40),
     unit="dB",
+    grid=tuple(range(-10, 41, 5)),
 )
 B = Number(
     "b",
@@ -125,8 +146,9 @@ B = Number(
     page_limits=(1e-6, 1),
     log=True,
     step=0.25,
+    grid=(*(float(f"{digit}e{power}") for power in range(-6, 0) for digit in (1, 3)), 1),
 )
-SEED = Number("seed", "Seed", 1, "Fixes A and every draw.", (0, 2**32 - 1), whole=True)
+SEED = Number("seed", "Seed", 1, "Fixes A and every draw.", (0, 2**32 - 1), whole=True, grid=tuple(range(1, 9)))
 TRIALS = Number(
     "trials",
     "Trials",
@@ -135,6 +157,7 @@ TRIALS = Number(
     (1, 100_000),
     page_limits=(2, 5000),
     whole=True,
+    grid=(10, 30, 100, 300),
 )
 FIELD = Choice(
     "field", "Data", "complex", "Whether A, x and the noise are real.", {"complex": "Complex", "real": "Real"}
@@ -167,6 +190,29 @@ CONDITION = Number(
     (1, 1e6),
     log=True,
     step=0.25,
+    grid=(1, 3, 10, 30, 100, 300, 1000, 10_000),
+    only_with=("matrix", "conditioned"),
+)
+MATRICES = Number(
+    "matrices",
+    "Matrices",
+    1,
+    "How many draws of A the trials are spread over. With several, bounds are averaged too, and bands cover A.",
+    (1, 10_000),
+    page_limits=(1, 200),
+    whole=True,
+    grid=(1, 2, 5, 10, 20),
+)
+NOISE_ERROR = Number(
+    "noise_error_db",
+    "Error in the noise variance",
+    0.0,
+    "Solvers are told a noise variance that is this many dB too high.",
+    (-60, 60),
+    page_limits=(-20, 20),
+    unit="dB",
+    grid=(-10, -6, -3, 0, 3, 6, 10),
+    only_with=("noise", "known"),
 )
 
 NU = Number(
@@ -177,10 +223,31 @@ NU = Number(
     (2.001, 1000),
     (2.01, 8),
     step=0.01,
+    grid=(2.01, 2.05, 2.2, 2.5, 3, 4, 5, 6, 8),
 )
-TAU = Number("tau", "Shape τ", 2.0, "2 is Student-t, and smaller is more peaked.", (0.1, 10), (0.6, 4), step=0.1)
-T = Number("T", "Snapshots T", 1, "Measurement vectors that share their variances.", (1, 10_000), (1, 100), whole=True)
-POWER = Number("power", "Signal power", 1e-3, "E[x²] of each entry.", (1e-9, 1e6))
+TAU = Number(
+    "tau",
+    "Shape τ",
+    2.0,
+    "2 is Student-t, and smaller is more peaked.",
+    (0.1, 10),
+    (0.6, 4),
+    step=0.1,
+    grid=(0.6, 0.8, 1, 1.5, 2, 2.5, 3, 4),
+)
+T = Number(
+    "T",
+    "Snapshots T",
+    1,
+    "Measurement vectors that share one support, or one set of variances.",
+    (1, 10_000),
+    (1, 100),
+    whole=True,
+    grid=(1, 2, 5, 10, 20, 50, 100),
+)
+POWER = Number(
+    "power", "Signal power", 1e-3, "E[x²] of each entry.", (1e-9, 1e6), log=True, grid=(1e-4, 1e-3, 1e-2, 0.1, 1)
+)
 TARGET = Choice(
     "target",
     "Estimate",
@@ -202,5 +269,21 @@ VARIANCES = Choice(
     "Redrawn each trial, or fixed at the quantiles of their prior.",
     {"random": "Redrawn", "fixed": "Fixed"},
 )
-C = Number("c", "Noise prior shape c", 3.0, "Shape of the inverse-gamma prior on a random ξ.", (1.01, 1000))
-NOISE_VAR = Number("noise_var", "Fixed ξ", None, "A noise variance, in place of the SNR.", (1e-12, 1e6))
+C = Number(
+    "c",
+    "Noise prior shape c",
+    3.0,
+    "Shape of the inverse-gamma prior on a random ξ.",
+    (1.01, 1000),
+    grid=(2.5, 3, 5, 10, 30),
+    only_with=("noise", "random"),
+)
+NOISE_VAR = Number(
+    "noise_var",
+    "Fixed ξ",
+    None,
+    "A noise variance, in place of the SNR.",
+    (1e-12, 1e6),
+    log=True,
+    grid=(1e-6, 1e-5, 1e-4, 1e-3, 1e-2),
+)

@@ -3,8 +3,12 @@ from pathlib import Path
 
 import numpy as np
 
+from sparsedash.bounds import BOUNDS
+from sparsedash.experiment.bound_values import BoundValues
 from sparsedash.experiment.settings import resolve
-from sparsedash.model.matrices import matrix_at
+from sparsedash.experiment.trials import Trials
+from sparsedash.model.scenario import Scenario
+from sparsedash.solvers import SOLVERS
 from sparsedash.study.catalogue.index import EXHIBITS
 
 ROOT = Path(__file__).parents[1]
@@ -20,8 +24,20 @@ def db(value):
     return 10 * np.log10(value)
 
 
+def scenario_at(**settings):
+    return Scenario.at(resolve(settings))
+
+
 def drawn_matrix(**settings):
-    return matrix_at(resolve(settings)).A
+    return scenario_at(**settings).matrix.A
+
+
+def trials_of(key, **settings):
+    return Trials.at(SOLVERS[key], resolve(settings))
+
+
+def bound_of(key, **settings):
+    return BoundValues.at(BOUNDS[key], resolve(settings)).run(range(1))["value"][0]
 
 
 def planted(M=20, N=40, seed=0, noise=0.01, field=float):

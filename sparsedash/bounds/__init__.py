@@ -1,9 +1,10 @@
 """The bounds. To add one, write its file and list it here."""
 
 from sparsedash.bounds import bcrb, compressible, known_support, misspecified, state_evolution
-from sparsedash.method import by_key
+from sparsedash.bounds.base import Bound
+from sparsedash.registry import by_key
 
-BOUNDS = by_key(
+BOUNDS: dict[str, Bound] = by_key(
     (
         bcrb.BCRB,
         misspecified.MBCRB,

@@ -1,14 +1,14 @@
 """The Bayesian Cramér-Rao bound as the thesis prints it."""
 
-from sparsedash.bounds.base import Bound
-from sparsedash.linalg.matrix import Matrix
+from sparsedash.bounds.base import GAUSSIAN, Bound, unless
 from sparsedash.method import Style
+from sparsedash.model.scenario import Scenario
 
 
-def value(matrix: Matrix, noise_var: float, L: int | None) -> float:
+def value(scenario: Scenario) -> float:
     """σ² / tr B (3.15)."""
-    trace = matrix.total_power
-    return noise_var / trace if trace else float("inf")
+    trace = scenario.matrix.total_power
+    return scenario.noise.variance / trace if trace else float("inf")
 
 
 BCRB = Bound(
@@ -19,6 +19,6 @@ BCRB = Bound(
     style=Style("blue", dash="longdash"),
     compute=value,
     needs_L=False,
-    seconds=lambda p: 1e-4 + 1e-8 * p["N"] * p["M"],
+    declines=unless(GAUSSIAN),
     caveat="it leaves out the prior, which carries most of the information when the noise is this strong",
 )

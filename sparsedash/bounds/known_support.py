@@ -4,12 +4,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sparsedash.bounds.base import Bound
-from sparsedash.bounds.sampling import draw_supports, entries_needed
+from sparsedash.bounds.base import GAUSSIAN, Bound, sparse_case, unless
+from sparsedash.bounds.sampling import draw_supports
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import DEPENDENT, Matrix
-from sparsedash.method import Style
-from sparsedash.params import Values
+from sparsedash.method import Style, factorisation
+from sparsedash.model.scenario import Scenario
 
 _latest: WeakKeyDictionary[Matrix, Array] = WeakKeyDictionary()
 
@@ -25,8 +25,9 @@ def _eigenvalues(matrix: Matrix, L: int) -> Array:
     return values
 
 
-def genie(matrix: Matrix, noise_var: float, L: int) -> float:
+def genie(scenario: Scenario) -> float:
     """E_S[σ² tr (B_SS + σ²I)⁻¹], the MMSE with S known."""
+    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     return float((noise_var / (_eigenvalues(matrix, L).clip(0) + noise_var)).sum(axis=1).mean())
 
 
@@ -35,18 +36,14 @@ def _has_parallel_columns(matrix: Matrix) -> bool:
     return bool(np.triu(abs2(matrix.gram) >= (1 - DEPENDENT) * np.outer(power, power), 1).any())
 
 
-def crb(matrix: Matrix, noise_var: float, L: int) -> float:
+def crb(scenario: Scenario) -> float:
     """E_S[σ² tr B_SS⁻¹], which one support with dependent columns makes infinite."""
+    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     values = _eigenvalues(matrix, L)
     # A sample of supports can miss the few that hold both copies of a column.
     if (values[:, 0] <= DEPENDENT * values[:, -1]).any() or (L > 1 and _has_parallel_columns(matrix)):
         return float("inf")
     return float((noise_var / values).sum(axis=1).mean())
-
-
-def _seconds(point: Values) -> float:
-    L = point["L"]
-    return float(5e-4 + entries_needed(point["M"], L) * (1e-7 * L + 4e-10 * L * L))
 
 
 GENIE = Bound(
@@ -56,7 +53,8 @@ GENIE = Bound(
     source="known-support MMSE",
     style=Style("ink"),
     compute=genie,
-    seconds=_seconds,
+    declines=unless(GAUSSIAN),
+    work=lambda scenario: 10 * factorisation(scenario),
 )
 CRB = Bound(
     key="crb",
@@ -65,6 +63,6 @@ CRB = Bound(
     source="thesis Table 2.1",
     style=Style("grey", dash="dashdot"),
     compute=crb,
-    seconds=_seconds,
+    work=lambda scenario: 10 * factorisation(scenario),
     caveat="it holds for unbiased estimators only, and shrinking towards zero pays when the noise is strong",
 )

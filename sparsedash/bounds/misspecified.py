@@ -13,13 +13,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.bounds.base import Bound
+from sparsedash.bounds.base import COMPLEX, GAUSSIAN, ONE_SNAPSHOT, Bound, sparse_case, unless
 from sparsedash.bounds.sampling import draw_signals, entries_needed
 from sparsedash.linalg.arrays import Array, block_places
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import Purpose, stream
-from sparsedash.method import Style, complex_only
-from sparsedash.params import B, Values
+from sparsedash.method import Style, factorisation
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import B
 
 _PROBES = 32
 _ELIMINATED_UP_TO = 8
@@ -72,8 +73,9 @@ def _mixing(count: int) -> Array:
     return mix
 
 
-def mbcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
+def mbcrb(scenario: Scenario, b: float) -> float:
     """σ²‖A·E[H(x)]‖². Squaring one sample mean would be biased upward, so two independent ones multiply."""
+    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     parts, N = _Resolvent(matrix, noise_var, b, L), matrix.N
     probes = parts.root.adjoint(_mixing(parts.root.M) * parts.damping)
     halves = []
@@ -99,11 +101,12 @@ def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
     return products
 
 
-def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
+def mcrb(scenario: Scenario, b: float) -> float:
     """E[σ²‖A·H(x)‖²]. With G = (B + cI)⁻¹B(B + cI)⁻¹ and J = c·K⁻¹, the square expands into L×L blocks:
 
     tr G + 2·tr(J·(GP)_SS) + tr(J·(P²)_SS·J·G_SS),   where P² = I − R − c·G.
     """
+    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     parts = _Resolvent(matrix, noise_var, b, L)
     # G, GP and I − P² share the eigenvectors of R, so each is the Gram matrix of `root` with its rows reweighted.
     kept = parts.c * parts.damping**2
@@ -118,11 +121,6 @@ def mcrb(matrix: Matrix, noise_var: float, L: int, b: float) -> float:
     return noise_var * float(G.total_power + total / (parts.draws // 2))
 
 
-def _seconds(point: Values) -> float:
-    N, M, L = point["N"], point["M"], point["L"]
-    return float(1e-3 + 1e-7 * N * M + 2e-10 * N * N * M + entries_needed(M, L) * (3e-7 * L + 1e-9 * L * L))
-
-
 MBCRB = Bound(
     key="mbcrb",
     label="MBCRB",
@@ -131,8 +129,8 @@ MBCRB = Bound(
     style=Style("vermilion", dash="dash"),
     compute=mbcrb,
     reads=(B,),
-    seconds=_seconds,
-    declines=complex_only,
+    work=lambda scenario: 10 * factorisation(scenario),
+    declines=unless(COMPLEX, GAUSSIAN, ONE_SNAPSHOT),
     caveat="it bounds the spread of the Gamma-Normal MAP estimate about its own mean, not every error",
 )
 MCRB = Bound(
@@ -143,7 +141,7 @@ MCRB = Bound(
     style=Style("brown", dash="longdashdot"),
     compute=mcrb,
     reads=(B,),
-    seconds=lambda p: 1.5 * _seconds(p),
-    declines=complex_only,
+    work=lambda scenario: 10 * factorisation(scenario),
+    declines=unless(COMPLEX, GAUSSIAN, ONE_SNAPSHOT),
     caveat="it bounds the spread of the Gamma-Normal MAP estimate at each x, and other estimators can shrink more",
 )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import scipy
 
-from sparsedash.model.heavy_tails import gcp_density
+from sparsedash.model.priors.heavy_tails import gcp_density
 
 
 def inverse_gamma_moment(order: float, shape: float, scale: float) -> float:

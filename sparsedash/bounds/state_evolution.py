@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from sparsedash.bounds.base import Bound
+from sparsedash.bounds.base import GAUSSIAN, ONE_SNAPSHOT, Bound, Condition, sparse_case, unless
 from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.matrix import Matrix
 from sparsedash.method import Style
-from sparsedash.model.priors import bernoulli_gaussian
-from sparsedash.params import Values
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
+from sparsedash.model.scenario import Scenario
 
 _SPACING = 0.1
 _MODULI = np.arange(_SPACING / 2, 11, _SPACING)
@@ -61,18 +60,17 @@ def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) 
     return low
 
 
-def value(matrix: Matrix, noise_var: float, L: int) -> float:
+def value(scenario: Scenario) -> float:
+    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     # The recursion assumes columns of norm 1; a common gain is the same as less noise.
     gain = matrix.mean_column_energy
     return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex) if gain else float(L)
 
 
-def _needs_independent_entries(point: Values) -> str | None:
-    if point.get("matrix", "gaussian") in ("gaussian", "sign"):
-        return None
-    return "it holds only for matrices with independent entries (Gaussian or ±1)"
-
-
+INDEPENDENT_ENTRIES: Condition = (
+    lambda scenario: scenario.source.has_independent_entries,
+    "it holds only for matrices with independent entries (Gaussian or ±1)",
+)
 STATE_EVOLUTION = Bound(
     key="state-evolution",
     label="State evolution",
@@ -80,7 +78,6 @@ STATE_EVOLUTION = Bound(
     source="scalar recursion on the denoiser 4.42–4.44",
     style=Style("sky", dash="dot"),
     compute=value,
-    seconds=lambda p: 5e-4 + 2e-9 * p["N"] * p["M"],
-    declines=_needs_independent_entries,
+    declines=unless(INDEPENDENT_ENTRIES, GAUSSIAN, ONE_SNAPSHOT),
     caveat="it predicts GAMP's error as N grows without limit, and is not a bound at any size",
 )

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from itertools import groupby
 
-from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.text import SYMBOLS, db, in_sentence, listed, plural, position, with_minus
 from sparsedash.experiment.results import COLLAPSED_SHARE, Results, Row, has_collapsed
@@ -30,7 +29,7 @@ def _versus(row: Row, rival: Row, name: str) -> str:
 
 
 def _clause(results: Results, solver: Solver, row: Row, comparisons: list[str], beside_penalties: bool) -> str:
-    name, bound = solver.label_at(results.sweep.settings), results.own_bound(solver, results.cursor)
+    name, bound = solver.label_at(results.sweep.settings), results.sweep.own_bound(solver, results.cursor)
     subject = name + "," * ("," in name)
     if has_collapsed(row):
         return (
@@ -54,10 +53,10 @@ def finding(results: Results, beside_penalties: bool = True) -> str | None:
     noise = "snr" if sweep.settings["noise_var"] is None else "noise_var"
     axes = dict.fromkeys([noise if sweep.axis == "snr" else sweep.axis, noise])
     where = " and ".join(position(sweep.settings, axis) for axis in axes)
-    rows = {s: row for s in sweep.solvers if (row := results.series[s.key].get(cursor, {})).get("trials")}
+    rows = {s: row for s in sweep.solvers if (row := results.series[s.name].get(cursor, {})).get("trials")}
     if rows:
         first, *others = rows
-        genie = results.bound_db(sweep.model.baseline, cursor) if sweep.model.baseline else None
+        genie = results.bound_db("genie", cursor)
         above_genie = [] if genie is None else [_gap(rows[first]["mse_db"] - genie, "genie")]
         clauses = [_clause(results, first, rows[first], above_genie, beside_penalties)]
         for second in sorted(others, key=lambda solver: solver.bound == first.bound)[:1]:
@@ -67,7 +66,7 @@ def finding(results: Results, beside_penalties: bool = True) -> str | None:
     levels = [
         f"the {in_sentence(method.label)} is at {db(value)} dB"
         for method in sweep.methods
-        if method.key in BOUNDS and (value := results.bound_db(method.key, cursor)) is not None
+        if isinstance(method, Bound) and (value := results.bound_db(method.key, cursor)) is not None
     ]
     return f"At {where}, {', '.join(levels[:3])}." if levels else None
 
@@ -110,7 +109,7 @@ def _under(results: Results, bound: Bound) -> list[str]:
     places = {
         solver.label: frozenset(
             number
-            for number, row in results.series[solver.key].items()
+            for number, row in results.series[solver.name].items()
             if row.get("ci_high_db") is not None
             and (level := results.bound_db(bound.key, number)) is not None
             and row["ci_high_db"] < level
@@ -133,7 +132,7 @@ def _under(results: Results, bound: Bound) -> list[str]:
 
 def _collapses(results: Results) -> list[str]:
     places = {
-        solver.label: [number for number, row in results.series[solver.key].items() if has_collapsed(row)]
+        solver.label: [number for number, row in results.series[solver.name].items() if has_collapsed(row)]
         for solver in results.sweep.solvers
     }
     clauses = [f"for {name} {_extent(results.sweep, numbers)}" for name, numbers in places.items() if numbers]
@@ -151,7 +150,7 @@ def remarks(results: Results) -> list[str]:
     if sweep.axis == "snr" and sweep.settings["noise_var"] is not None:
         notes.append("ξ is fixed, so the SNR setting has no effect. Clear “Fixed ξ” to use it.")
     for method in sweep.methods:
-        missing = [row["note"] for row in results.series[method.key].values() if "note" in row]
+        missing = [row["note"] for row in results.series[method.name].values() if "note" in row]
         if missing:
             share = "" if len(missing) == len(sweep.points) else f" at {plural(len(missing), 'point')}"
             notes.append(f"{method.label} is not shown{share}: {missing[0]}.")

@@ -5,7 +5,7 @@ import math
 from sparsedash.charts.parts import Part, labels, stroke
 from sparsedash.charts.text import duration
 from sparsedash.charts.theme import Chart, Look, spread
-from sparsedash.experiment.metrics import gain
+from sparsedash.experiment.metrics.cost import gain
 from sparsedash.experiment.results import Results
 
 _GAIN_TITLE = "Gain (ratio of log operation counts)"
@@ -16,12 +16,12 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     cursor = results.cursor
     marks: list[Part] = []
     for solver in results.sweep.solvers:
-        row = results.series[solver.key].get(cursor, {})
+        row = results.series[solver.name].get(cursor, {})
         if row.get("gain") is None or row["loss_db"] is None:
             continue
-        name = f"{solver.label} · {duration(results.seconds(solver.key, cursor) or 0)}"
+        name = f"{solver.label} · {duration(results.seconds(solver.name, cursor) or 0)}"
         marks.append(
-            {"x": [round(row["gain"], 3)], "y": [round(row["loss_db"], 3)], "name": name, "meta": solver.key}
+            {"x": [round(row["gain"], 3)], "y": [round(row["loss_db"], 3)], "name": name, "meta": solver.name}
             | {
                 "mode": "markers",
                 "marker": {
@@ -66,18 +66,18 @@ def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
     every = []
     for solver in results.sweep.solvers:
         rows = {
-            n: row for n, row in results.series[solver.key].items() if None not in map(row.get, ("gain", "loss_db"))
+            n: row for n, row in results.series[solver.name].items() if None not in map(row.get, ("gain", "loss_db"))
         }
         if not rows:
             continue
         gains, losses = ([round(row[name], 3) for row in rows.values()] for name in ("gain", "loss_db"))
-        notes = [f"N = {row['N']}<br>{duration(results.seconds(solver.key, n) or 0)}" for n, row in rows.items()]
+        notes = [f"N = {row['N']}<br>{duration(results.seconds(solver.name, n) or 0)}" for n, row in rows.items()]
         hover = {
             "customdata": notes,
             "hovertemplate": "%{customdata}<br>gain %{x:.2f}, loss %{y:.1f} dB<extra></extra>",
         }
         indented = ["   " + note.replace("<br>", "<br>   ") for note in notes]
-        name = {"name": solver.label_at(results.sweep.settings), "meta": solver.key}
+        name = {"name": solver.label_at(results.sweep.settings), "meta": solver.name}
         traces += [stroke(solver.style, look, markers=True) | {"x": gains, "y": losses} | name | hover]
         traces += [labels(gains, losses, indented, look.hue(solver), "bottom right")]
         every += losses

@@ -10,14 +10,15 @@ from sparsedash.charts.naming import EndLabels, fit_legend
 from sparsedash.charts.parts import Part, area, cursor_line, stroke
 from sparsedash.charts.text import SYMBOLS, db, plural
 from sparsedash.charts.theme import Chart, Look
-from sparsedash.experiment.metrics import decibels
+from sparsedash.experiment.models import decibels
 from sparsedash.experiment.results import Results, Row
-from sparsedash.experiment.settings import SWEEPABLE
+from sparsedash.experiment.settings import numeric_settings
 from sparsedash.method import Method
+from sparsedash.model.priors import prior_kind
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
 
-AXIS_TITLES = {p.name: f"{p.label} ({p.unit})" if p.unit else p.label for p in SWEEPABLE}
+AXIS_TITLES = {p.name: f"{p.label} ({p.unit})" if p.unit else p.label for p in numeric_settings().values()}
 SCALE_TITLES = {"total": "Total MSE (dB)", "entry": "MSE per entry (dB)", "normalised": "Normalised MSE (dB)"}
 _LOGARITHMIC = ("b", "N", "T")
 _PINNED_OPACITY = 0.35
@@ -33,7 +34,7 @@ class Overlay:
 
 
 def drawable(results: Results, method: Method) -> dict[int, Row]:
-    rows = results.series[method.key]
+    rows = results.series[method.name]
     return rows if results.sweep.outline <= rows.keys() else {}
 
 
@@ -76,7 +77,7 @@ def _series(
     if all(row["mse_db"] is None for row in rows):
         return None
     style = replace(method.style, hue=overlay.hue) if overlay and overlay.hue else method.style
-    key, tag = (f"{method.key} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.key, "")
+    key, tag = (f"{method.name} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.name, "")
     curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver)
     if is_solver:
         curve["marker"]["symbol"] = [style.marker + ("-open" if row.get("failed") else "") for row in rows]
@@ -127,7 +128,7 @@ def _overlaid(results: Results, overlays: Sequence[Overlay], look: Look) -> tupl
         for method in overlay.results.sweep.methods:
             if not (series := _series(overlay.results, method, look, overlay)):
                 continue
-            curve, own = series[0], _series(results, method, look) if method.key in results.series else None
+            curve, own = series[0], _series(results, method, look) if method.name in results.series else None
             if overlay.hue:
                 drawn.append(series)
             elif not own or any(curve[side] != own[0][side] for side in "xy"):
@@ -170,7 +171,9 @@ def mse_chart(
     name = " ".join(sweep.settings[part] for part in ("model", "target", "sweep", "scale"))
     y_range = look.steady_range(name, [level + pad for level in levels for pad in (-1, 1)], 5)
     horizontal, edge = x_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost["x"]], look)
-    shade, captions = _unreachable(curves, sweep.model.floor(sweep.settings), y_range[0], look)
+    shade, captions = _unreachable(
+        curves, (sweep.floor.key, prior_kind(sweep.settings).oracle_is) if sweep.floor else None, y_range[0], look
+    )
 
     vertical = look.axis(_y_title(sweep.settings), range=y_range)
 

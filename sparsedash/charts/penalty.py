@@ -12,12 +12,12 @@ _SMALLEST_TYPE = 8
 
 
 def _name(results: Results, solver: Solver) -> str:
-    return f"{solver.label} to {in_sentence(results.own_bound(solver, results.cursor).label)}"
+    return f"{solver.label} to {in_sentence(results.sweep.own_bound(solver, results.cursor).label)}"
 
 
 def _bars(results: Results, solver: Solver, places: dict[int, float], along: str, look: Look) -> tuple[Part, Part]:
     """A solver's bars for these point numbers, lying `along` x or y, and the hatched bars that overlay them."""
-    rows = {n: row for n in places if (row := results.series[solver.key].get(n, {})).get("penalty_db") is not None}
+    rows = {n: row for n in places if (row := results.series[solver.name].get(n, {})).get("penalty_db") is not None}
     reach = {
         side: [abs((row[end] or row["mse_db"]) - row["mse_db"]) for row in rows.values()]
         for side, end in (("array", "ci_high_db"), ("arrayminus", "ci_low_db"))
@@ -28,7 +28,7 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
     placed = common | {"y" if along == "x" else "x": [places[n] for n in rows]}
     whole = placed | {
         along: [round(row["penalty_db"], 3) for row in rows.values()],
-        **{"name": _name(results, solver), "meta": solver.key, "marker": {"color": look.hue(solver)}},
+        **{"name": _name(results, solver), "meta": solver.name, "marker": {"color": look.hue(solver)}},
         f"error_{along}": reach | {"color": look.colour("ink"), "thickness": 1, "width": 3},
         "hovertemplate": f"{_name(results, solver)}  <b>%{{{along}:.1f}} dB</b><extra></extra>",
     }
@@ -52,7 +52,7 @@ def penalty_chart(results: Results, look: Look) -> Chart:
     traces: list[Part] = []
     for place, solver in enumerate(solvers):
         whole, hatched = _bars(results, solver, {results.cursor: place}, "x", look)
-        row = results.series[solver.key].get(results.cursor, {})
+        row = results.series[solver.name].get(results.cursor, {})
         if whole["x"] and not has_collapsed(row):
             key = {"showlegend": not traces}
             traces += [whole | {"width": 0.56, "showlegend": False}, hatched | {"width": 0.58} | key]

@@ -12,8 +12,8 @@ from sparsedash.params import split
 def prepare(parser: Parser) -> Run:
     from sparsedash.api import sweep
     from sparsedash.compute.batch import WORKERS
+    from sparsedash.experiment.plan import plan
     from sparsedash.experiment.settings import parameters
-    from sparsedash.experiment.sweep import Sweep
     from sparsedash.io.tables import FORMATS, as_text
 
     parser.epilog = (
@@ -30,7 +30,7 @@ def prepare(parser: Parser) -> Run:
         settings = {parameter.name: getattr(arguments, parameter.name) for parameter in known}
         with output_diverted():
             if arguments.own:
-                named = settings["methods"] or Sweep.parse(settings | {"workers": None}).settings["methods"]
+                named = settings["methods"] or plan(settings | {"workers": None})[0].settings["methods"]
                 settings["methods"] = [*split(named), *map(load_function, arguments.own)]
             result = sweep(**settings, cache=not arguments.no_cache, progress=True)
         sys.stdout.write(as_text(result.rows, result.settings, arguments.format))

@@ -1,1 +1,1 @@
-"""Runs cells: the cache, the process pool and the scheduler that shares it out."""
+"""Runs tasks: the cache, the process pool and the scheduler that shares it out."""

@@ -9,26 +9,26 @@ from tqdm import tqdm
 from sparsedash.compute.cluster import cluster_pool
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool, PoolWithCaller
-from sparsedash.compute.scheduler import TASK_SECONDS, Scheduler
+from sparsedash.compute.scheduler import BUNDLE_SECONDS, Scheduler
 from sparsedash.compute.store import Store, open_store
-from sparsedash.experiment.cell import Demand, Samples
+from sparsedash.experiment.task import Demand, Samples
 from sparsedash.params import Number
 
 WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)
 _WORTH_A_POOL = 1.0
 """Starting another process takes most of a second."""
-_LONG_TASK_SECONDS = 0.15
-"""Nobody is waiting for a turn, so tasks can be long enough to hide the cost of handing them out."""
+_LONG_BUNDLE_SECONDS = 0.15
+"""Nobody is waiting for a turn, so bundles can be long enough to hide the cost of handing them out."""
 
 
 def run_demand(
     demand: Demand, workers: int | None = None, cache: bool = True, progress: bool = False
 ) -> dict[str, Samples]:
     # A user's function takes an unknown time, and may keep state that must not be copied while it is changing.
-    foreign = any(cell.method.supplied_by_user for cell in demand)
+    foreign = any(task.supplied_by_user for task in demand)
     store = open_store() if cache else Store()
     caller = PoolWithCaller(1)
-    scheduler = Scheduler(store, caller, TASK_SECONDS if foreign else _LONG_TASK_SECONDS, shared=False)
+    scheduler = Scheduler(store, caller, BUNDLE_SECONDS if foreign else _LONG_BUNDLE_SECONDS, shared=False)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples

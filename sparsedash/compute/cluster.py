@@ -8,16 +8,16 @@ from typing import Any
 
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool
-from sparsedash.compute.worker import Task, run_remotely
+from sparsedash.compute.worker import Bundle, run_remotely
 
-_TASKS_PER_THREAD = 2
-"""One waits behind each running task, to cover the round trip."""
+_BUNDLES_PER_THREAD = 2
+"""One waits behind each running bundle, to cover the round trip."""
 _COUNT_EVERY, _PATIENCE_SECONDS = 1.0, 5
 log = logging.getLogger(__name__)
 
 
 class ClusterPool(Pool):
-    """Follows the cluster's size. While it has no workers, or is out of reach, tasks run on this machine."""
+    """Follows the cluster's size. While it has no workers, or is out of reach, bundles run on this machine."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -38,18 +38,18 @@ class ClusterPool(Pool):
         self._resize()
         threading.Thread(target=self._follow, name="cluster", daemon=True).start()
 
-    def submit(self, task: Task) -> Future:
+    def submit(self, bundle: Bundle) -> Future:
         # Uploads and users' own functions exist only on this machine.
-        if any(cell.private for cell, _ in task):
-            return self._local.submit(task)
+        if any(task.private for task, _ in bundle):
+            return self._local.submit(bundle)
         with self._lock:
             if self._client.status != "running":
-                return self._local.submit(task)
+                return self._local.submit(bundle)
             if self._is_empty:
                 self._ask_for_a_worker()
-                return self._local.submit(task)
-            keys = [cell.key for cell, _ in task]
-            future: Future = self._client.get_executor(pure=False).submit(run_remotely, task, keys)
+                return self._local.submit(bundle)
+            keys = [task.key for task, _ in bundle]
+            future: Future = self._client.get_executor(pure=False).submit(run_remotely, bundle, keys)
             self._sent = [*(sent for sent in self._sent if not sent.done()), future]
             return future
 
@@ -59,7 +59,7 @@ class ClusterPool(Pool):
         self._client.close()
 
     def _ask_for_a_worker(self) -> None:
-        """An adaptive cluster grows from nothing only while it has a task, so it gets one that does nothing."""
+        """An adaptive cluster grows from nothing only while it has a bundle, so it gets one that does nothing."""
         from distributed import fire_and_forget
 
         fire_and_forget(self._client.submit(int))
@@ -84,7 +84,7 @@ class ClusterPool(Pool):
                 log.warning("No Dask worker is in reach, so trials run on this machine until one is.")
                 for future in self._sent:
                     future.cancel()
-            self._is_empty, self.slots = not threads, _TASKS_PER_THREAD * threads or self._local.slots
+            self._is_empty, self.slots = not threads, _BUNDLES_PER_THREAD * threads or self._local.slots
 
 
 def cluster_pool() -> Pool | None:

@@ -10,18 +10,18 @@ from sparsedash.compute.turns import Turn, Turns
 
 _MOST_CRASHES = 3
 _OVERDUE_SECONDS, _STUCK_SECONDS = 1.0, 120.0
-"""By the clock, as a task's estimate may be far out."""
+"""By the clock, as a bundle's estimate may be far out."""
 log = logging.getLogger(__name__)
 
 
 class Lane:
-    """Only the scheduler's thread starts and collects tasks. Its lock guards `turns` and the entries."""
+    """Only the scheduler's thread starts and collects bundles. Its lock guards `turns` and the entries."""
 
-    def __init__(self, pool: Pool, task_seconds: float, time_limit: float = math.inf) -> None:
-        """A process that ends after `time_limit` seconds on one task was stopped by its watchdog."""
+    def __init__(self, pool: Pool, bundle_seconds: float, time_limit: float = math.inf) -> None:
+        """A process that ends after `time_limit` seconds on one bundle was stopped by its watchdog."""
         self.pool, self.turns = pool, Turns()
         self.running: dict[Future, Turn] = {}
-        self._task_seconds, self._time_limit = task_seconds, time_limit
+        self._bundle_seconds, self._time_limit = bundle_seconds, time_limit
         self._lost_in_a_row = 0
 
     def works(self) -> bool:
@@ -32,15 +32,16 @@ class Lane:
         if full := len(self.running) >= self.pool.slots:
             # The spare process is for those who would otherwise wait behind someone's long blocks.
             held_up = any(
-                turn.estimate > 2 * self._task_seconds or turn.age > _OVERDUE_SECONDS for turn in self.running.values()
+                turn.estimate > 2 * self._bundle_seconds or turn.age > _OVERDUE_SECONDS
+                for turn in self.running.values()
             )
             if not held_up or len(self.running) >= self.pool.slots + self.pool.spare:
                 return None
-        return self.turns.next(self._task_seconds, only_urgent=full)
+        return self.turns.next(self._bundle_seconds, only_urgent=full)
 
     def start(self, turn: Turn) -> Future:
         try:
-            future = self.pool.submit([(entry.cell, block) for entry, block in turn.blocks])
+            future = self.pool.submit([(entry.task, block) for entry, block in turn.blocks])
         except Exception as error:
             future = Future()
             future.set_exception(error)
@@ -50,21 +51,22 @@ class Lane:
     def collect(self, future: Future) -> set[Entry]:
         """Returns the entries that grew."""
         turn = self.running.pop(future)
-        if future.cancelled():  # The pool gave it back, through no fault of its cells.
+        if future.cancelled():  # The pool gave it back, through no fault of its tasks.
             self._release(turn)
             return set()
         if fault := future.exception():
             self._lose(turn, fault)
             return set()
-        outcomes, seconds = future.result()
+        outcomes = future.result()
         self._lost_in_a_row = 0
-        turn.settle(seconds)
+        turn.settle(sum(seconds for _, seconds in outcomes))
         grown = set()
-        for (entry, block), outcome in zip(turn.blocks, outcomes, strict=True):
+        for (entry, block), (outcome, seconds) in zip(turn.blocks, outcomes, strict=True):
             if isinstance(outcome, str):
                 _fail(entry, outcome)
             else:
                 entry.add(block, outcome)
+                entry.timed(block, seconds)
                 grown.add(entry)
         return grown
 
@@ -78,29 +80,28 @@ class Lane:
         if isinstance(fault, BrokenExecutor) and turn.age >= self._time_limit:
             _give_up(turn, self._time_limit)
             return
-        log.warning("A compute task was lost: %r", fault)
+        log.warning("A compute bundle was lost: %r", fault)
         self._lost_in_a_row += 1
         for entry, _ in turn.blocks:
             entry.crashes += 1
             if entry.crashes >= _MOST_CRASHES or not isinstance(fault, BrokenExecutor):
-                entry.error = f"{entry.cell.method.label} could not be run ({type(fault).__name__})"
+                entry.error = f"{entry.task.label} could not be run ({type(fault).__name__})"
 
 
 def _give_up(turn: Turn, seconds: float) -> None:
     """On the whole curve, or each of its other points might hang in turn."""
-    method = turn.blocks[0][0].cell.method
-    error = f"{method.label} gave no answer for {seconds:g} s, and was stopped"
+    hung = turn.blocks[0][0].task
+    error = f"{hung.label} gave no answer for {seconds:g} s, and was stopped"
     log.error("%s. SPARSEDASH_SOLVER_SECONDS sets this limit.", error)
     for entry, trials in turn.wants.items():
-        if entry.cell.method is method and entry.done < trials:
+        if entry.task.kind == hung.kind and entry.done < trials:
             entry.error = error
 
 
 def _fail(entry: Entry, traceback: str) -> None:
-    method = entry.cell.method
-    log.error("%s failed at %s\n%s", method.key, entry.cell.point, traceback)
+    log.error("%s failed\n%s", entry.task.key, traceback)
     entry.release()
-    entry.error = f"{method.label} stopped with an error"
+    entry.error = f"{entry.task.label} stopped with an error"
     # Only the owner's own functions are explained: other faults are for the log, not for visitors.
-    if method.supplied_by_user:
+    if entry.task.supplied_by_user:
         entry.error += f" ({traceback.splitlines()[-1]})"

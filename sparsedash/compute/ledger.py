@@ -1,4 +1,4 @@
-"""What is known and what is under way for each cell. The scheduler's lock guards all of it."""
+"""What is known and what is under way for each task. The scheduler's lock guards all of it."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,30 +6,44 @@ from itertools import groupby
 
 import numpy as np
 
-from sparsedash.experiment.cell import Cell, Samples, count
+from sparsedash.compute.costs import COSTS
+from sparsedash.experiment.task import Samples, Task, count
 
 
 @dataclass(eq=False)
 class Entry:
-    """One cell's trials. Blocks may finish in any order, but only an unbroken run from trial 0 is shown."""
+    """One task's trials. Blocks may finish in any order, but only an unbroken run from trial 0 is shown."""
 
-    cell: Cell
+    task: Task
     samples: Samples
     done: int = field(init=False)
     claimed: int = field(init=False)
     """Trials before this one are finished or running."""
-    first_seconds: float = field(init=False)
-    """The cost of its first block."""
+    rate: float | None = None
+    """Seconds for a unit, once a block of its own has been timed."""
     early: dict[int, Samples] = field(default_factory=dict)
     crashes: int = 0
     error: str | None = None
 
     def __post_init__(self) -> None:
         self.done = self.claimed = count(self.samples)
-        self.first_seconds = self.cell.block_seconds(self.cell.block_from(0))
+
+    def seconds(self, units: int) -> float:
+        """The CPU time to expect for so many."""
+        return units and (COSTS.seconds(self.task, units) if self.rate is None else self.rate * units)
+
+    @property
+    def first_seconds(self) -> float:
+        return self.seconds(len(self.task.block_from(0)))
+
+    def timed(self, block: range, seconds: float) -> None:
+        COSTS.record(self.task, len(block), seconds)
+        # Python's overhead swamps a short first block, and the kind's rate allows for that.
+        if block.start or len(block) == 1:
+            self.rate = max(seconds, 1e-6) / len(block)
 
     def claim(self) -> range:
-        block = self.cell.block_from(self.claimed)
+        block = self.task.block_from(self.claimed)
         self.claimed = block.stop
         return block
 
@@ -53,16 +67,16 @@ class Entry:
 
 
 Wants = dict[Entry, int]
-"""A demand, with each cell's entry in its place."""
+"""A demand, with each task's entry in its place."""
 
 
 def first_curves(wants: Wants) -> list[list[Entry]]:
-    """The cells that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
+    """The tasks that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
     runs: dict[str, list[Entry]] = {}
-    for key, run in groupby((entry for entry in wants if not entry.cell.is_single), lambda e: e.cell.method.key):
+    for key, run in groupby((entry for entry in wants if entry.task.is_trials), lambda e: e.task.kind):
         runs.setdefault(key, list(run))
     first, *others = runs.values() or [[]]
-    return [[entry for entry in wants if entry.cell.is_single] + first, *others]
+    return [[entry for entry in wants if entry.task.comes_first] + first, *others]
 
 
 @dataclass(frozen=True)
@@ -75,18 +89,18 @@ class Snapshot:
     seconds_left: float
     """Both are estimates of CPU time."""
     trials_done: int
-    """The fewest trials that any solver's cell has."""
+    """The fewest trials that any solver's task has."""
     has_bounds: bool
     errors: list[str]
 
     @cached_property
     def samples(self) -> dict[str, Samples]:
-        """By cell key, cut to the trials asked for. Cells with nothing yet are absent."""
+        """By task key, cut to the trials asked for. Cells with nothing yet are absent."""
         return {key: {name: column[:done] for name, column in all.items()} for key, (all, done) in self.cuts.items()}
 
     @cached_property
     def has_curves(self) -> bool:
-        return all(entry.cell.key in self.cuts for curve in first_curves(self.wants) for entry in curve)
+        return all(entry.task.key in self.cuts for curve in first_curves(self.wants) for entry in curve)
 
     @property
     def complete(self) -> bool:
@@ -101,10 +115,10 @@ class Snapshot:
         have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
         return cls(
             wants=wants,
-            cuts={entry.cell.key: (entry.samples, done) for entry, done in have.items() if done},
-            seconds_done=sum(entry.cell.seconds * done for entry, done in have.items()),
-            seconds_left=sum(entry.cell.seconds * (wants[entry] - done) for entry, done in have.items()),
-            trials_done=min((done for entry, done in have.items() if not entry.cell.is_single), default=0),
-            has_bounds=all(done for entry, done in have.items() if entry.cell.is_single),
+            cuts={entry.task.key: (entry.samples, done) for entry, done in have.items() if done},
+            seconds_done=sum(entry.seconds(done) for entry, done in have.items()),
+            seconds_left=sum(entry.seconds(wants[entry] - done) for entry, done in have.items()),
+            trials_done=min((done for entry, done in have.items() if entry.task.is_trials), default=0),
+            has_bounds=all(done == wants[entry] for entry, done in have.items() if entry.task.comes_first),
             errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
         )

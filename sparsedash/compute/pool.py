@@ -1,4 +1,4 @@
-"""Where tasks run: single-threaded processes, or this one."""
+"""Where bundles run: single-threaded processes, or this one."""
 
 import contextvars
 import os
@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import loky
 
-from sparsedash.compute.worker import Task, run_task
+from sparsedash.compute.worker import Bundle, run_bundle
 from sparsedash.compute.worker_start import prepare
 
 _ONE_THREAD = dict.fromkeys(
@@ -22,13 +22,13 @@ _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHO
 
 
 class Pool(ABC):
-    """`slots` tasks run at a time; `spare` more may start when they are short and someone is waiting."""
+    """`slots` bundles run at a time; `spare` more may start when they are short and someone is waiting."""
 
     def __init__(self, slots: int, spare: int = 0) -> None:
         self.slots, self.spare = slots, spare
 
     @abstractmethod
-    def submit(self, task: Task) -> Future: ...
+    def submit(self, bundle: Bundle) -> Future: ...
 
     @abstractmethod
     def close(self) -> None: ...
@@ -54,15 +54,15 @@ class _ExecutorPool(Pool):
         self._make_executor = make_executor
         self._executor: Executor | None = None
 
-    def submit(self, task: Task) -> Future:
+    def submit(self, bundle: Bundle) -> Future:
         """A pool that lost a process is replaced."""
         self._executor = self._executor or self._make_executor()
         try:
-            return self._executor.submit(run_task, task)
+            return self._executor.submit(run_bundle, bundle)
         except BrokenExecutor:
             self.close()
             self._executor = self._make_executor()
-            return self._executor.submit(run_task, task)
+            return self._executor.submit(run_bundle, bundle)
 
     def close(self) -> None:
         if isinstance(self._executor, loky.ProcessPoolExecutor):
@@ -73,15 +73,15 @@ class _ExecutorPool(Pool):
 
 
 class SeparateProcesses(Pool):
-    """Each starts when it is first needed, and one that dies takes only its own task with it."""
+    """Each starts when it is first needed, and one that dies takes only its own bundle with it."""
 
     def __init__(self, slots: int) -> None:
         super().__init__(slots)
         self._latest: dict[Pool, Future | None] = {Pool.of_processes(1): None for _ in range(slots)}
 
-    def submit(self, task: Task) -> Future:
+    def submit(self, bundle: Bundle) -> Future:
         idle = next(process for process, latest in self._latest.items() if latest is None or latest.done())
-        future = self._latest[idle] = idle.submit(task)
+        future = self._latest[idle] = idle.submit(bundle)
         return future
 
     def close(self) -> None:
@@ -98,13 +98,13 @@ class PoolWithCaller(Pool):
     def __init__(self, slots: int) -> None:
         super().__init__(slots)
         self._others = Pool.of_processes(slots - 1)
-        self._share: tuple[Task, Future] | None = None
+        self._share: tuple[Bundle, Future] | None = None
 
-    def submit(self, task: Task) -> Future:
+    def submit(self, bundle: Bundle) -> Future:
         if self._share:
-            return self._others.submit(task)
+            return self._others.submit(bundle)
         future: Future = Future()
-        self._share = task, future
+        self._share = bundle, future
         return future
 
     def has_work(self) -> bool:
@@ -112,10 +112,10 @@ class PoolWithCaller(Pool):
 
     def work(self) -> None:
         if self._share:
-            task, future = self._share
+            bundle, future = self._share
             with _insistent_interrupts():
                 # An empty context leaves out the caller's `numpy.errstate`, which the other processes lack too.
-                outcome = contextvars.Context().run(run_task, task)
+                outcome = contextvars.Context().run(run_bundle, bundle)
             self._share = None
             future.set_result(outcome)
 

@@ -1,4 +1,4 @@
-"""Runs visitors' wishes on a pool: one computation per cell, and no work that nobody awaits."""
+"""Runs visitors' wishes on a pool: one computation per task, and no work that nobody awaits."""
 
 import threading
 import time
@@ -11,21 +11,21 @@ from sparsedash.compute.pool import Pool, SeparateProcesses
 from sparsedash.compute.shelf import Shelf
 from sparsedash.compute.store import Store
 from sparsedash.compute.watchdog import solver_seconds
-from sparsedash.experiment.cell import Demand
+from sparsedash.experiment.task import Demand
 
 LEASE_SECONDS = 5.0
-TASK_SECONDS = 0.04
+BUNDLE_SECONDS = 0.04
 _SAVE_EVERY = 2.0
 
 
 class Scheduler:
     """Callers only state wishes and read results. One thread, started on first use, does the rest."""
 
-    def __init__(self, store: Store, pool: Pool, task_seconds: float = TASK_SECONDS, shared: bool = True) -> None:
+    def __init__(self, store: Store, pool: Pool, bundle_seconds: float = BUNDLE_SECONDS, shared: bool = True) -> None:
         """If it is `shared` among visitors, users' functions get a lane of their own, to hold up nothing else."""
         self.shelf = Shelf(store)
-        self._main = Lane(pool, task_seconds)
-        self._own = Lane(SeparateProcesses(usable_cores()), task_seconds, solver_seconds()) if shared else self._main
+        self._main = Lane(pool, bundle_seconds)
+        self._own = Lane(SeparateProcesses(usable_cores()), bundle_seconds, solver_seconds()) if shared else self._main
         self._lanes = [self._main, self._own] if shared else [self._main]
         self._grown: set[Entry] = set()
         self._changed = threading.Condition()
@@ -96,7 +96,7 @@ class Scheduler:
         return sum(len(lane.running) for lane in self._lanes)
 
     def _lane_of(self, entry: Entry) -> Lane:
-        return self._own if entry.cell.method.supplied_by_user else self._main
+        return self._own if entry.task.supplied_by_user else self._main
 
     def _serve(self) -> None:
         next_save = 0.0
@@ -105,14 +105,14 @@ class Scheduler:
         while not self._closed:
             self._wake.wait(timeout=0 if due else 1.0)
             self._wake.clear()
-            if sum(self._collect(lane) + self._start_tasks(lane) for lane in self._lanes):
+            if sum(self._collect(lane) + self._start_bundles(lane) for lane in self._lanes):
                 with self._changed:
                     self._changed.notify_all()
             if time.monotonic() >= next_save or (self._grown and not self._running):
                 due, self._grown, next_save = due | self._grown, set(), time.monotonic() + _SAVE_EVERY
                 with self._changed:
                     self.shelf.trim(in_use=due.union(*(lane.turns.wanted() for lane in self._lanes)))
-            # A class leaves hundreds of cells to write, and the pool must not stand idle meanwhile.
+            # A class leaves hundreds of tasks to write, and the pool must not stand idle meanwhile.
             while due:
                 self.shelf.save(due.pop())
                 if self._wake.is_set():
@@ -121,7 +121,7 @@ class Scheduler:
             self.shelf.save(entry)
 
     def _collect(self, lane: Lane) -> int:
-        """Returns how many tasks ended."""
+        """Returns how many bundles ended."""
         ended = [future for future in lane.running if future.done()]
         with self._changed:
             for future in ended:
@@ -129,7 +129,7 @@ class Scheduler:
             lane.turns.drop_lapsed()
         return len(ended)
 
-    def _start_tasks(self, lane: Lane) -> int:
+    def _start_bundles(self, lane: Lane) -> int:
         """Returns how many began."""
         begun = 0
         while not self._closed:

@@ -1,4 +1,4 @@
-"""The cells in memory: read from the cache on first use, written back as they grow, and dropped when room runs out."""
+"""The tasks in memory: read from the cache on first use, written back as they grow, and dropped when room runs out."""
 
 import threading
 from collections import OrderedDict
@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sparsedash.compute.ledger import Entry, Wants
 from sparsedash.compute.store import Store
-from sparsedash.experiment.cell import Demand
+from sparsedash.experiment.task import Demand
 
 _BYTES, _PRIVATE_BYTES = 32 * 2**20, 256 * 2**20
 """Private results have no copy on disk, so a busy class must not be able to push them out."""
@@ -16,27 +16,27 @@ class Shelf:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.entries: OrderedDict[str, Entry] = OrderedDict()
-        """By cell key, the least recently used first."""
+        """By task key, the least recently used first."""
         self._lock = threading.Lock()
 
     def fetch(self, demand: Demand) -> Wants:
         # The disk is read outside the lock.
         found = {
-            cell: self.entries.get(cell.key) or Entry(cell, {} if cell.private else self.store.load(cell.key))
-            for cell in demand
+            task: self.entries.get(task.key) or Entry(task, {} if task.private else self.store.load(task.key))
+            for task in demand
         }
         with self._lock:
-            wants = {self.entries.setdefault(cell.key, found[cell]): demand[cell] for cell in demand}
-            for cell in demand:
-                self.entries.move_to_end(cell.key)
+            wants = {self.entries.setdefault(task.key, found[task]): demand[task] for task in demand}
+            for task in demand:
+                self.entries.move_to_end(task.key)
         return wants
 
     def save(self, entry: Entry) -> None:
-        if not entry.cell.private:
-            self.store.save(entry.cell.key, entry.samples)
+        if not entry.task.private:
+            self.store.save(entry.task.key, entry.samples)
 
     def forget(self, mark: str) -> None:
-        """Drop every cell whose key holds `mark`."""
+        """Drop every task whose key holds `mark`."""
         with self._lock:
             for key in [key for key in self.entries if mark in key]:
                 del self.entries[key]
@@ -44,9 +44,9 @@ class Shelf:
     def trim(self, in_use: Collection[Entry]) -> None:
         with self._lock:
             for private, budget in ((False, _BYTES), (True, _PRIVATE_BYTES)):
-                entries = [entry for entry in self.entries.values() if entry.cell.private == private]
+                entries = [entry for entry in self.entries.values() if entry.task.private == private]
                 if (held := sum(entry.size for entry in entries)) <= budget:
                     continue
                 for entry in entries:
                     if held > 0.8 * budget and entry not in in_use:
-                        held -= self.entries.pop(entry.cell.key).size
+                        held -= self.entries.pop(entry.task.key).size

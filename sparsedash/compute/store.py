@@ -1,4 +1,4 @@
-"""The disk cache: one JSON entry per cell, in a private directory, bounded in bytes."""
+"""The disk cache: one JSON entry per task, in a private directory, bounded in bytes."""
 
 import errno
 import json
@@ -17,7 +17,7 @@ from flask_caching.backends import FileSystemCache, NullCache
 from platformdirs import user_cache_dir
 
 from sparsedash.compute.redis_cache import redis_backend
-from sparsedash.experiment.cell import Samples
+from sparsedash.experiment.task import Samples
 
 DEFAULT_BYTES = 256 * 2**20
 _DISK_BLOCK = 4096
@@ -90,7 +90,7 @@ class BoundedFiles(FileSystemCache):
 
 
 class Store:
-    """Samples by cell key. An entry that fails its checksum counts as missing."""
+    """Samples by task key. An entry that fails its checksum counts as missing."""
 
     def __init__(self, backend: Backend | None = None) -> None:
         self._backend = backend or NullCache()
@@ -112,7 +112,7 @@ class Store:
         self._attempt(lambda: self._backend.set(key, _checksum(key, text) + text))
 
     def _attempt(self, action: Callable[[], object]) -> object:
-        """A failing cache is left alone for a while, or every cell would wait for its timeout."""
+        """A failing cache is left alone for a while, or every task would wait for its timeout."""
         if time.monotonic() < self._rests_until:
             return None
         try:

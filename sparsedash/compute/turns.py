@@ -44,8 +44,8 @@ class Lease:
         return (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
 
     def next_entry(self) -> Entry | None:
-        """Bounds first, then the cell with the fewest trials, so that all curves sharpen together."""
-        return min(self._unclaimed(), key=lambda entry: -1 if entry.cell.is_single else entry.claimed, default=None)
+        """Bounds first, then the task with the fewest trials, so that all curves sharpen together."""
+        return min(self._unclaimed(), key=lambda entry: -1 if entry.task.comes_first else entry.claimed, default=None)
 
     def has_work(self) -> bool:
         return any(self._unclaimed())
@@ -56,8 +56,8 @@ class Lease:
 
 
 def _kind(entry: Entry) -> object:
-    """A task holds one kind: trials would hold up bounds, and a user's function must answer for its own hang."""
-    return entry.cell.method if entry.cell.method.supplied_by_user else entry.cell.is_single
+    """A bundle holds one kind: trials would hold up bounds, and a user's function must answer for its own hang."""
+    return entry.task.kind if entry.task.supplied_by_user else entry.task.comes_first
 
 
 @dataclass
@@ -80,7 +80,7 @@ class Turn:
             if self.blocks and _kind(entry) != _kind(self.blocks[0][0]):
                 break
             self.blocks.append((entry, block := entry.claim()))
-            self.estimate += entry.cell.block_seconds(block)
+            self.estimate += entry.seconds(len(block))
         self.lease.served += self.estimate * self.weight
 
     def settle(self, seconds: float) -> None:
@@ -139,6 +139,6 @@ class Turns:
             # The nearest to done goes first. Equal shares would leave a whole crowd with half a curve each.
             lease = min(urgent, key=lambda each: (lacks[each].has_first, lacks[each].seconds * sharing[each.address]))
         turn = Turn(lease, sharing[lease.address], lease.wants)
-        # Short tasks spread a lone visitor's first curves over the whole pool.
+        # Short bundles spread a lone visitor's first curves over the whole pool.
         turn.fill(0.4 * seconds if len(urgent) == 1 else seconds)
         return turn

@@ -6,26 +6,29 @@ from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from sparsedash.experiment.cell import Cell, Samples
+from sparsedash.experiment.task import Samples, Task
 
-Task = list[tuple[Cell, range]]
+Bundle = list[tuple[Task, range]]
+"""The blocks that one process is handed at a time."""
+Outcomes = list[tuple[Samples | str, float]]
+"""Each block's samples, or the traceback of its fault; and its CPU time."""
 
 
-def run_task(task: Task) -> tuple[list[Samples | str], float]:
-    """Each block's samples, or the traceback of its fault; and the CPU time of them all."""
-    started = time.process_time()
-    outcomes: list[Samples | str] = []
-    for cell, trials in task:
+def run_bundle(bundle: Bundle) -> Outcomes:
+    outcomes: Outcomes = []
+    for task, block in bundle:
+        started = time.process_time()
         try:
-            outcomes.append(cell.run(trials))
+            outcome: Samples | str = task.run(block)
         except (Exception, SystemExit):
-            outcomes.append(traceback.format_exc())
-    return outcomes, time.process_time() - started
+            outcome = traceback.format_exc()
+        outcomes.append((outcome, time.process_time() - started))
+    return outcomes
 
 
-def run_remotely(task: Task, keys: list[str]) -> tuple[list[Samples | str], float]:
+def run_remotely(bundle: Bundle, keys: list[str]) -> Outcomes:
     """On a cluster, where neither the thread count nor the code is ours to set."""
-    if [replace(cell).key for cell, _ in task] != keys:
+    if [replace(task).key for task, _ in bundle] != keys:
         raise RuntimeError("this worker has another version of sparsedash, NumPy or SciPy")
     with threadpool_limits(1):
-        return run_task(task)
+        return run_bundle(bundle)

@@ -24,4 +24,4 @@ def prepare(parent: int) -> None:
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
-    import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first task)
+    import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first bundle)

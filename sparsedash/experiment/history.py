@@ -1,32 +1,43 @@
 """One trial, kept step by step."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from sparsedash.experiment.cell import Samples
-from sparsedash.experiment.sparse_cell import SparseCell
-from sparsedash.linalg.arrays import energy
+from sparsedash.experiment.metrics.error import per_snapshot
+from sparsedash.experiment.task import Samples, Task
+from sparsedash.experiment.trials import Trials
 
 
 @dataclass(frozen=True, eq=False)
-class HistoryCell(SparseCell):
-    """The trial numbered `point["draw"]`: the same problem that a sweep solves as that trial."""
+class History(Task):
+    """The same problem that a sweep solves as trial number `draw`. Of several snapshots, it keeps the first."""
 
-    @cached_property
-    def is_single(self) -> bool:
-        return True
+    trials: Trials
+    draw: int
 
-    def run(self, trials: range) -> Samples:
-        draw = self.point["draw"]
-        truth, problem, solution = self.solve(range(draw - 1, draw), keep_history=True)
+    @property
+    def label(self) -> str:
+        return self.trials.label
+
+    @property
+    def kind(self) -> str:
+        return f"steps of {self.trials.kind}"
+
+    @property
+    def work(self) -> float:
+        return self.trials.work
+
+    def identity(self) -> object:
+        return self.trials.identity(), self.draw
+
+    def run(self, block: range) -> Samples:
+        truth, problem, solution = self.trials.solve(range(self.draw - 1, self.draw), keep_history=True)
         means, variances = (np.concatenate(steps) for steps in zip(*solution.history, strict=True))
-        # Each part of a complex entry carries half of its variance.
-        spread = np.sqrt(variances / (2 if problem.matrix.is_complex else 1))
         with np.errstate(all="ignore"):
-            error = energy(means - truth.x)[:, 0]
-        steps = {"mean": means.real, "deviation": spread}
+            error = per_snapshot(means - truth.x)
+        # Each part of a complex entry carries half of its variance.
+        steps = {"mean": means.real, "deviation": np.sqrt(variances / (2 if problem.matrix.is_complex else 1))}
         steps |= {"imaginary": means.imag} if problem.matrix.is_complex else {}
-        steps = {name: column.round(8) for name, column in steps.items()} | {"error": error}
+        steps = {name: column[:, 0].round(8) for name, column in steps.items()} | {"error": error}
         return {name: column[None] for name, column in steps.items()} | solution.outcome()

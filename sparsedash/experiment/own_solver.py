@@ -1,6 +1,7 @@
-"""Makes a solver of a plain function of (A, y, noise variance)."""
+"""Makes solvers of plain functions of (A, y, noise variance), and gives methods the user's own names."""
 
 import re
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import cycle
@@ -9,49 +10,57 @@ from typing import Any
 import numpy as np
 
 from sparsedash.experiment.settings import methods
+from sparsedash.linalg.arrays import Array, as_columns
 from sparsedash.method import Style
+from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.problem import Problem
 
-_MARKERS = ("triangle-up", "star", "hexagon", "cross")
+_STYLES = (
+    Style("green", marker="triangle-up"),
+    Style("pink", marker="star"),
+    Style("sky", marker="hexagon"),
+    Style("purple", marker="cross"),
+)
 
 
-def _as_solver(function: Callable[..., Any], name: str, marker: str, model: str) -> Solver:
+def _as_snapshots(answer: Any, T: int, N: int, name: str) -> Array:
+    estimate = np.asarray(answer)
+    if estimate.dtype.kind not in "biufc":
+        raise ValueError(f"{name} must return an array of numbers, but returned {type(answer).__name__}")
+    if T == 1 and estimate.size != N:
+        raise ValueError(f"{name} must return {N} numbers, but returned {estimate.size}")
+    if T > 1 and estimate.shape != (N, T):
+        raise ValueError(f"{name} must return an array of {N}×{T}, one column a snapshot, not shape {estimate.shape}")
+    return estimate.reshape(N, T).T + 0.0
+
+
+def _as_solver(function: Callable[..., Any], name: str, style: Style) -> Solver:
     def compute(problem: Problem) -> Solution:
-        A, estimates = problem.matrix.A, []
-        for snapshots, noise_var in zip(problem.Y, problem.noise_var[:, 0].tolist(), strict=True):
-            for y in np.atleast_2d(snapshots):
-                estimates.append(np.ravel(function(A.copy(), y.copy(), noise_var)))
-                if len(estimates[-1]) != A.shape[1]:
-                    raise ValueError(f"{name} must return {A.shape[1]} numbers, but returned {len(estimates[-1])}")
-        solution = Solution.direct(np.reshape(estimates, (len(problem.Y), -1)) + 0.0)
-        return replace(solution, x=solution.x.reshape(problem.blank().shape))
+        estimates, seconds = [], []
+        for Y, noise_var in zip(problem.Y, problem.noise_var.ravel().tolist(), strict=True):
+            arguments, started = (problem.matrix.A.copy(), as_columns(Y), noise_var), time.process_time()
+            answer = function(*arguments)
+            seconds.append(time.process_time() - started)
+            estimates.append(_as_snapshots(answer, problem.T, problem.matrix.N, name))
+        return replace(Solution.direct(np.array(estimates)), seconds=np.array(seconds))
 
     return Solver(
         key=name,
         label=name,
         summary="Your own function.",
         supplied_by_user=True,
-        model=model,
-        style=Style("green", marker=marker),
+        style=style,
         compute=compute,
-        seconds=_seconds,
-        declines=lambda point: None if point.get("target", "x") == "x" else "it estimates only x",
-        # Nothing can tell whether the function, or what it calls, has changed since the last run.
-        private=True,
+        stand_in="omp",
     )
 
 
-def as_solvers(functions: Iterable[Callable[..., Any]], model: str = "sparse") -> tuple[Solver, ...]:
+def as_solvers(functions: Iterable[Callable[..., Any]]) -> tuple[Solver, ...]:
     """Each is called once per trial, with copies, and is told nothing else. NaN in an answer is a failed run."""
     solvers: dict[str, Solver] = {}
-    for function, marker in zip(functions, cycle(_MARKERS), strict=False):
+    for function, style in zip(functions, cycle(_STYLES), strict=False):
         name = re.sub(r"[^\w-]", "", getattr(function, "__name__", "own")).lower()
         while name in solvers or name in methods():
             name = f"own-{name}"
-        solvers[name] = _as_solver(function, name, marker, model)
+        solvers[name] = _as_solver(function, name, style)
     return tuple(solvers.values())
-
-
-def _seconds(point: Any) -> float:
-    return float(1e-3 + 1e-7 * point["N"] * point["M"])

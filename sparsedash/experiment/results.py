@@ -6,17 +6,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sparsedash.bounds import BOUNDS
-from sparsedash.bounds.base import Bound
-from sparsedash.experiment.cell import Samples
-from sparsedash.experiment.metrics import average, decibels, gain
+from sparsedash.experiment import bands
+from sparsedash.experiment.metrics.base import Metric
+from sparsedash.experiment.metrics.cost import gain
+from sparsedash.experiment.metrics.error import MSE
+from sparsedash.experiment.models import decibels
+from sparsedash.experiment.settings import parameters
+from sparsedash.experiment.statistics import Interval
 from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Samples, Task, count
+from sparsedash.experiment.trials import Trials
 from sparsedash.method import Method
+from sparsedash.params import Values, spell
 from sparsedash.solvers.base import Solver
 
 Row = dict[str, Any]
 COLLAPSED_SHARE = 0.1
 """An estimate of a variance that is under this share of the truth has collapsed."""
+_SAID_IF_UNUSUAL = ("amplitudes", "T", "matrices", "noise_error_db")
 
 
 def has_collapsed(row: Row) -> bool:
@@ -31,11 +38,25 @@ def _collapses(samples: Samples) -> Row:
     return {"collapsed": int(((samples["share"] < COLLAPSED_SHARE) & (samples["failed"] == 0)).sum())}
 
 
+def _told(task: Trials) -> str:
+    noise, said = task.scenario.noise, {"exact": "support", "partial": "partial support", "none": ""}
+    wrong = f" {'+' if noise.error_db > 0 else '-'} {spell(abs(noise.error_db))} dB" if noise.error_db else ""
+    told = [said[task.hint] if name == "support" else name for name in task.solver.told_in(task.scenario)]
+    return ", ".join(filter(None, [f"noise_var{wrong}" if noise.known else "", *told]))
+
+
+def _columns(metric: Metric, interval: Interval | None, point: Values) -> Row:
+    values = interval or (None, None, None)
+    if metric.unit == "error":
+        values = tuple(None if value is None else decibels(value, point) for value in values)  # type: ignore[assignment]
+    return dict(zip(metric.columns, values, strict=True))
+
+
 @dataclass(frozen=True, eq=False)
 class Results:
     sweep: Sweep
     samples: Mapping[str, Samples]
-    """By cell key; a cell that has not reported yet is absent."""
+    """By task key; a task that has not reported yet is absent."""
 
     @cached_property
     def cursor(self) -> int:
@@ -43,10 +64,10 @@ class Results:
 
     @cached_property
     def series(self) -> dict[str, dict[int, Row]]:
-        """For each method, its rows by point number, as far as they are known."""
+        """For each method's name, its rows by point number, as far as they are known."""
         numbers = range(len(self.sweep.points))
         return {
-            method.key: {number: row for number in numbers if (row := self._row(method, number))}
+            method.name: {number: row for number in numbers if (row := self._row(method, number))}
             for method in self.sweep.methods
         }
 
@@ -54,57 +75,104 @@ class Results:
     def rows(self) -> list[Row]:
         return [row for rows in self.series.values() for row in rows.values()]
 
-    def samples_of(self, key: str, number: int) -> Samples | None:
-        cell = self.sweep.cells.get((key, number))
-        return self.samples.get(cell.key) if cell else None
+    def trial_rows(self) -> list[Row]:
+        """One for each solver, point and trial, with errors as they are: linear, and in total."""
+        rows, scores = [], {metric.sample: metric for metric in self.sweep.metrics}
+        for (name, number), task in self.sweep.trials.items():
+            if (samples := self._of(task)) is None:
+                continue
+            columns = {m.key if m.supplied_by_user else sample: samples.get(sample) for sample, m in scores.items()}
+            columns |= {name: samples[name] for name in ("energy", "iterations")}
+            columns |= {name: samples[name].astype(bool) for name in ("failed", "unsettled")}
+            listed = {name: column.tolist() for name, column in columns.items() if column is not None}
+            start = {"method": name, **self._where[number]}
+            for trial, values in enumerate(zip(*listed.values(), strict=True)):
+                which = {"trial": trial + 1, "matrix_number": trial % task.lanes + 1}
+                rows.append(start | which | dict(zip(listed, values, strict=True)))
+        return rows
+
+    def _of(self, task: Task | None) -> Samples | None:
+        return self.samples.get(task.key) if task else None
+
+    def _bound_values(self, key: str, number: int) -> Samples | None:
+        """Only once it is in for every matrix."""
+        values = self._of(self.sweep.bounds.get((key, number)))
+        return values if values and count(values) == self.sweep.scenarios[number].source.count else None
 
     def bound_db(self, key: str, number: int) -> float | None:
-        """None where the bound is not in yet, does not apply, or is infinite."""
-        samples = self.samples_of(key, number)
-        if samples is None or not 0 < samples["value"][0] < math.inf:
+        """None where the bound is not in yet, does not apply, or is zero or infinite."""
+        values = self._bound_values(key, number)
+        if values is None or not 0 < (value := float(values["value"].sum()) / count(values)) < math.inf:
             return None
-        return decibels(samples["value"][0], self.sweep.points[number])
-
-    def own_bound(self, solver: Solver, number: int) -> Bound:
-        return BOUNDS[self.sweep.model.own_bound(solver, self.sweep.points[number])]
+        return decibels(value, self.sweep.points[number])
 
     def floor_db(self, number: int) -> float | None:
-        floor = self.sweep.model.floor(self.sweep.points[number])
-        return self.bound_db(floor[0], number) if floor else None
+        return self.bound_db(self.sweep.floor.key, number) if self.sweep.floor else None
 
-    def seconds(self, key: str, number: int) -> float | None:
-        """Measured CPU time per solve. It is kept out of the rows, which are repeatable."""
-        samples = self.samples_of(key, number)
-        return float(samples["seconds"].mean()) if samples else None
+    def seconds(self, name: str, number: int) -> float | None:
+        """Measured CPU time per solve."""
+        seconds: float | None = self.series[name].get(number, {}).get("seconds")
+        return seconds
 
-    def _row(self, method: Method, number: int) -> Row | None:
-        point, model = self.sweep.points[number], self.sweep.model
-        row = {"method": method.key, **{name: point[name] for name in model.in_rows}, "snr_db": point["snr"]}
-        if reason := method.declines(point):
-            return row | {"mse_db": None, "note": reason}
-        samples = self.samples_of(method.key, number)
+    def band(self, solver: Solver, number: int) -> bands.Band | None:
+        """None until the solver, and the oracle that its MSE is built on, have reported."""
+        sweep, scenario = self.sweep, self.sweep.scenarios[number]
+        samples, oracle = self._of(sweep.trials.get((solver.name, number))), None
+        if (
+            scenario.prior.has_oracle_estimate
+            and sweep.floor
+            and not (oracle := self._bound_values(sweep.floor.key, number))
+        ):
+            return None
         if samples is None:
             return None
-        if not isinstance(method, Solver):
-            value = self.bound_db(method.key, number)
-            return row | {"mse_db": value} | ({"note": "not identifiable"} if value is None else {})
-        genie = self.samples_of(model.baseline, number) if model.baseline else None
-        if model.baseline and genie is None:
-            return None
+        chance: float | None = 0.0
+        if task := sweep.failure_chances.get((solver.name, number)):
+            chance = None if (found := self._of(task)) is None else float(found["value"][0])
+        return bands.of_solver(samples, scenario, oracle, chance)
 
-        mse = average(samples, float(genie["value"][0]) if genie else None)
-        mse_db = decibels(mse.mean, point)
-        low, high = (decibels(end, point) for end in mse.interval) if mse.interval else (None, None)
-        own, bcrb = (self.bound_db(key, number) for key in (model.own_bound(method, point), model.loss_bound(point)))
-        return row | {
-            "mse_db": mse_db,
-            "ci_low_db": low,
-            "ci_high_db": high,
-            "trials": len(samples["error"]),
+    @cached_property
+    def _where(self) -> list[Row]:
+        """For each point, the settings that tell its rows from any others."""
+        sweep, known = self.sweep, parameters()
+        unusual = [name for name in _SAID_IF_UNUSUAL if sweep.settings[name] != known[name].default]
+        names = [*sweep.model.in_rows, *unusual, sweep.axis, *filter(None, [sweep.settings["across"]]), "snr"]
+        names = [*(name for name in names if name != "snr"), "snr"]
+        return [{"snr_db" if name == "snr" else name: point[name] for name in names} for point in sweep.points]
+
+    def _row(self, method: Method, number: int) -> Row | None:
+        if reason := self.sweep.declines(method, number):
+            numbers: Row | None = {"mse_db": None, "note": reason}
+        else:
+            numbers = self._solver(method, number) if isinstance(method, Solver) else self._bound(method, number)
+        return numbers and {"method": method.name, **self._where[number], **numbers}
+
+    def _bound(self, bound: Method, number: int) -> Row | None:
+        if (values := self._bound_values(bound.key, number)) is None:
+            return None
+        if not (interval := bands.of_bound(values)).value < math.inf:
+            return {"mse_db": None, "note": "not identifiable"}
+        columns = _columns(MSE, interval, self.sweep.points[number])
+        return {name: value for name, value in columns.items() if value is not None}
+
+    def _solver(self, solver: Solver, number: int) -> Row | None:
+        if (band := self.band(solver, number)) is None:
+            return None
+        sweep, point, task = self.sweep, self.sweep.points[number], self.sweep.trials[solver.name, number]
+        samples, row = self.samples[task.key], _columns(MSE, band.interval, point)
+        keys = sweep.own_bound(solver, number).key, sweep.model.loss_bound(sweep.target)
+        own, bcrb = (self.bound_db(key, number) for key in keys)
+        row |= {
+            "trials": count(samples),
             "failed": int(samples["failed"].sum()),
             "unsettled": int(samples["unsettled"].sum()),
             **_collapses(samples),
-            "penalty_db": None if own is None else mse_db - own,
-            "loss_db": None if bcrb is None else mse_db - bcrb,
-            "gain": gain(method, point),
+            "penalty_db": None if own is None else row["mse_db"] - own,
+            "loss_db": None if bcrb is None else row["mse_db"] - bcrb,
+            "gain": gain(solver, point),
         }
+        for metric in sweep.metrics:
+            if metric is not MSE:
+                values = samples.get(metric.sample)
+                row |= _columns(metric, None if values is None else metric.pool(values, task.lanes), point)
+        return row | {"rare_failures": band.allows_for_failures, "told": _told(task)}

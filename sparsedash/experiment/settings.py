@@ -1,20 +1,22 @@
 """Every setting of a sweep, and the one validator that links, flags and keywords all pass."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from sparsedash import params
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
+from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.models import MODELS
-from sparsedash.method import Method, by_key
-from sparsedash.params import Choice, Choices, Number, Parameter, Values, quote, spell
+from sparsedash.method import Method
+from sparsedash.model.priors import PRIORS
+from sparsedash.params import Choice, Choices, Number, OptionalChoice, Parameter, Values, parse_values, spell
+from sparsedash.registry import by_key
 from sparsedash.solvers import SOLVERS
 
-SWEEPABLE = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sweepable))
 MODEL = Choice("model", "Signal", "sparse", "How x is drawn.", {key: model.label for key, model in MODELS.items()})
-SWEEP = Choice("sweep", "Against", "snr", "The setting on the x axis.", {p.name: p.label for p in SWEEPABLE})
 SCALE = Choice(
     "scale",
     "Error scale",
@@ -41,17 +43,43 @@ def methods() -> dict[str, Method]:
 
 
 def parameters() -> dict[str, Parameter]:
-    """The shared settings, then those that methods declare for themselves."""
+    """The shared settings, then those that priors and methods declare for themselves."""
+    return dict(_parameters(*SOLVERS.values(), *BOUNDS.values(), *PRIORS, *METRICS.values()))
+
+
+@lru_cache(maxsize=1)
+def _parameters(*registered: object) -> dict[str, Parameter]:
+    """Made again when something more is registered."""
     known = methods()
-    labels = {key: method.label for key, method in known.items()}
-    listed = (
+    labels, metrics = ({key: record.label for key, record in records.items()} for records in (known, METRICS))
+    plain = (
         *(MODEL, params.N, params.M, params.L, params.SNR, params.B, params.SEED, params.TRIALS),
         Choices("methods", "Methods", DEFAULT_METHODS, "The solvers and bounds to show.", labels),
-        *(SWEEP, SCALE, params.FIELD, params.MATRIX, params.CONDITION, params.SUPPORT, *RATIOS.values()),
-        *(parameter for model in MODELS.values() for parameter in model.own),
+        Choice("metric", "Show", "mse", "What the main chart shows.", metrics),
+        *(SCALE, params.FIELD, params.MATRIX, params.CONDITION, params.MATRICES, params.T, params.NOISE_ERROR),
+        *RATIOS.values(),
+        *(parameter for model in MODELS.values() for parameter in model.own()),
         *(parameter for method in known.values() for parameter in method.reads),
     )
-    return {parameter.name: parameter for parameter in listed}
+    numeric = {p.name: p.label for p in (params.SNR, *plain) if isinstance(p, Number) and p not in RATIOS.values()}
+    axes = (
+        Choice("sweep", "Against", "snr", "The setting on the x axis.", numeric),
+        OptionalChoice(
+            "across",
+            "Across",
+            None,
+            "A second setting, with a curve for each of a few values.",
+            {"none": "Nothing else", **numeric},
+        ),
+    )
+    return {parameter.name: parameter for parameter in (*plain, *axes)}
+
+
+def numeric_settings() -> dict[str, Number]:
+    """Those that can be swept."""
+    known, sweep = parameters(), parameters()["sweep"]
+    assert isinstance(sweep, Choice)
+    return {name: parameter for name in sweep.options if isinstance(parameter := known[name], Number)}
 
 
 def scaled(count: float, N: int, from_N: int) -> int:
@@ -66,16 +94,35 @@ def sizes_at(N: int, settings: Values) -> dict[str, int]:
     return {"M": M, "L": min(L, M)}
 
 
+def _implied_models(given: Values) -> Iterator[str]:
+    """From the strongest hint to the weakest. A bound holds in one model only, while a solver runs on either."""
+    chosen = [methods()[key] for key in given.get("methods", ())]
+    changed = {
+        name for name, parameter in parameters().items() if given.get(name, parameter.default) != parameter.default
+    }
+    yield from (method.model for method in chosen if isinstance(method, Bound))
+    if changed & {parameter.name for parameter in MODELS["compressible"].own()}:
+        yield "compressible"
+    if given.keys() & {"L", "L_per_N", "amplitudes"} or any(method.model == "sparse" for method in chosen):
+        yield "sparse"
+    yield from (method.model for method in chosen)
+    if changed & {parameter.name for parameter in MODELS["sparse"].own()} or "T" not in changed:
+        yield "sparse"
+    yield "compressible"
+
+
 def _mode(given: Values) -> dict[str, str]:
     """The model and the target. Where they are not given, the methods or other settings imply them."""
-    chosen = [methods()[key] for key in given.get("methods", ())]
-    implied = [method.model for method in chosen]
-    implied += [key for key, model in MODELS.items() for p in model.own if given.get(p.name, p.default) != p.default]
-    targets = [method.target for method in chosen if isinstance(method, Bound)]
+    targets = [BOUNDS[key].target for key in given.get("methods", ()) if key in BOUNDS]
     return {
-        "model": given.get("model", next(iter(implied), MODEL.default)),
+        "model": given.get("model") or next(_implied_models(given)),
         "target": given.get("target", next(iter(targets), params.TARGET.default)),
     }
+
+
+def _has_effect(name: str, settings: Values) -> bool:
+    condition = parameters()[name].only_with
+    return condition is None or settings[condition[0]] == condition[1]
 
 
 def with_defaults(given: Values) -> dict[str, Any]:
@@ -83,7 +130,7 @@ def with_defaults(given: Values) -> dict[str, Any]:
     mode = _mode(given)
     model = MODELS[mode["model"]]
     usual = {name: parameter.default for name, parameter in parameters().items()} | dict(model.defaults(mode))
-    foreign = {p.name for other in MODELS.values() if other is not model for p in other.own}
+    foreign = {p.name for other in MODELS.values() if other is not model for p in other.own()}
     foreign |= {ratio.name for size, ratio in RATIOS.items() if size in foreign}
     kept = {name: value for name, value in {**given, **mode}.items() if name not in foreign}
     settings = usual | kept
@@ -93,9 +140,15 @@ def with_defaults(given: Values) -> dict[str, Any]:
     settings["L"] = usual["L"] if "L" in foreign else kept.get("L", min(usual_L, settings["M"]))
     if settings[RATIOS["L"].name]:
         settings["L"] = min(settings["L"], settings["M"])
-    if settings["sweep"] not in (parameter.name for parameter in model.sweepable):
-        settings["sweep"] = SWEEP.default
-    own_methods = tuple(key for key in settings["methods"] if methods()[key].model == mode["model"])
+    if settings["sweep"] in foreign or not _has_effect(settings["sweep"], settings):
+        settings["sweep"] = usual["sweep"]
+    if (across := settings["across"]) and (
+        across in (*foreign, settings["sweep"]) or not _has_effect(across, settings)
+    ):
+        settings["across"] = None
+    if METRICS[settings["metric"]].needs_support and mode["model"] != "sparse":
+        settings["metric"] = usual["metric"]
+    own_methods = tuple(key for key in settings["methods"] if key in SOLVERS or BOUNDS[key].model == mode["model"])
     return settings | {"methods": own_methods or usual["methods"]}
 
 
@@ -108,15 +161,9 @@ def unusual(settings: Values, complete: Callable[[Values], Values] = with_defaul
     names = {name for name in usual if settings[name] != usual[name]} | set(mode)
     if names & set("NML"):
         names |= set("NML" if settings.get("model") == "sparse" else "NM")
+    if "model" in settings and complete({name: settings[name] for name in names})["model"] != settings["model"]:
+        names.add("model")
     return {name: settings[name] for name in usual if name in names}
-
-
-def parse_values(raw: Values, known: dict[str, Parameter]) -> dict[str, Any]:
-    """Parse each value by its parameter. None stands for the default."""
-    for name in raw:
-        if name not in known:
-            raise ValueError(f"unknown setting {quote(name)}; expected one of {', '.join(known)}")
-    return {name: known[name].parse(value) for name, value in raw.items() if value is not None}
 
 
 def resolve(raw: Values) -> dict[str, Any]:
@@ -130,6 +177,12 @@ def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
     for size, ratio in RATIOS.items():
         if settings[ratio.name] and given.get(size, settings[size]) != settings[size]:
             raise ValueError(f"{size} = {given[size]}, but {ratio.name} makes it {settings[size]}; give one of them")
+    for axis in ("sweep", "across"):
+        if (name := given.get(axis)) and not _has_effect(name, settings):
+            needed = " = ".join(parameters()[name].only_with or ())
+            raise ValueError(f"{name} has no effect unless {needed}, so it cannot be swept")
+    if given.get("across") == settings["sweep"]:
+        raise ValueError(f"across must be another setting than {settings['sweep']}, which is on the x axis")
     for name in parameters().keys() & given.keys():
         if settings[name] != given[name]:
             raise ValueError(f"{name} = {spell(given[name])} does not apply here, with the {settings['model']} model")

@@ -1,42 +1,34 @@
-"""A sweep: its points, and the cells that they need. The page, the CLI and Python all build this."""
+"""A sweep: its points, and the tasks that they need. The page, the CLI and Python all build this."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
+from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
-from sparsedash.experiment.cell import Cell, Demand, merged
+from sparsedash.experiment.bound_values import BoundValues
+from sparsedash.experiment.failure_chance import FailureChance
+from sparsedash.experiment.grids import usual_values
+from sparsedash.experiment.metrics import METRICS
+from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.models import SignalModel, model_of
-from sparsedash.experiment.settings import SWEEPABLE, methods, resolve, scaled, sizes_at
+from sparsedash.experiment.settings import methods, sizes_at
+from sparsedash.experiment.task import Demand, Task, merged
+from sparsedash.experiment.trials import Trials
 from sparsedash.method import Method
-from sparsedash.params import Values, split
+from sparsedash.model.priors import prior_kind
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import TARGET, Values
 from sparsedash.solvers.base import Solver
 
-_MOST_POINTS = 1000
-_GRIDS = {
-    "nu": (2.01, 2.05, 2.2, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0),
-    "tau": (0.6, 0.8, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0),
-    "T": (1, 2, 5, 10, 20, 50, 100),
-}
-_LENGTHS = (10, 20, 50, 100, 150, 200, 350, 500, 750, 1000)
+Place = tuple[str, int]
+"""A method's name, and the number of a point."""
 
 
-def usual_values(axis: str, settings: Values) -> list[Any]:
-    """The grid of an axis. Past N = 200 the cost climbs steeply, so N goes only as far as needed."""
-    N, M, L = settings["N"], settings["M"], settings["L"]
-    if axis == "snr":
-        return [float(snr) for snr in range(-10, 41, 5)]
-    if axis in _GRIDS:
-        return list(_GRIDS[axis])
-    if axis == "b":
-        return [float(f"{digit}e{power}") for power in range(-6, 0) for digit in (1, 3)] + [1.0]
-    if axis == "N":
-        reach = 200 if N <= 200 else 500 if N <= 500 else 1000
-        return [length for length in _LENGTHS if length <= reach]
-    least, most = (L, N) if axis == "M" else (1, min(M, N))
-    tenths = {scaled(most, tenth, 10) for tenth in range(1, 11)} | ({1} if axis == "L" else set())
-    return sorted(value for value in tenths if value >= least)
+def moved(settings: Values, axis: str, value: float) -> Values:
+    """With one setting changed. Against N, M/N and L/N are kept."""
+    sizes = sizes_at(int(value), settings) if axis == "N" and value != settings["N"] else {}
+    return {**settings, **sizes, axis: value}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,41 +36,20 @@ class Sweep:
     settings: Values
     """The point at the cursor."""
     points: tuple[Values, ...]
-    extra: tuple[Solver, ...] = ()
-    """Solvers from outside the registry."""
-    make_cell: Callable[[Method, Values], Cell] | None = None
-    """In place of the model's own cells."""
+    chosen: tuple[Method, ...] | None = None
+    """In place of the registered methods that the settings name."""
+    own_metrics: tuple[Metric, ...] = ()
+    shown: str | None = None
+    """The key of the main chart's metric, in place of the setting's. It may be one of `own_metrics`."""
+    make_trials: Callable[[Solver, Values, tuple[Metric, ...]], Trials] = field(default=Trials.at)
 
     @classmethod
     def through(cls, settings: Values, values: Sequence[float] = ()) -> "Sweep":
-        """`values` of the swept setting, or its usual grid, and the cursor. Against N, M/N and L/N are kept."""
+        """`values` of the swept setting, or its usual grid, and the cursor. If that is unset, it is the last."""
         axis = settings["sweep"]
-        points = []
-        for value in sorted({*(values or usual_values(axis, settings)), settings[axis]}):
-            sizes = sizes_at(value, settings) if axis == "N" and value != settings["N"] else {}
-            points.append({**settings, **sizes, axis: value})
-        return cls(settings, tuple(points))
-
-    @classmethod
-    def parse(cls, raw: Values) -> "Sweep":
-        """From flags or keywords: the setting given as a list is swept."""
-        given = {name: value for name, value in raw.items() if value is not None}
-        lists = {p.name: split(given[p.name]) for p in SWEEPABLE if p.name in given}
-        for name, values in lists.items():
-            if not 0 < len(values) <= _MOST_POINTS:
-                raise ValueError(f"{name} needs 1 to {_MOST_POINTS} values, not {len(values)}")
-        swept = [name for name, values in lists.items() if len(values) > 1]
-        if len(swept) > 1:
-            raise ValueError(f"only one setting can be swept, but {' and '.join(swept)} are lists")
-        given |= {name: values[0] for name, values in lists.items()}
-        if not swept:
-            settings = resolve(given)
-            return cls(settings, (settings,)) if "snr" in given and "sweep" not in given else cls.through(settings)
-        axis = swept[0]
-        points = [resolve({"sweep": axis} | given | {axis: value}) for value in lists[axis]]
-        if points[0]["sweep"] != axis:
-            raise ValueError(f"sweep is {points[0]['sweep']}, but the list is given for {axis}")
-        return cls(points[-1], tuple({point[axis]: point for point in points}.values()))
+        values = values or usual_values(axis, settings)
+        settings = {**settings, axis: values[-1]} if settings[axis] is None else settings
+        return cls(settings, tuple(moved(settings, axis, value) for value in sorted({*values, settings[axis]})))
 
     @property
     def axis(self) -> str:
@@ -88,15 +59,59 @@ class Sweep:
     def model(self) -> SignalModel:
         return model_of(self.settings)
 
+    @property
+    def target(self) -> str:
+        return str(self.settings["target"])
+
+    @property
+    def metric(self) -> Metric:
+        """That of the main chart."""
+        return self.chartable[self.shown or self.settings["metric"]]
+
+    @cached_property
+    def chartable(self) -> dict[str, Metric]:
+        """The metrics that have a meaning in this model."""
+        known = {**METRICS, **{metric.key: metric for metric in self.own_metrics}}
+        return {key: metric for key, metric in known.items() if self.scenarios[0].L or not metric.needs_support}
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        """Those that have columns in a solver's row."""
+        return [*(metric for metric in METRICS.values() if not metric.against), *self.own_metrics]
+
+    @property
+    def floor(self) -> Bound | None:
+        """The MSE of the prior's oracle, whom no estimator beats."""
+        key = prior_kind(self.settings).oracle
+        return BOUNDS[key] if key and self.target == "x" else None
+
+    @cached_property
+    def scenarios(self) -> list[Scenario]:
+        return [Scenario.at(point) for point in self.points]
+
     @cached_property
     def methods(self) -> list[Method]:
         """Those chosen, without the bounds on something other than what is estimated."""
-        chosen = (*self.extra, *(methods()[key] for key in self.settings["methods"]))
-        return [m for m in chosen if not isinstance(m, Bound) or m.target == self.settings["target"]]
+        known = methods()
+        chosen = [known[key] for key in self.settings["methods"]] if self.chosen is None else self.chosen
+        return [method for method in chosen if not isinstance(method, Bound) or method.target == self.target]
 
     @cached_property
     def solvers(self) -> list[Solver]:
         return [method for method in self.methods if isinstance(method, Solver)]
+
+    def declines(self, method: Method, number: int) -> str | None:
+        scenario = self.scenarios[number]
+        if reason := self.model.ill_posed(scenario, self.target):
+            return reason
+        if isinstance(method, Solver) and self.target not in method.estimates:
+            return f"it does not estimate the {TARGET.options[self.target].lower()}"
+        if isinstance(method, Solver) and not (scenario.noise.known or method.can_learn_noise):
+            return "it must be told the noise variance"
+        return method.declines(scenario)
+
+    def own_bound(self, solver: Solver, number: int) -> Bound:
+        return BOUNDS[self.model.own_bound(solver, self.scenarios[number], self.target)]
 
     @cached_property
     def outline(self) -> set[int]:
@@ -108,21 +123,43 @@ class Sweep:
         return {*others[::2], others[-1]}
 
     @cached_property
-    def cells(self) -> dict[tuple[str, int], Cell]:
-        """By method key and point number. Solvers bring the bounds that their MSE, penalty and loss need."""
-        cells, known = {}, methods()
+    def trials(self) -> dict[Place, Trials]:
+        return {
+            (solver.name, number): self.make_trials(solver, point, self.own_metrics)
+            for solver in self.solvers
+            for number, point in enumerate(self.points)
+            if not self.declines(solver, number)
+        }
+
+    @cached_property
+    def failure_chances(self) -> dict[Place, FailureChance]:
+        """Only an exactly sparse x has a support to miss."""
+        return {
+            (solver.name, number): FailureChance.at(solver, point)
+            for solver in self.solvers
+            for number, point in enumerate(self.points)
+            if (solver.name, number) in self.trials and self.scenarios[number].L
+        }
+
+    @cached_property
+    def bounds(self) -> dict[Place, BoundValues]:
+        """By key. Solvers bring the bounds that their MSE, penalty and loss need."""
+        tasks, shown = {}, [method for method in self.methods if isinstance(method, Bound)]
         for number, point in enumerate(self.points):
-            floor = self.model.floor(point) or ()
-            implied = [(self.model.loss_bound(point), self.model.own_bound(s, point), *floor[:1]) for s in self.solvers]
-            for method in (*self.methods, *(known[key] for keys in implied for key in keys)):
-                if (method.key, number) not in cells and not method.declines(point):
-                    cells[method.key, number] = (self.make_cell or self.model.cell.at)(method, point)
-        # The scheduler takes the first run of each solver here as what its curve needs in order to show.
-        order = list(dict.fromkeys([*(method.key for method in self.methods), *known]))
-        early = {*self.outline, self.points.index(self.settings)}
-        return dict(sorted(cells.items(), key=lambda item: (item[0][1] not in early, order.index(item[0][0]))))
+            implied = [self.own_bound(solver, number) for solver in self.solvers]
+            implied += [BOUNDS[self.model.loss_bound(self.target)], *filter(None, [self.floor])] if implied else []
+            for bound in {bound.key: bound for bound in (*shown, *implied)}.values():
+                if not self.declines(bound, number):
+                    tasks[bound.key, number] = BoundValues.at(bound, point, self.scenarios[number])
+        return tasks
 
     @cached_property
     def demand(self) -> Demand:
-        trials = {cell: self.points[number]["trials"] for (_, number), cell in self.cells.items()}
-        return merged({cell: 1 if cell.is_single else count for cell, count in trials.items()})
+        """The scheduler takes the first run of each solver here as what its curve needs in order to show."""
+        early = {*self.outline, self.points.index(self.settings)}
+        tasks: list[tuple[int, Task, int]] = [
+            *((number, task, task.scenario.source.count) for (_, number), task in self.bounds.items()),
+            *((number, task, self.points[number]["trials"]) for (_, number), task in self.trials.items()),
+            *((-1, task, 1) for task in self.failure_chances.values()),
+        ]
+        return merged({task: units for _, task, units in sorted(tasks, key=lambda entry: entry[0] not in early)})

@@ -21,6 +21,17 @@ def energy(z: Array) -> Array:
     return inner(z, z)
 
 
+def trial_energy(z: Array) -> Array:
+    """Of a (trials, T, n) array, over all of each trial's snapshots, as (trials, 1, 1)."""
+    flat = z.reshape(len(z), 1, -1)
+    return inner(flat, flat)
+
+
+def as_columns(snapshots: Array) -> Array:
+    """A copy of one trial's (T, n) array as users hold it: a vector, or one column for each snapshot."""
+    return snapshots[0].copy() if len(snapshots) == 1 else snapshots.T.copy()
+
+
 def total(values: Array) -> Array:
     """The sum along the last axis, which is kept with length 1."""
     return np.add.reduce(values, axis=-1, keepdims=True)

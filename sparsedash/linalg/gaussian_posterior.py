@@ -33,11 +33,6 @@ def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array
     return _project_in_turn(A, Y, noise_var, g)
 
 
-def exact_step_seconds(N: int, M: int) -> float:
-    """Rough CPU time of `project` for one complex trial."""
-    return 5e-6 + 1.8e-8 * N * M + (2.2e-10 if N * M * M <= 2e6 else 4.5e-10) * N * M * min(M, N)
-
-
 def _project_stacked(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
     """All trials at once, through explicit inverses: for a small, well-conditioned C."""
     size, N = A.shape

@@ -24,8 +24,15 @@ class Spectrum(NamedTuple):
     D: "Matrix"
 
 
+def times(rows: Array, factor: Array) -> Array:
+    """`rows @ factor` as one product. NumPy would make a slow one for each index of the leading axis."""
+    if rows.ndim < 3:
+        return rows @ factor
+    return (rows.reshape(-1, rows.shape[-1]) @ factor).reshape(*rows.shape[:-1], -1)
+
+
 class Matrix:
-    """A is M×N. Batches hold one vector per row: X is (trials, N) and Y is (trials, M)."""
+    """A is M×N. Vectors lie along the last axis: X is (trials, T, N) and Y is (trials, T, M), or fewer axes."""
 
     def __init__(self, A: Array) -> None:
         self.A = A
@@ -33,10 +40,10 @@ class Matrix:
         self.is_complex = A.dtype.kind == "c"
 
     def forward(self, X: Array) -> Array:
-        return X @ self.A.T
+        return times(X, self.A.T)
 
     def adjoint(self, Y: Array) -> Array:
-        return (Y.conj() @ self.A).conj()
+        return times(Y.conj(), self.A).conj()
 
     def columns(self, indices: Array) -> Array:
         """Along a new last axis."""
@@ -44,10 +51,10 @@ class Matrix:
 
     def forward_power(self, V: Array) -> Array:
         """`forward` with |A|² for A: how variances of x add up in y."""
-        return V @ self.power.T
+        return times(V, self.power.T)
 
     def adjoint_power(self, W: Array) -> Array:
-        return W @ self.power
+        return times(W, self.power)
 
     @cached_property
     def total_power(self) -> float:
@@ -60,6 +67,12 @@ class Matrix:
     @cached_property
     def column_energy(self) -> Array:
         return column_energy(self.A)
+
+    @cached_property
+    def nonzero_columns(self) -> "tuple[Array, Matrix] | None":
+        """Their mask and their matrix, if A has any column of zeros."""
+        seen = self.column_energy > 0
+        return None if seen.all() else (seen, Matrix(self.A.compress(seen, axis=1)))
 
     @cached_property
     def single(self) -> "Matrix":
@@ -135,7 +148,7 @@ class Pooled(Matrix):
         return energies[:1] if np.ptp(energies) < 1e-4 * energies[0] else energies
 
     def forward_power(self, V: Array) -> Array:
-        return (V @ self.column_energy)[:, None] / self.M
+        return times(V, self.column_energy[:, None]) / self.M
 
     def adjoint_power(self, W: Array) -> Array:
         return W * self._energy_of_each

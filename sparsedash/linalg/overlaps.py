@@ -12,6 +12,7 @@ from sparsedash.linalg.matrix import Matrix
 _BLOCK = 256
 _SMALL = 10**6
 _MARGIN = 1.3
+_ROUNDING = 1e-10
 
 
 def closest_overlaps(A: Array) -> Array:
@@ -33,6 +34,17 @@ def has_close_neighbours(A: Array, closest: Array) -> bool:
     M, N = A.shape
     by_chance = math.sqrt((1 if A.dtype.kind == "c" else 2) * math.log(N + 1) / M)
     return bool(np.median(closest) > _MARGIN * by_chance)
+
+
+def has_outlying_overlaps(matrix: Matrix) -> bool:
+    """Whether some pair of unit-norm columns overlaps more than the greatest of so many Gaussian overlaps would."""
+    if (pairs := matrix.N * (matrix.N - 1)) == 0:
+        return False
+    smaller = matrix.gram if matrix.M > matrix.N else Matrix(matrix.A.T).gram
+    mean_square = (np.vdot(smaller, smaller).real - matrix.total_power) / pairs
+    # The greatest passes this level in one matrix of a hundred.
+    by_chance = (1 if matrix.A.imag.any() else 2) * math.log(50 * pairs) * mean_square
+    return bool(closest_overlaps(matrix.A).max() ** 2 > max(by_chance, _ROUNDING))
 
 
 @dataclass(frozen=True)

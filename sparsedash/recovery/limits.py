@@ -7,14 +7,17 @@ from numpy.typing import ArrayLike
 
 from sparsedash import params
 from sparsedash.bounds import BOUNDS
-from sparsedash.bounds.base import Bound
-from sparsedash.bounds.compressible import Assumptions
-from sparsedash.experiment.settings import parse_values
+from sparsedash.bounds.base import Bound, Sampled
 from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.method import named
-from sparsedash.params import Values, quote
+from sparsedash.model.matrices import Ready
+from sparsedash.model.noise import Noise
+from sparsedash.model.priors import PRIORS
+from sparsedash.model.priors.compressible import Compressible
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import Values, parse_values, quote
 from sparsedash.recovery import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_matrix, checked_noise_prior, numeric
+from sparsedash.registry import named
 
 _KEPT_UP_TO = 2**20
 _latest: list[Matrix] = []
@@ -23,10 +26,10 @@ _latest: list[Matrix] = []
 def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int | None = None, **options: Any) -> Any:
     """A bound on a total MSE for this A: a float, linear, and inf where there is no finite, informative one.
 
-    The sparse model's bounds are on x with L unit-variance Gaussian nonzeros. The compressible model's, such
-    as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`, `noise_known`, and `c` and `d`
-    for a random noise variance. A list for `noise_var` gives an array, for which A is factored once. Rows of A
-    with a masked entry are left out. Bad input raises ValueError.
+    The sparse model's bounds are on x with L nonzeros of unit power, which are Gaussian unless `amplitudes` is given.
+    The compressible model's, such as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`,
+    `noise_known`, and `c` and `d` for a random noise variance. A list for `noise_var` gives an array, for which A is
+    factored once. Rows of A with a masked entry are left out. Bad input raises ValueError.
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
     if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):
@@ -37,13 +40,11 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
 def _value(method: Bound, matrix: Matrix, noise_var: Any, L: int | None, options: Values) -> float:
     if (noise := None if noise_var is None else NOISE_VAR.parse(noise_var)) == 0:
         raise ValueError("noise_var must be positive")
-    if method.model == "sparse":
-        return _sparse_bound(method, matrix, noise, L, options)
-    if matrix.is_complex:
-        raise ValueError(f"{method.key} does not apply to this A: it is derived for real data only")
-    if L is not None:
-        raise ValueError(f"{method.key} does not use L: no entry of a compressible x is exactly zero")
-    return float(method.compute(matrix, _assumptions(matrix.N, noise, **options)))
+    scenario, settings = (_sparse_case if method.model == "sparse" else _compressible_case)(
+        method, matrix, noise, L, **options
+    )
+    value = method.compute(scenario, **settings)
+    return float(value.value if isinstance(value, Sampled) else value)
 
 
 def _recalled(A: Array) -> Matrix:
@@ -57,33 +58,47 @@ def _recalled(A: Array) -> Matrix:
     return matrix
 
 
-def _sparse_bound(method: Bound, matrix: Matrix, noise: float | None, L: int | None, options: Values) -> float:
-    given = parse_values(options, {p.name: p for record in BOUNDS.values() for p in record.reads})
+def _sparse_case(
+    method: Bound, matrix: Matrix, noise: float | None, L: int | None, /, **options: Any
+) -> tuple[Scenario, Values]:
+    priors = {key: prior for key, prior in PRIORS.items() if prior.model == "sparse"}
+    prior = named("amplitudes", options.pop("amplitudes", None) or "gaussian", priors)
+    known = {p.name: p for p in (params.T, *prior.reads, *(p for record in BOUNDS.values() for p in record.reads))}
+    settings = {name: parameter.default for name, parameter in known.items()} | parse_values(options, known)
     if noise is None:
         raise ValueError(f"{method.key} needs noise_var")
     if L is None and method.needs_L:
         raise ValueError(f"{method.key} needs L, the number of nonzeros")
-    L = None if L is None else checked_L(L, matrix.N)
-    field = "complex" if matrix.is_complex else "real"
-    if reason := method.declines({"N": matrix.N, "M": matrix.M, "L": L, "field": field}):
+    settings["L"] = 1 if L is None else checked_L(L, matrix.N)
+    scenario = Scenario(Ready.of(matrix), prior.at(settings), Noise(noise), settings["T"])
+    if reason := method.declines(scenario):
         raise ValueError(f"{method.key} does not apply to this A: {reason}")
-    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
-    return float(method.compute(matrix, noise, L, **settings))
+    return scenario, method.options_at(settings)
 
 
-def _assumptions(
-    N: int, noise: float | None, /, gamma: ArrayLike | None = None, noise_known: Any = True, **options: Any
-) -> Assumptions:
+def _compressible_case(
+    method: Bound,
+    matrix: Matrix,
+    noise: float | None,
+    L: int | None,
+    /,
+    gamma: ArrayLike | None = None,
+    noise_known: Any = True,
+    **options: Any,
+) -> tuple[Scenario, Values]:
+    """Each bound takes what it needs, and names what is missing."""
+    if matrix.is_complex:
+        raise ValueError(f"{method.key} does not apply to this A: it is derived for real data only")
+    if L is not None:
+        raise ValueError(f"{method.key} does not use L: no entry of a compressible x is exactly zero")
     given = parse_values(options, PRIOR_OPTIONS | {"tau": params.TAU, "T": params.T})
     if not isinstance(noise_known, bool | np.bool_):
         raise ValueError(f"noise_known must be True or False, not {quote(noise_known)}")
-    return Assumptions(
-        noise_var=noise,
-        noise_known=bool(noise_known),
-        noise_prior=checked_noise_prior(given),
-        gamma=None if gamma is None else _checked_variances(gamma, N),
-        **{name: given[name] for name in ("nu", "lam", "tau", "T") if name in given},
-    )
+    variances = None if gamma is None else tuple(_checked_variances(gamma, matrix.N).tolist())
+    prior = Compressible(given.get("nu"), given.get("lam"), given.get("tau", 2), gamma is not None, variances)
+    return Scenario(
+        Ready.of(matrix), prior, Noise(noise, bool(noise_known), checked_noise_prior(given)), given.get("T", 1)
+    ), {}
 
 
 def _checked_variances(raw: ArrayLike, N: int) -> Array:

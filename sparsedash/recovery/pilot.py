@@ -6,9 +6,9 @@ import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.operator import Operator
+from sparsedash.model.problem import Problem
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Status
-from sparsedash.solvers.problem import Problem
 
 DEFAULT_SOLVER = "vamp"
 """The most dependable in `python -m benchmarks default_solver`."""
@@ -17,7 +17,7 @@ OPERATOR_SOLVER = "gamp"
 
 
 def pilot(problem: Problem) -> tuple[Array, Array]:
-    """Each trial's noise variance, as (trials, 1), and its number of nonzeros.
+    """Each trial's noise variance, as (trials, 1, 1), and its number of nonzeros.
 
     SBL's own evidence rises as its noise goes to zero when M < N. A prior with exact zeros has no such pull.
     """
@@ -25,4 +25,4 @@ def pilot(problem: Problem) -> tuple[Array, Array]:
     solution = SOLVERS[key].compute(replace(problem, L=None), tol=None, max_iter=None)
     if (solution.status == Status.DIVERGED).any():
         raise ValueError(f"{key} diverged while estimating the noise and the sparsity: give noise_var and L")
-    return solution.noise_var, np.maximum((solution.support_probability > 0.5).sum(axis=1), 1)
+    return solution.noise_var, np.maximum((solution.support_probability > 0.5).sum(axis=(1, 2)), 1)

@@ -8,23 +8,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sparsedash.experiment.settings import parse_values
-from sparsedash.linalg.arrays import Array, divided, energy
+from sparsedash.linalg.arrays import Array, as_columns, divided, trial_energy
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.method import named
-from sparsedash.params import Values
+from sparsedash.model.matrices import Ready
+from sparsedash.model.noise import Noise
+from sparsedash.model.priors.amplitudes import GaussianSpikes
+from sparsedash.model.problem import QUIETEST, Hyperprior, Problem
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import Values, parse_values
 from sparsedash.recovery.checks import NOISE_VAR, PRIOR_OPTIONS, checked_L, measurements, support_mask
 from sparsedash.recovery.inputs import is_operator, matrix_and_rows
 from sparsedash.recovery.memory import COPIES_OF_X, check_fits
 from sparsedash.recovery.pilot import DEFAULT_SOLVER, OPERATOR_SOLVER, pilot
 from sparsedash.recovery.result import Estimate
 from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
+from sparsedash.registry import named
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.problem import QUIETEST, Prior, Problem
 
 Fields = dict[str, Array]
-"""Fields of an Estimate, with one row for each problem."""
+"""Fields of an Estimate: (problems, snapshots, N) arrays, or one value for each problem."""
 _UNSEEN = {"variance": np.inf, "deviation": np.inf}
 """A column of zeros says nothing about its entry."""
 
@@ -39,7 +42,6 @@ class Request:
     noise_var: float | None
     L: int | None
     support: Array | None
-    joint: bool
     rescale: bool
 
 
@@ -79,20 +81,22 @@ def solve(
     L = None if L is None else checked_L(L, N)
     in_use = None if support is None else support_mask(support, N)
 
+    Y, kept = (Y[None], kept[:1]) if joint else (Y[:, None], kept)
+
     def solved(_: int, problems: Array | slice) -> Fields:
         rows = kept[problems][0]
         columns = Columns.of(A, rows, rescale)
         seen_L, seen_support = L and min(L, len(columns.unit)), None if in_use is None else in_use[columns.seen]
-        request = Request(method, given, columns, noise_var, seen_L, seen_support, bool(joint), rescale)
-        return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 1)))
+        request = Request(method, given, columns, noise_var, seen_L, seen_support, rescale)
+        return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 2)))
 
     try:
         if (kept == kept[0]).all():
-            return _assemble(method, solved(0, slice(None)), joint)
+            return _assemble(method, solved(0, slice(None)))
         # Problems that keep the same rows share a matrix, and so a batch.
-        return _assemble(method, _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved), joint)
+        return _assemble(method, _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved))
     except MemoryError:
-        raise ValueError(f"{method.key} ran out of memory for an x of {N}×{len(Y)}; {way_out}") from None
+        raise ValueError(f"{method.key} ran out of memory for an x of {N}×{Y[..., 0].size}; {way_out}") from None
 
 
 def _method(solver: str | None, has_operator: bool, joint: bool) -> Solver:
@@ -113,7 +117,7 @@ def _by_field(request: Request, Y: Array) -> Fields:
         return _by_sparsity(request, Y.astype(complex, copy=False))
     if Y.dtype.kind != "c":
         return _by_sparsity(request, Y)
-    real, phase = real_phases(Y, request.joint)
+    real, phase = real_phases(Y)
 
     def solved(is_real: bool, rows: Array) -> Fields:
         if not is_real:
@@ -127,24 +131,24 @@ def _by_field(request: Request, Y: Array) -> Fields:
 def _by_sparsity(request: Request, Y: Array) -> Fields:
     """A pilot run fills in what is missing, and rows with the same L share a batch."""
     method, matrix = request.method, request.columns.matrix(Y.dtype)
-    deviation, unit = math.sqrt(request.noise_var or 0), np.ones((len(Y), 1))
+    deviation, unit = math.sqrt(request.noise_var or 0), np.ones((len(Y), 1, 1))
     if request.rescale:
         # Nothing is squared until y is near 1.
-        unit = np.maximum(peaks(Y, request.joint), deviation)
+        unit = np.maximum(peaks(Y), deviation)
         unit[unit == 0] = 1
     Y, noise_var = divided(Y, unit), (deviation / unit) ** 2
-    # With more rows than columns the residual pins the noise down, and the compressible solvers' own EM is safe.
-    learns = method.learns or (method.model == "compressible" and matrix.M > matrix.N)
+    # With more rows than columns the residual pins the noise down, and EM's own estimate of it is safe.
+    learns = method.learns or ("noise" in method.estimates and matrix.M > matrix.N)
     known, lacks_L = request.noise_var is not None, "L" in method.told and request.L is None
     if not learns and (lacks_L or not known):
-        noise_var, counts = pilot(_pose(matrix, Y, noise_var, known, request.joint))
+        noise_var, counts = pilot(_pose(matrix, Y, noise_var, known))
         known = True
 
     def solved(L: int | None, rows: Array | slice) -> Fields:
         y, noise, size = Y[rows], noise_var[rows], np.ones(1)
         if request.rescale:
-            size = signal_unit(y, noise, L or matrix.M / 10, request.joint)
-        return _run(request, _pose(matrix, y / size, noise / size**2, known, request.joint, L), unit[rows] * size)
+            size = signal_unit(y, noise, L or matrix.M / 10)
+        return _run(request, _pose(matrix, y / size, noise / size**2, known, L), unit[rows] * size)
 
     return _in_groups(counts, solved) if lacks_L and not learns else solved(request.L, slice(None))
 
@@ -154,39 +158,28 @@ def _in_groups(labels: Array, solved: Callable[[Any, Array], Fields]) -> Fields:
     groups = {label: np.flatnonzero(labels == label) for label in np.unique(labels).tolist()}
     parts, order = [solved(*group) for group in groups.items()], np.argsort(np.concatenate(list(groups.values())))
     if len(parts) == 1:
-        # Joint snapshots are one group, and may share one row of a field.
         return parts[0]
     return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
 
 
-def _pose(matrix: Matrix, Y: Array, noise_var: Array, known: bool, joint: bool, L: int | None = None) -> Problem:
-    power = np.full((len(Y), 1), energy(Y).mean()) if joint else energy(Y)
+def _pose(matrix: Matrix, Y: Array, noise_var: Array, known: bool, L: int | None = None) -> Problem:
+    power = trial_energy(Y) / Y.shape[1]
     power[power == 0] = 1
-    problem = Problem(matrix, Y, np.maximum(noise_var, QUIETEST / matrix.M * power), L, joint=joint)
+    problem = Problem(matrix, Y, np.maximum(noise_var, QUIETEST / matrix.M * power), L)
     return problem if known else problem.without_noise_var()
 
 
 def _run(request: Request, problem: Problem, y_unit: Array) -> Fields:
-    method, given, matrix = request.method, request.given, problem.matrix
-    settings = {p.name: given.get(p.name, p.default) for p in method.reads}
-    point = {"N": matrix.N, "M": matrix.M, "L": problem.L, "field": "complex" if matrix.is_complex else "real"}
-    # The compressible solvers decline only what their model cannot simulate, never a user's data.
-    if method.model == "sparse" and (reason := method.declines(point | settings)):
+    method, given = request.method, request.given
+    scenario = Scenario(Ready.of(problem.matrix), GaussianSpikes(problem.L or 1), Noise(None), problem.T)
+    if reason := method.declines(scenario):
         raise ValueError(f"{method.key} does not apply to this problem: {reason}")
+    x_unit = y_unit / request.columns.unit
     if request.support is not None:
-        problem = replace(problem, support=np.tile(request.support, (len(problem.Y), 1)))
-    x_unit, posed = y_unit / request.columns.unit, problem
-    stacked = problem.joint and method.model == "compressible"
-    if stacked:
-        posed = replace(problem, Y=problem.Y[None], noise_var=problem.noise_var[:1], joint=False)
+        problem = replace(problem, support=np.tile(request.support, (len(problem.Y), 1, 1)))
     if "nu" in given:
-        posed = replace(posed, prior=Prior(given["nu"], given["lam"] * x_unit[: len(posed.Y)] ** 2))
-    elif "prior" in method.told:
-        # A Cauchy prior whose core lies under the noise: it says only that most entries are negligible.
-        posed = replace(posed, prior=Prior(1, 100 * matrix.mean_column_energy / posed.noise_var))
-    solution = method.compute(posed, **settings)
-    if stacked:
-        solution.x = solution.x[0]
+        problem = replace(problem, prior=Hyperprior(given["nu"], given["lam"] * x_unit**2))
+    solution = method.compute(problem, **{p.name: given.get(p.name, p.default) for p in method.reads})
     return _in_given_units(request, problem, solution, x_unit, y_unit)
 
 
@@ -205,8 +198,7 @@ def _in_given_units(request: Request, problem: Problem, solution: Solution, x_un
             fields["deviation"] = np.sqrt(spread / (2 if problem.matrix.is_complex else 1)) * x_unit
         if request.noise_var is None:
             learned = problem.noise_var if solution.noise_var is None else solution.noise_var
-            heard = problem.Y.any() if problem.joint else problem.Y.any(axis=1)
-            return fields | {"noise_var": heard * (np.sqrt(learned) * y_unit)[:, 0] ** 2}
+            return fields | {"noise_var": problem.Y.any(axis=(1, 2)) * (np.sqrt(learned) * y_unit).ravel() ** 2}
     return fields | {"noise_var": np.full(len(y_unit), request.noise_var)}
 
 
@@ -216,21 +208,21 @@ def _with_unseen(columns: Columns, fields: Fields) -> Fields:
         return fields
     whole = dict(fields)
     for name, array in fields.items():
-        if array.ndim == 2:
-            whole[name] = np.full((len(array), len(columns.seen)), _UNSEEN.get(name, 0), array.dtype)
-            whole[name][:, columns.seen] = array
+        if array.ndim == 3:
+            whole[name] = np.full((*array.shape[:2], len(columns.seen)), _UNSEEN.get(name, 0), array.dtype)
+            whole[name][..., columns.seen] = array
     return whole
 
 
-def _assemble(method: Solver, fields: Fields, joint: bool) -> Estimate:
-    """With one problem to a column."""
-    T, N = fields["x"].shape
+def _assemble(method: Solver, fields: Fields) -> Estimate:
+    """With one problem, or one snapshot, to a column."""
+    shape = fields["x"].shape
     whole: dict[str, Any] = {"variance": None}
     for name, array in fields.items():
         if array.ndim == 1:
-            whole[name] = array.item(0) if T == 1 or joint else array
+            whole[name] = array.item(0) if len(array) == 1 else array
         else:
-            # Joint snapshots may share one row.
-            full = np.broadcast_to(array.T, (N, T)).copy()
-            whole[name] = full[:, 0] if T == 1 else full
+            whole[name] = as_columns(
+                (array if array.shape == shape else np.broadcast_to(array, shape)).reshape(-1, shape[2])
+            )
     return Estimate(solver=method.key, **whole)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from sparsedash.linalg.arrays import Array, divided, energy
+from sparsedash.linalg.arrays import Array, divided, trial_energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator, probed_norms
 from sparsedash.linalg.scaled import Scaled
@@ -48,27 +48,23 @@ class Columns:
         )
 
 
-def peaks(Y: Array, joint: bool) -> Array:
-    """The largest modulus in each row, or in all of them if they are joint, as (trials, 1)."""
-    peak = np.abs(Y).max(axis=1, keepdims=True)
-    return np.full_like(peak, peak.max()) if joint else peak
+def peaks(Y: Array) -> Array:
+    """The largest modulus in each problem, as (problems, 1, 1)."""
+    return np.abs(Y).max(axis=(1, 2), keepdims=True)
 
 
-def real_phases(Y: Array, joint: bool) -> tuple[Array, Array]:
-    """Which rows are one phase times a real vector, and that phase. Joint rows must all be."""
-    peak = np.take_along_axis(Y, np.abs(Y).argmax(axis=1)[:, None], axis=1)
+def real_phases(Y: Array) -> tuple[Array, Array]:
+    """The problems in which each snapshot is one phase times a real vector, and those phases."""
+    peak = np.take_along_axis(Y, np.abs(Y).argmax(axis=2, keepdims=True), axis=2)
     size = np.where(peak != 0, np.abs(peak), 1)
     phase = np.where(peak != 0, divided(peak, size), 1)
-    real = (np.abs((Y * phase.conj()).imag) <= _ROUNDING * size).all(axis=1)
-    return (np.full_like(real, real.all()) if joint else real), phase
+    return (np.abs((Y * phase.conj()).imag) <= _ROUNDING * size).all(axis=(1, 2)), phase
 
 
-def signal_unit(Y: Array, noise_var: Array, L: float, joint: bool) -> Array:
+def signal_unit(Y: Array, noise_var: Array, L: float) -> Array:
     """The size of a nonzero, if there are L of them and the columns have norm 1."""
-    power = energy(Y)
-    signal = np.maximum(power - Y.shape[1] * noise_var, 0.1 * power)
-    if joint:
-        signal[:] = signal.mean()
+    power = trial_energy(Y) / Y.shape[1]
+    signal = np.maximum(power - Y.shape[2] * noise_var, 0.1 * power)
     if not signal.all():
         signal = np.where(signal > 0, signal, np.where(noise_var > 0, noise_var, 1))
     return np.sqrt(signal / L)

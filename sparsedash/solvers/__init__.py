@@ -1,9 +1,10 @@
 """The solvers. To add one, write its file and list it here."""
 
-from sparsedash.method import by_key
+from sparsedash.registry import by_key
 from sparsedash.solvers import as_printed, exhaustive, gamp, gamp_gn, greedy, l1, sbl, sbl_compressible, vamp
+from sparsedash.solvers.base import Solver
 
-SOLVERS = by_key(
+SOLVERS: dict[str, Solver] = by_key(
     (
         gamp.GAMP,
         sbl.SBL,

@@ -8,12 +8,12 @@ import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Style
-from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from sparsedash.solvers import sbl
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.gamp import GAMP
 from sparsedash.solvers.message_passing import pass_messages
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem, by_rows
 
 
 def _listed(problem: Problem, tol: float | None, update: str, **options: Any) -> Solution:
@@ -41,8 +41,7 @@ def _variant(solver: Solver, key: str, change: str, compute: Any) -> Solver:
         label=f"{solver.label} with {change}",
         summary=f"{solver.label} with {change}, as the thesis prints it.",
         style=Style("pink", marker="cross"),
-        compute=compute,
-        seconds=lambda point: solver.seconds({**point, "update": "em", "tol": 1e-2}),
+        compute=by_rows(compute),
         listed=False,
         learns=False,
         takes_joint=False,

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Method
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
-from sparsedash.solvers.problem import Problem
 
 
 class Status(StrEnum):
@@ -20,12 +20,13 @@ class Status(StrEnum):
 
 
 def overflowed(x: Array) -> Array:
-    return ~np.isfinite(np.vecdot(x, x))
+    flat = x.reshape(len(x), -1)
+    return ~np.isfinite(np.vecdot(flat, flat))
 
 
 @dataclass
 class Solution:
-    """One row per trial. A diverged row holds zeros, never NaN. With snapshots, x is (trials, T, N)."""
+    """x is (trials, T, N), and holds zeros, never NaN, where a trial diverged. Variances broadcast against it."""
 
     x: Array
     variance: Array | None
@@ -41,6 +42,10 @@ class Solution:
     unshrunk: Array | None = None
     """What the data say of each entry before its own prior acts: x plus Gaussian noise of variance `unshrunk_var`."""
     unshrunk_var: Array | None = None
+    route: str = ""
+    """The acceleration that ran, or what a cascade chose. Empty for the plain loop."""
+    seconds: Array | None = None
+    """The CPU time of each trial, from a solver that takes them one by one."""
 
     @classmethod
     def direct(cls, x: Array, variance: Array | None = None) -> Self:
@@ -67,7 +72,7 @@ class Solution:
             if spread is not None:
                 spread[diverged] = np.inf
 
-    def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
+    def retry(self, problem: Any, rows: Array, solve: Callable[[Any], "Solution"]) -> Self:
         """Replace the trials that `rows` marks by a second run, unless that diverges. Their steps add up."""
         if rows.any():
             second = solve(problem.only(rows))
@@ -85,20 +90,36 @@ class Solver(Method):
     """`compute` takes a Problem and returns a Solution."""
 
     told: tuple[str, ...] = ()
-    """The side information it is given, of "L", "support" and "prior". Labels declare it."""
+    """The side information it takes, of "L", "support" and "prior". Labels and rows declare it."""
+    estimates: tuple[str, ...] = ("x",)
+    """Of "x", "gamma" and "noise"."""
     bound: str = "bcrb"
-    """The bound that its penalty is measured from."""
+    """The bound that its penalty is measured from, in the thesis's model."""
     operations: Callable[[Values], float] | None = None
     """Its operation count in the sense of Table 4.1, from which the gain follows."""
+    stand_in: str | None = None
+    """The solver whose chance of failure its band allows for, if it must not be run on harder problems."""
     learns: bool = False
-    """Whether it learns a missing L or noise variance itself. The rest get them from a pilot run."""
+    """Whether it learns a missing L or noise variance itself. In `solve`, the rest get them from a pilot run."""
     takes_joint: bool = False
     takes_operator: bool = False
 
+    @property
+    def can_learn_noise(self) -> bool:
+        """A user's function is given the guess that learning would start from."""
+        return self.learns or "noise" in self.estimates or self.supplied_by_user
+
+    def told_in(self, scenario: Scenario) -> tuple[str, ...]:
+        """The part of `told` that exists there."""
+        exists = ("prior",) if scenario.L is None else ("L", "support")
+        return tuple(name for name in self.told if name in exists)
+
     def label_at(self, point: Values) -> str:
-        if "prior" in self.told:
+        """With the side information that it has at a point of a sweep. A user's own name for it stands as it is."""
+        sparse = point["model"] == "sparse"
+        if self.alias is None and "prior" in self.told and not sparse:
             return f"{self.label}, told the prior"
-        if "support" not in self.told:
-            return self.label
-        hint = {"exact": "told the support", "partial": "told a partial support", "none": "blind"}
-        return f"{self.label}, {hint[point['support']]}"
+        if self.alias is None and "support" in self.told:
+            hint = {"exact": "told the support", "partial": "told a partial support", "none": "blind"}
+            return f"{self.label}, {hint[point['support'] if sparse else 'none']}"
+        return self.label

@@ -11,9 +11,9 @@ import numpy as np
 from sparsedash.linalg.arrays import Array, abs2, blocks
 from sparsedash.linalg.matrix import DEPENDENT, Matrix
 from sparsedash.method import Style
-from sparsedash.params import Values
+from sparsedash.model.scenario import Scenario
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem, by_rows
 
 _MOST_ENTRIES = 1_500_000
 """Of all the L×L blocks together. It bounds both the memory held and the time of a trial."""
@@ -76,16 +76,19 @@ def posterior_mean(problem: Problem) -> Solution:
     return Solution.direct(x, np.maximum(second_moment - abs2(x), 0))
 
 
-def _too_many(point: Values) -> str | None:
-    count, most = math.comb(point["N"], point["L"]), _MOST_ENTRIES // point["L"] ** 2
+def _too_many(scenario: Scenario) -> str | None:
+    if (L := scenario.L) is None:
+        return "it needs x to be exactly sparse"
+    count, most = math.comb(scenario.N, L), _MOST_ENTRIES // L**2
     if count <= most:
         return None
     spelled = f"{count:,}" if count < 10**12 else f"about 10^{round(Decimal(count).log10())}"
-    return f"it would have to try {spelled} supports, and its limit at L = {point['L']} is {most:,}"
+    return f"it would have to try {spelled} supports, and its limit at L = {L} is {most:,}"
 
 
-def _entries(point: Values) -> int:
-    return int(min(math.comb(point["N"], point["L"]) * point["L"], _MOST_ENTRIES))
+def _work(scenario: Scenario) -> float:
+    L = scenario.L or 1
+    return 100.0 * scenario.T * math.comb(scenario.N, L) * L
 
 
 L0 = Solver(
@@ -94,11 +97,12 @@ L0 = Solver(
     summary="The least-squares fit on the best of all supports of size L.",
     source="thesis 1.4",
     style=Style("grey", marker="star"),
-    compute=best_fit,
+    compute=by_rows(best_fit),
     told=("L",),
     declines=_too_many,
+    work=_work,
+    stand_in="omp",
     operations=lambda p: p["N"] ** p["L"],
-    seconds=lambda p: 5e-6 + 3e-8 * _entries(p) + 5e-10 * p["N"] * p["M"],
 )
 MMSE = Solver(
     key="mmse",
@@ -106,9 +110,10 @@ MMSE = Solver(
     summary="The exact posterior mean over all supports of size L, which no estimator beats without knowing more.",
     source="Bayes' rule, support by support",
     style=Style("sky", marker="hexagon"),
-    compute=posterior_mean,
+    compute=by_rows(posterior_mean),
     told=("L",),
     declines=_too_many,
+    work=_work,
+    stand_in="omp",
     operations=L0.operations,
-    seconds=lambda p: 4 * L0.seconds(p),
 )

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from sparsedash.method import Style
-from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.learning import Learner
-from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.message_passing import pass_messages
+from sparsedash.solvers.rows import Problem, by_rows
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -32,12 +32,11 @@ GAMP = Solver(
     summary="Message passing with the true Bernoulli-Gaussian prior. It is told L and the noise variance.",
     source="thesis 4.40–4.51",
     style=Style("blue", marker="square"),
-    compute=run,
+    compute=by_rows(run),
     reads=(TOL, MAX_ITER),
     told=("L",),
     learns=True,
     takes_joint=True,
     takes_operator=True,
     operations=lambda p: p["N"] * p["M"],
-    seconds=lambda p: recursion_seconds(p, 1e-6),
 )

@@ -1,15 +1,13 @@
 """GAMP with the Gamma-Normal prior: the thesis's future work."""
 
-import math
-
 from sparsedash.linalg.arrays import energy
 from sparsedash.method import Style
-from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
+from sparsedash.model.priors.denoisers import gamma_normal_components, gaussian_mixture
 from sparsedash.params import B
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.iteration import MAX_ITER, TOL
-from sparsedash.solvers.message_passing import pass_messages, recursion_seconds
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.message_passing import pass_messages
+from sparsedash.solvers.rows import Problem, by_rows
 
 
 def run(problem: Problem, b: float, tol: float | None, max_iter: int | None) -> Solution:
@@ -27,9 +25,8 @@ GAMP_GN = Solver(
     summary="Message passing with the Gamma-Normal prior at a = 1, told neither L nor the support.",
     source="thesis 3.9 in 4.40–4.51",
     style=Style("pink", marker="triangle-down"),
-    compute=run,
+    compute=by_rows(run),
     reads=(B, TOL, MAX_ITER),
     bound="mbcrb",
     operations=lambda p: p["N"] * p["M"],
-    seconds=lambda p: recursion_seconds(p, 3e-7 * (10 - math.log(min(p["b"], 1)))),
 )

@@ -13,7 +13,7 @@ from sparsedash.linalg.matrix import Matrix
 from sparsedash.method import Style
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, State, iterate
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem, by_rows
 
 _FALSE_ALARM = 0.05
 _ROUNDING = {np.dtype("d"): 1e-24, np.dtype("f"): 1e-10}
@@ -151,10 +151,9 @@ MP = Solver(
     summary=f"Matching pursuit: subtracts the best-matching column, {_STOPS}.",
     source="thesis chapter 1",
     style=Style("olive", marker="x"),
-    compute=matching_pursuit,
+    compute=by_rows(matching_pursuit),
     reads=(MAX_ITER,),
     operations=lambda p: p["N"] * p["M"] * p["L"],
-    seconds=lambda p: 2e-5 + 3e-8 * p["N"] * p["L"] + 5e-10 * p["N"] * p["M"],
 )
 OMP = Solver(
     key="omp",
@@ -162,7 +161,6 @@ OMP = Solver(
     summary=f"Orthogonal matching pursuit: adds the best-matching column and refits, {_STOPS}.",
     source="thesis chapter 1",
     style=Style("olive", marker="cross"),
-    compute=orthogonal_matching_pursuit,
+    compute=by_rows(orthogonal_matching_pursuit),
     operations=MP.operations,
-    seconds=lambda p: 2e-5 + p["N"] * p["L"] * (3e-8 + 6e-10 * p["L"]) + 5e-10 * p["N"] * p["M"],
 )

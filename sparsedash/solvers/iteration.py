@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, energy
+from sparsedash.linalg.arrays import Array, energy, trial_energy
 from sparsedash.params import Number
 from sparsedash.solvers.base import Solution, Status, overflowed
-from sparsedash.solvers.problem import Problem
 
 TOL = Number(
     "tol",
@@ -17,8 +16,18 @@ TOL = Number(
     None,
     "Stop at this relative change in the estimate. Unset, stop within 0.1 dB of the fixed point's MSE.",
     (0, 1),
+    grid=(0.1, 0.03, 0.01, 0.003, 0.001, 1e-4),
 )
-MAX_ITER = Number("max_iter", "Iteration limit", None, "Most steps in one run.", (1, 1_000_000), (1, 5000), whole=True)
+MAX_ITER = Number(
+    "max_iter",
+    "Iteration limit",
+    None,
+    "Most steps in one run.",
+    (1, 1_000_000),
+    (1, 5000),
+    whole=True,
+    grid=(1, 2, 5, 10, 20, 50, 100),
+)
 
 
 @dataclass
@@ -39,7 +48,7 @@ class State:
 AnyState = TypeVar("AnyState", bound=State)
 
 
-def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
+def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
     """Call `step`, which advances the state and says which rows have converged, until none is left."""
     count = len(state.x)
     solution = Solution(
@@ -57,10 +66,10 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
             converged = step(state).ravel()
             if problem.keep_history:
                 solution.history.append((state.x.copy(), state.variance.copy()))
-            if problem.joint:
+            if joint := getattr(problem, "joint", False):
                 converged = np.full_like(converged, converged.all())
             leaving = converged | overflowed(state.x)
-            if problem.joint and leaving.any() and not converged.all():
+            if joint and leaving.any() and not converged.all():
                 state.x[:], leaving[:] = np.nan, True
             if iteration == max_iter:
                 solution.status[running[~leaving]] = Status.ITERATION_LIMIT
@@ -88,5 +97,5 @@ def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: f
     accuracy in dB at every SNR.
     """
     if tol is not None:
-        return moved <= tol**2 * energy(x)
+        return moved <= tol**2 * (energy(x) if x.ndim == 2 else trial_energy(x))
     return moved <= accuracy**2 * error

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +16,11 @@ from sparsedash.linalg.arrays import Array, abs2, energy
 from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
-from sparsedash.params import Values
 from sparsedash.solvers import l1_messages
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
-from sparsedash.solvers.message_passing import is_structured
-from sparsedash.solvers.problem import Problem
 from sparsedash.solvers.proximal import descend
+from sparsedash.solvers.rows import Problem, by_rows
 
 _USUAL, _PATIENT = 0.01, 0.0005
 """Accuracies. Where messages fail, columns may be nearly parallel, and a nonzero creeps between them in tiny steps."""
@@ -146,7 +145,7 @@ def _penalty(problem: Problem) -> Array:
 
 
 def _penalised(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    return weighted_lasso(problem, _penalty(problem), tol, max_iter, _PATIENT)
+    return _weighted_lasso(problem, _penalty(problem), tol, max_iter, _PATIENT)
 
 
 def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
@@ -156,7 +155,13 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
     return _messages_first(problem, lambda each: l1_messages.penalised(each, _penalty(each)), _penalised, tol, max_iter)
 
 
-def weighted_lasso(
+def weighted_lasso(problem: Any, penalties: Array) -> Solution:
+    """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ of shape (trials, 1, N)."""
+    solution: Solution = by_rows(_weighted_lasso)(problem, penalties=penalties[:, 0])
+    return solution
+
+
+def _weighted_lasso(
     problem: Problem, penalties: Array, tol: float | None = None, max_iter: int | None = None, accuracy: float = _USUAL
 ) -> Solution:
     """The least ½‖y − Ax‖² + Σλ_i|x_i|, for positive `penalties` λ: one for each trial, or shaped like x."""
@@ -168,21 +173,15 @@ def weighted_lasso(
     return _minimise(problem, gain, tol, max_iter, accuracy, penalties / usual)
 
 
-def _seconds(point: Values, steps: int) -> float:
-    step = 1e-6 + 2e-8 * point["N"] + 5e-10 * point["N"] * min(point["M"], point["N"])
-    return float(steps * step * (1 if point["field"] == "complex" else 0.4))
-
-
 BP = Solver(
     key="bp",
     label="BP",
     summary="Basis pursuit: the least ℓ1 norm that fits y exactly, noise included.",
     source="thesis 1.7",
     style=Style("purple", marker="triangle-up"),
-    compute=basis_pursuit,
+    compute=by_rows(basis_pursuit),
     reads=(TOL, MAX_ITER),
     operations=lambda p: p["N"] ** 3,
-    seconds=lambda p: _seconds(p, 70 if p["field"] == "complex" else 300),
 )
 BPDN = replace(
     BP,
@@ -191,8 +190,7 @@ BPDN = replace(
     summary="Basis pursuit denoising: the least ℓ1 norm that leaves a squared residual of at most Mσ².",
     source="thesis 1.8",
     style=Style("purple", marker="triangle-right"),
-    compute=basis_pursuit_denoising,
-    seconds=lambda p: _seconds(p, 120 if is_structured(p) else 20),
+    compute=by_rows(basis_pursuit_denoising),
 )
 LASSO = replace(
     BP,
@@ -201,7 +199,6 @@ LASSO = replace(
     summary="The least ½‖y − Ax‖² + λ‖x‖₁, with λ = σ·√(½ ln N).",
     source="thesis 1.10",
     style=Style("purple", marker="pentagon"),
-    compute=lasso,
+    compute=by_rows(lasso),
     takes_operator=True,
-    seconds=lambda p: _seconds(p, 100 if is_structured(p) else 20),
 )

@@ -17,7 +17,7 @@ from sparsedash.linalg.arrays import Array, energy, total
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate, settled
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem
 
 _ACCURACY, _THRESHOLD_SETTLED, _CONSTRAINT_MET = 0.015, 0.005, 0.02
 _SHRINKING = 0.7

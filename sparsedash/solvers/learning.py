@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, abs2
-from sparsedash.model.priors import spike_and_slab
+from sparsedash.model.priors.denoisers import spike_and_slab
+from sparsedash.model.problem import QUIETEST
 from sparsedash.solvers.base import Solution
-from sparsedash.solvers.problem import QUIETEST, Problem
+from sparsedash.solvers.rows import Problem
 
 _FIRST_LOAD, _HEAVIEST_LOAD = 0.2, 0.75
 """Nonzeros per measurement. With as many nonzeros as measurements, a fit would explain all the noise away."""

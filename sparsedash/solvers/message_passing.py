@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, energy, total
-from sparsedash.params import Values
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.learning import Learner
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem
 
 Denoiser = Callable[[Array, Array, Array], tuple[Array, Array]]
 """(r, t, rows of the batch) -> posterior mean and variance of x, given r = x + noise of variance t."""
@@ -40,17 +39,6 @@ class Messages(State):
     moved: Array
     error: Array
     damping: Array
-
-
-def is_structured(point: Values) -> bool:
-    """Whether A is so far from i.i.d. that the recursion needs about ten times its usual steps."""
-    return point.get("matrix") == "steering" or (point.get("matrix") == "conditioned" and point["condition"] > 20)
-
-
-def recursion_seconds(point: Values, per_entry: float) -> float:
-    """Rough CPU time of a trial, given what the denoiser spends on one entry over a usual run."""
-    products = (1.5e-8 if point["field"] == "complex" else 9e-9) * point["N"] * point["M"]
-    return float((5e-5 + per_entry * point["N"] + products) * (10 if is_structured(point) else 1))
 
 
 def adapt_damping(damping: Array, step_grew: Array, retreat: float = Pace.retreat) -> Array:

@@ -9,7 +9,7 @@ from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import Purpose, gaussian, stream
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate, settled
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem
 
 _ACCURACY = 0.001
 _COOLING = 0.9

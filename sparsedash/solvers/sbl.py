@@ -7,17 +7,26 @@ from itertools import count
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, abs2, energy, total
-from sparsedash.linalg.gaussian_posterior import exact_step_seconds, project
-from sparsedash.method import Style
+from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.method import Style, factorisation
 from sparsedash.params import B, Choice, Number, Values
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
-from sparsedash.solvers.message_passing import is_structured
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem, by_rows
 from sparsedash.solvers.sbl_start import approximate_variances, crowded
 
-A = Number("a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10))
-B_SUPPORT = Number("b_support", "b on the assumed support", 0.1, "Replaces b on the assumed support (4.20).", B.limits)
+A = Number(
+    "a", "Prior shape a", 1e-6, "Shape of SBL's Gamma prior on each precision.", (0, 10), grid=(0, 0.25, 0.5, 1, 1.5, 2)
+)
+B_SUPPORT = Number(
+    "b_support",
+    "b on the assumed support",
+    0.1,
+    "Replaces b on the assumed support (4.20).",
+    B.limits,
+    log=True,
+    grid=(1e-4, 1e-3, 0.01, 0.1, 1, 10),
+)
 UPDATE = Choice(
     "update",
     "SBL update",
@@ -144,30 +153,18 @@ def run(
     return iterate(problem, state, step, max_iter or 5000)
 
 
-def _seconds(point: Values, learn_b: bool = False) -> float:
-    N, M = point["N"], point["M"]
-    aided = point["support"] == "exact" and not learn_b
-    hard = point["L"] > (0.75 if aided else 0.48) * M * (1 if point["field"] == "complex" else 0.7)
-    if point["update"] == "em":
-        steps = 25.0 if (point["tol"] or 0) >= 1e-3 else 300
-    else:
-        steps = (1.7 if N <= 200 else 1.1) if _starts_near(point) and not hard else 90
-        steps = max(steps, 25) if is_structured(point) else steps
-    return float((steps * exact_step_seconds(N, M) + 3e-8 * N * M) * (1 if point["field"] == "complex" else 0.5))
-
-
 SBL = Solver(
     key="sbl",
     label="SBL",
     summary="Algorithm 1: sparse Bayesian learning with the Gamma-Normal prior.",
     source="thesis 4.15–4.20",
     style=Style("vermilion", marker="circle"),
-    compute=run,
+    compute=by_rows(run),
     reads=(A, B, B_SUPPORT, UPDATE, TOL, MAX_ITER),
     told=("support",),
     bound="mbcrb",
+    work=factorisation,
     operations=lambda p: p["N"] ** 2 * p["M"],
-    seconds=_seconds,
 )
 SBL_B = replace(
     SBL,
@@ -176,6 +173,5 @@ SBL_B = replace(
     summary="Algorithm 2: SBL that also learns b on the assumed support.",
     source="thesis 4.21–4.36",
     style=Style("brown", marker="diamond"),
-    compute=partial(run, learn_b=True),
-    seconds=partial(_seconds, learn_b=True),
+    compute=by_rows(partial(run, learn_b=True)),
 )

@@ -6,19 +6,18 @@ EM creeps, so the estimators are defined by a number of its steps. The fast upda
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.gaussian_posterior import project
-from sparsedash.method import Style
-from sparsedash.model.compressible import ill_posed
-from sparsedash.params import Values
+from sparsedash.method import Style, factorisation
+from sparsedash.model import problem as model
+from sparsedash.model.problem import Hyperprior
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate
 from sparsedash.solvers.l1 import weighted_lasso
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem, by_rows
 from sparsedash.solvers.sbl import UPDATE
 
 _EM_STEPS, _EM_STEPS_LEARNING_NOISE, _ARD_ROUNDS = 200, 300, 10
@@ -107,8 +106,10 @@ def _em_variances(problem: Problem, state: Evidence, steps: float) -> Array:
 def _ard_variances(problem: Problem, state: Evidence, steps: float) -> Array:
     """γ = |x|/√S at the least ‖y − Ax‖² + 2ξ·Σ√S_i|x_i|."""
     weights = np.sqrt(state.S)
-    fit = weighted_lasso(Problem(problem.matrix, state.y[:, 0], state.noise_var), state.noise_var * weights)
-    return np.where((fit.status == Status.DIVERGED)[:, None], np.nan, np.abs(fit.x) / weights)
+    fit = weighted_lasso(
+        model.Problem(problem.matrix, state.y, state.noise_var[:, None]), (state.noise_var * weights)[:, None]
+    )
+    return np.where((fit.status == Status.DIVERGED)[:, None], np.nan, np.abs(fit.x[:, 0]) / weights)
 
 
 def _learn(
@@ -170,27 +171,18 @@ def run_em(problem: Problem, update: str, tol: float | None, max_iter: int | Non
     return _learn(problem, _em_variances, strides, tol, max_iter)
 
 
+def run_variational(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:
+    """Told no prior, it takes a Cauchy one whose core lies under the noise: most entries are negligible."""
+    prior = problem.prior or Hyperprior(1, 100 * problem.matrix.mean_column_energy / problem.noise_var)
+    return run_em(replace(problem, prior=prior), update, tol, max_iter)
+
+
 def run_ard(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """Reweighted ℓ1. An unknown noise variance takes a few EM steps in each round."""
     if problem.Y.ndim == 3 and problem.Y.shape[1] > 1:
         raise ValueError("ard takes one snapshot")
     strides = [_ARD_NOISE_STEPS] * (max_iter or _ARD_ROUNDS)
     return _learn(problem, _ard_variances, strides, tol, max_iter)
-
-
-def _step_seconds(point: Values) -> float:
-    N, M, T = point["N"], point["M"], point["T"]
-    return float(2e-5 + 8e-9 * N * (M + T) + 1e-10 * N * M * (min(M, N) + 4 * T))
-
-
-def _em_seconds(point: Values, has_prior: bool = False) -> float:
-    strides = _strides(point["update"], point["max_iter"], point["noise"] == "known", has_prior)
-    return len(strides) * _step_seconds(point)
-
-
-def _ard_seconds(point: Values) -> float:
-    lasso = 200 * (3e-6 + 1e-8 * point["N"] + 3e-10 * point["N"] * min(point["M"], point["N"]))
-    return float((point["max_iter"] or _ARD_ROUNDS) * (_step_seconds(point) + lasso))
 
 
 EM_SBL = Solver(
@@ -200,11 +192,11 @@ EM_SBL = Solver(
     summary="Sparse Bayesian learning by expectation maximisation, with no prior on the variances.",
     source="Prasad's slides",
     style=Style("vermilion", marker="circle"),
-    compute=run_em,
+    compute=by_rows(run_em, stacked=True),
     reads=(UPDATE, TOL, MAX_ITER),
-    bound="marginal-crb-x",
-    seconds=_em_seconds,
-    declines=ill_posed,
+    bound="mbcrb",
+    estimates=("x", "gamma", "noise"),
+    work=lambda scenario: 20 * factorisation(scenario),
     takes_joint=True,
 )
 VB_SBL = replace(
@@ -213,8 +205,8 @@ VB_SBL = replace(
     label="VB-SBL",
     summary="Variational SBL, which is given the true prior on the variances, and on the noise if that is random.",
     style=Style("teal", marker="square"),
+    compute=by_rows(run_variational, stacked=True),
     told=("prior",),
-    seconds=partial(_em_seconds, has_prior=True),
 )
 ARD = replace(
     EM_SBL,
@@ -222,9 +214,8 @@ ARD = replace(
     label="ARD",
     summary="Automatic relevance determination: EM-SBL's objective, by ten rounds of reweighted ℓ1.",
     style=Style("brown", marker="diamond"),
-    compute=run_ard,
+    compute=by_rows(run_ard, stacked=True),
     takes_joint=False,
     reads=(TOL, MAX_ITER),
-    seconds=_ard_seconds,
-    declines=lambda point: ill_posed(point) or ("it takes one snapshot" if point["T"] > 1 else None),
+    declines=lambda scenario: "it takes one snapshot" if scenario.T > 1 else None,
 )

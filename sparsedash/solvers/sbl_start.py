@@ -13,7 +13,7 @@ from sparsedash.linalg.arrays import Array, abs2, energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.base import Status
 from sparsedash.solvers.message_passing import Pace, pass_messages
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.rows import Problem
 
 _ACCURACY, _MOST_STEPS = 0.015, 60
 _SINGLE_FLOOR = 1e-8

@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, abs2, energy, total
-from sparsedash.linalg.gaussian_posterior import exact_step_seconds, project
+from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.linalg.matrix import Matrix, Spectrum
 from sparsedash.linalg.overlaps import Neighbours, closest_overlaps, has_close_neighbours
 from sparsedash.linalg.rotation import spectrum_for_products
 from sparsedash.method import Style
-from sparsedash.model.priors import bernoulli_gaussian
-from sparsedash.params import Values
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.learning import Learner
-from sparsedash.solvers.message_passing import adapt_damping, is_structured, reject_misfits, steady
-from sparsedash.solvers.problem import Problem
+from sparsedash.solvers.message_passing import adapt_damping, reject_misfits, steady
+from sparsedash.solvers.rows import Problem, by_rows
 from sparsedash.solvers.support_search import Search
 
 _ACCURACY = 0.01
@@ -157,25 +156,16 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     return _reconsidered(problem, solution, tol) if overlapping and not problem.joint else solution
 
 
-def _seconds(point: Values) -> float:
-    N, M = point["N"], point["M"]
-    usual = 3e-5 + 8e-7 * N + 5e-9 * N * M
-    if point.get("matrix") == "steering" and point["snr"] > 15:
-        return float(6 * usual + 15 * exact_step_seconds(N, M) if _affords_retry(N, M) else 20 * usual)
-    return float(usual * (4 if is_structured(point) else 1))
-
-
 VAMP = Solver(
     key="vamp",
     label="VAMP",
     summary="Vector message passing with the true prior, told L, for matrices on which GAMP fails.",
     source="Rangan, Schniter and Fletcher, vector approximate message passing",
     style=Style("teal", marker="triangle-left"),
-    compute=run,
+    compute=by_rows(run),
     reads=(TOL, MAX_ITER),
     told=("L",),
     learns=True,
     takes_joint=True,
     operations=lambda p: p["N"] * p["M"],
-    seconds=_seconds,
 )

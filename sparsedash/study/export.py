@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from sparsedash.charts.mse import SCALE_TITLES
 from sparsedash.charts.theme import Look, as_figure
-from sparsedash.experiment.cell import Samples
 from sparsedash.experiment.results import Row
+from sparsedash.experiment.task import Samples
 from sparsedash.io.suffixes import checked_suffix
 from sparsedash.io.tables import as_cells, as_json, csv_bytes, with_scale
 from sparsedash.io.writing import write_file
@@ -59,7 +59,7 @@ class Export:
         panel = self.drawing.panels.get(name or self.view.panel_names[0])
         if panel and panel.table():
             return panel
-        if panel and all(cell.key in self.samples for cell in self.view.demand):
+        if panel and all(task.key in self.samples for task in self.view.demand):
             raise ValueError(f"the chosen methods put nothing in “{panel.title}”; choose others")
         raise ValueError("this chart has not been computed yet")
 

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from sparsedash import params
-from sparsedash.experiment.cell import Samples, merged
+from sparsedash.experiment.task import Samples, merged
 from sparsedash.io.tables import as_cells
 from sparsedash.study.catalogue.departures import DEPARTURES
 from sparsedash.study.catalogue.index import EXHIBITS, SECTIONS, SOURCES

@@ -10,7 +10,7 @@ from sparsedash.charts.theme import Look
 from sparsedash.compute.ledger import Snapshot
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.turns import Busy
-from sparsedash.experiment.cell import Demand
+from sparsedash.experiment.task import Demand
 from sparsedash.study.recipe import local_command
 from sparsedash.study.views.base import Canvas, View
 from sparsedash.web.content import present
@@ -81,8 +81,9 @@ def _admitted(demand: Demand, snapshot: Snapshot, run: bool | None, slots: int) 
     """The part of a demand to work on now: all of it, or while the page waits for Run, only cheap bounds."""
     if run or (run is None and snapshot.seconds_left <= ASK_ABOVE_SECONDS * slots):
         return demand
-    bounds = {cell: 1 for cell in demand if cell.is_single and cell.key not in snapshot.cuts}
-    return bounds if run is None and sum(cell.seconds for cell in bounds) <= _BOUNDS_UNASKED_SECONDS * slots else {}
+    left = {entry: units for entry, units in snapshot.wants.items() if entry.task.comes_first and entry.done < units}
+    cheap = sum(entry.seconds(units) for entry, units in left.items()) <= _BOUNDS_UNASKED_SECONDS * slots
+    return {task: units for task, units in demand.items() if task.comes_first} if run is None and left and cheap else {}
 
 
 def _waiting(view: View, whole: Snapshot, run: bool | None, scheduler: Scheduler) -> str:

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.experiment.cell import Demand, Samples
+from sparsedash.experiment.task import Demand, Samples
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.own.uploads import Uploads
 

@@ -9,8 +9,8 @@ from werkzeug.exceptions import ClientDisconnected
 
 from sparsedash.web.hosting import path_prefix
 from sparsedash.web.links import read_link
-from sparsedash.web.own.cells import PrivateJob, unpack
 from sparsedash.web.own.comparison import comparison_exhibit
+from sparsedash.web.own.jobs import PrivateJob, unpack
 from sparsedash.web.own.tags import remember_draws
 from sparsedash.web.own.uploads import KEPT_SECONDS, Dataset
 from sparsedash.web.places import COMPARE, COOKIES, YOUR_FILE, answers_address, own_token, why_outdated
@@ -70,7 +70,7 @@ def _unpacked(files: list[FileStorage], service: Service) -> Dataset:
         cause = f"The server could not store the file: {error.strerror}."
         abort(_refusal(f"{cause} Try later, or run `sparsedash solve FILE`.", 507))
     names = [(file.filename or "")[-80:] for file in files]
-    job = PrivateJob.of("The file reader", unpack, seconds=1.0, folder=folder, names=names)
+    job = PrivateJob.of("The file reader", unpack, work=2e9, folder=folder, names=names)
     found = job.outcome(service.finish(token, {job: 1}, _PATIENCE_SECONDS))
     if (dataset := service.uploads.find(token)) is None:
         service.discard(token)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiment.compressible_cell import bound_value
 from sparsedash.recovery.limits import bound
+from tests.helpers import bound_of
 from tests.reference import COMPRESSIBLE, compressible_point
 
 A = np.array(COMPRESSIBLE["hybrid_T1"]["inputs"]["A"])
@@ -46,7 +46,7 @@ def test_reference_cases(name):
 @pytest.mark.parametrize("snr", [-10, 40])
 def test_the_bounds_are_ordered(snr, T):
     def at(key, **changes):
-        return bound_value(BOUNDS[key], compressible_point(snr=snr, T=T, **changes))
+        return bound_of(key, **compressible_point(snr=snr, T=T, **changes))
 
     assert at("bcrb-x") < min(at("marginal-crb-x"), at("hcrb-x"))
     fixed = {"variances": "fixed", "noise": "unknown"}
@@ -56,7 +56,7 @@ def test_the_bounds_are_ordered(snr, T):
 
 
 def test_singular_information_is_infinite_despite_rounding():
-    assert bound_value(BOUNDS["marginal-crb-gamma"], compressible_point(variances="fixed", M=16)) == math.inf
+    assert bound_of("marginal-crb-gamma", **compressible_point(variances="fixed", M=16)) == math.inf
     rows = np.linalg.qr(np.random.default_rng(0).standard_normal((128, 64))).Q.T
     assert bound("marginal-crb-noise", rows, noise_var=1e-3, gamma=np.geomspace(1e-4, 1, 128)) == math.inf
 
@@ -90,7 +90,7 @@ def test_which_bounds_apply(changes, applying):
     point = compressible_point(**changes)
     found = [key for key, method in BOUNDS.items() if method.model == "compressible" and not method.declines(point)]
     assert found == applying.split()
-    assert all(0 < bound_value(BOUNDS[key], point) < math.inf for key in found)
+    assert all(0 < bound_of(key, **point) < math.inf for key in found)
 
 
 @pytest.mark.parametrize(

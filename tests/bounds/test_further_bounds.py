@@ -4,7 +4,7 @@ from scipy.integrate import quad
 
 import sparsedash
 from sparsedash.bounds import BOUNDS, state_evolution
-from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from tests.helpers import SMALL, THESIS, as_complex, db, drawn_matrix
 
 A = as_complex(SMALL["A"])

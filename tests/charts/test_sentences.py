@@ -2,16 +2,16 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from sparsedash.experiment.compressible_cell import pose
+from sparsedash.model.compressible import draw_truth
 
 import sparsedash
 from sparsedash.charts.finding import finding, remarks
 from sparsedash.charts.penalty import penalty_chart
 from sparsedash.charts.theme import Look
-from sparsedash.experiment.compressible_cell import pose
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.sweep import Sweep
-from sparsedash.model.compressible import draw_truth
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas

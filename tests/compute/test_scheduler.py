@@ -2,9 +2,9 @@ import threading
 import time
 
 import pytest
+from sparsedash.experiment.sparse_task import SparseCell
 
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.solvers.base import Solution, Solver
 
 
@@ -111,7 +111,7 @@ def test_a_costly_first_curve_still_gets_its_turn_among_cheap_ones(scheduler, ga
     scheduler.request("busy", gate.demand("busy", 1))
     assert gate.entered.wait(20)
     scheduler.request("refining", dict.fromkeys(gate.demand("busy", 1), 100))
-    scheduler.request("cheap", {cell: 1 for number in range(10) for cell in gate.demand(f"cheap {number}", 1)})
+    scheduler.request("cheap", {task: 1 for number in range(10) for task in gate.demand(f"cheap {number}", 1)})
     scheduler.request("costly", costly := gate.demand("costly", 1, seconds=5))
     gate.open.set()
     assert finish(scheduler, costly).complete
@@ -130,7 +130,7 @@ def test_a_visitor_is_not_passed_over_for_good_by_cheaper_curves(scheduler, gate
     assert gate.calls[1] == "dearer"
 
 
-def test_a_pool_whose_every_task_is_stuck_is_not_healthy(scheduler, gate, monkeypatch):
+def test_a_pool_whose_every_bundle_is_stuck_is_not_healthy(scheduler, gate, monkeypatch):
     scheduler.request("a", demand := gate.demand("stuck", 1))
     assert gate.entered.wait(20) and scheduler.healthy()
     monkeypatch.setattr("sparsedash.compute.lane._STUCK_SECONDS", 0)

@@ -14,7 +14,7 @@ SAMPLES = {"value": np.array([0.1 + 0.2, np.inf])}
 
 @pytest.fixture
 def folder(tmp_path):
-    return tmp_path / "cells"
+    return tmp_path / "tasks"
 
 
 def test_entries_survive_exactly_in_a_private_folder(folder):
@@ -71,7 +71,7 @@ def test_a_loop_of_sweeps_measures_the_folder_once(folder, monkeypatch):
 
 
 def test_a_deleted_folder_is_made_again(tmp_path, caplog):
-    store = Store(BoundedFiles(folder := tmp_path / "cache" / "cells"))
+    store = Store(BoundedFiles(folder := tmp_path / "cache" / "tasks"))
     shutil.rmtree(folder.parent)
     store.save("key", SAMPLES)
     assert store.load("key") and folder.stat().st_mode & 0o777 == 0o700 and not caplog.text

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from sparsedash.experiment.metrics import average
 from sparsedash.experiment.settings import DEFAULT_METHODS, methods, resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver

@@ -6,11 +6,11 @@ import sys
 import time
 
 import pytest
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.harness import fetch, running_server
 from sparsedash.compute.store import open_store
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.experiment.sweep import Sweep
 from tests.hosting.expected import LONG, SHORT, expected
 from tests.hosting.servers import survivors

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from sparsedash.model import compressible as model
-from sparsedash.model import heavy_tails
+from sparsedash.model.noise import log_likelihood_without_noise
+from sparsedash.model.priors import heavy_tails
+from tests.helpers import db, scenario_at
 from tests.reference import COMPRESSIBLE, compressible_point
 
 
@@ -30,31 +31,32 @@ def test_the_gcp_matches_quadrature_and_its_sampler_the_cdf(name):
 
 
 def test_draws_follow_their_priors():
-    point = compressible_point(N=8, M=4, nu=3, noise="random", noise_var=0.2)
-    truth = model.draw_truth(point, range(1000))
-    assert stats.kstest(truth.x.ravel(), stats.t(3, scale=model.scale_at(point) ** -0.5).cdf).pvalue > 0.001
+    truth = scenario_at(**compressible_point(N=8, M=4, nu=3, noise="random", noise_var=0.2)).draw(range(1000))
+    assert stats.kstest(truth.x.ravel(), stats.t(3, scale=3000**-0.5).cdf).pvalue > 0.001
     assert stats.kstest(truth.noise_var.ravel(), stats.invgamma(3, scale=0.4).cdf).pvalue > 0.001
     assert stats.invgamma(1.5, scale=0.75).cdf(heavy_tails.quantile_variances(2, 3, 2)) == pytest.approx([0.25, 0.75])
 
 
 @pytest.mark.parametrize("tau", [1, 2])
 def test_a_trial_is_the_same_in_any_block_and_at_any_snr(tau):
-    whole = model.draw_truth(compressible_point(tau=tau), range(5))
-    part = model.draw_truth(compressible_point(tau=tau, snr=0), range(3, 5))
-    assert np.array_equal(whole.x[3:], part.x) and np.array_equal(whole.unit_noise[3:], part.unit_noise)
-    assert (whole.gamma is None) == (tau != 2)
+    scenarios = [scenario_at(**compressible_point(tau=tau, snr=snr)) for snr in (40, 0)]
+    whole, part = scenarios[0].draw(range(5)), scenarios[1].draw(range(3, 5))
+    noise = [truth.Y[-2:] - scenarios[0].matrix.forward(truth.x[-2:]) for truth in (whole, part)]
+    assert np.array_equal(whole.x[3:], part.x) and 100 * noise[0] == pytest.approx(noise[1], abs=1e-10)
+    assert (whole.signal.gamma is None) == (tau != 2)
 
 
 def test_the_likelihood_with_the_noise_integrated_out():
     case = COMPRESSIBLE["noise_marginalised_likelihood"]
     given = case["inputs"]
-    value = model.log_likelihood_without_noise(given["y"] - np.array(given["A"]) @ given["x"], given["c"], given["d"])
+    value = log_likelihood_without_noise(given["y"] - np.array(given["A"]) @ given["x"], given["c"], given["d"])
     assert np.exp(value) == pytest.approx(case["expected"]["density"], 1e-8)
 
 
 @pytest.mark.parametrize(("nu", "expected"), [(2.01, 24.5), (2.05, 31.4)])
 def test_the_typical_snr_is_far_under_the_nominal_one(nu, expected):
-    assert model.typical_snr_db(compressible_point(nu=nu)) == pytest.approx(expected, abs=0.6)
+    scenario = scenario_at(**compressible_point(nu=nu))
+    assert db(scenario.prior.median_energy(128) / (64 * scenario.noise.variance)) == pytest.approx(expected, abs=0.6)
 
 
 def test_an_infinite_power_cannot_be_scaled():

@@ -9,7 +9,6 @@ COMPRESSIBLE = {
 
 
 def compressible_point(**changes):
-    matrix = {"N": 128, "M": 64, "seed": 1, "matrix": "sign", "condition": 100, "field": "real"}
-    signal = {"nu": 2.05, "tau": 2, "T": 1, "power": 1e-3, "variances": "random", "target": "x"}
-    noise = {"snr": 40, "noise": "known", "c": 3, "noise_var": None}
-    return matrix | signal | noise | {"update": "fast", "tol": None, "max_iter": None} | changes
+    """Settings for `scenario_at`, `trials_of` and `bound_of`."""
+    signal = {"nu": 2.05, "T": 1, "variances": "random"}
+    return {"model": "compressible", "M": 64, "snr": 40, "noise": "known"} | signal | changes

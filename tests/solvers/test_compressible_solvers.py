@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
+from sparsedash.experiment.compressible_cell import bound_value, pose, run_trials
+from sparsedash.model.compressible import draw_truth
+from sparsedash.solvers.problem import Prior, Problem
 
 from sparsedash.bounds import BOUNDS
-from sparsedash.experiment.compressible_cell import bound_value, pose, run_trials
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import gaussian
-from sparsedash.model.compressible import draw_truth
 from sparsedash.recovery import solve
 from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.problem import Prior, Problem
 from tests.helpers import db, planted, relative_error
 from tests.reference import compressible_point
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from sparsedash.bounds import BOUNDS
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.linalg.arrays import energy
 from sparsedash.params import MATRIX
 from sparsedash.solvers import SOLVERS

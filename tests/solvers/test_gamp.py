@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sparsedash
-from sparsedash.model.priors import bernoulli_gaussian
+from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from tests.helpers import planted, relative_error
 
 

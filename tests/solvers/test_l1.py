@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Lasso
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.spgl1_call import spgl1_bpdn
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.linalg.arrays import energy
 from sparsedash.solvers import SOLVERS
 from tests.helpers import db, planted

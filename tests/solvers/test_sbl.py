@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.listing import listing
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers import SOLVERS

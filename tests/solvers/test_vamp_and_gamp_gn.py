@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 from scipy.integrate import quad
+from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.linalg.arrays import energy
-from sparsedash.model.priors import gamma_normal_components, gaussian_mixture
+from sparsedash.model.priors.denoisers import gamma_normal_components, gaussian_mixture
 from sparsedash.solvers import SOLVERS
 from tests.helpers import THESIS, as_complex, db, relative_error
 

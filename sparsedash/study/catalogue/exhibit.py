@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from sparsedash.experiment.settings import checked, parse_values, scaled, unusual, with_defaults
-from sparsedash.params import Parameter, Values, spell
+from sparsedash.experiment.settings import checked, scaled, unusual, with_defaults
+from sparsedash.params import Parameter, Values, parse_values, spell
 from sparsedash.study.views.base import View
 
 _SAMPLING = ("trials", "seed", "scale")

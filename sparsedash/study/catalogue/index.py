@@ -1,6 +1,6 @@
 """All exhibits, by section and by id."""
 
-from sparsedash.experiment.cell import Demand, merged
+from sparsedash.experiment.task import Demand, merged
 from sparsedash.params import TARGET, quote
 from sparsedash.study.catalogue import printed, slides, thesis
 from sparsedash.study.catalogue.examples import EXAMPLES

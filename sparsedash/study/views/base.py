@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 
 from sparsedash.charts.lines import chart_rows
 from sparsedash.charts.theme import Chart, Look
-from sparsedash.experiment.cell import Demand, Samples
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import parameters
+from sparsedash.experiment.task import Demand, Samples
 from sparsedash.params import Parameter, Values
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from sparsedash.charts.diagram import Block, diagram_chart
-from sparsedash.experiment.cell import Samples
+from sparsedash.experiment.task import Samples
 from sparsedash.params import Values
 from sparsedash.study.views.base import Canvas, Drawing, Illustration, Panel
 

@@ -10,7 +10,7 @@ from sparsedash import params
 from sparsedash.charts.images import images_chart
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.theme import Look
-from sparsedash.experiment.cell import Samples
+from sparsedash.experiment.task import Samples
 from sparsedash.method import Style
 from sparsedash.params import Number, Values
 from sparsedash.study import examples
@@ -29,7 +29,7 @@ class Example(Illustration):
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
-        self.job = Job.of(self.charts[0], partial(_rounded, type(self).compute), seconds=0.8, **settings)
+        self.job = Job.of(self.charts[0], partial(_rounded, type(self).compute), work=2e9, **settings)
         self.demand = {self.job: 1}
 
     def show(self, found: Outcome, look: Look) -> tuple[Panel, str]:

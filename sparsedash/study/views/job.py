@@ -6,24 +6,39 @@ from typing import Any, Self
 
 import numpy as np
 
-from sparsedash.experiment.cell import Cell, Samples
-from sparsedash.method import Method
+from sparsedash.experiment.task import Samples, Task
+from sparsedash.params import Values
 
 Outcome = dict[str, Any]
 """What a job's function returns: arrays, numbers and text, by name."""
 
 
 @dataclass(frozen=True, eq=False)
-class Job(Cell):
+class Job(Task):
+    name: str
+    compute: Callable[..., Outcome]
+    multiplications: float
+    arguments: Values
+
     @classmethod
-    def of(cls, label: str, compute: Callable[..., Outcome], seconds: float, **arguments: Any) -> Self:
-        return cls(Method(key=label, label=label, compute=compute, seconds=lambda _: seconds), arguments)
+    def of(cls, label: str, compute: Callable[..., Outcome], work: float, **arguments: Any) -> Self:
+        return cls(label, compute, work, arguments)
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+    @property
+    def work(self) -> float:
+        return self.multiplications
+
+    def identity(self) -> object:
+        return self.arguments
 
     def call(self) -> Outcome:
-        outcome: Outcome = self.method.compute(**self.point)
-        return outcome
+        return self.compute(**self.arguments)
 
-    def run(self, trials: range) -> Samples:
+    def run(self, block: range) -> Samples:
         return {name: np.asarray(value)[None] for name, value in self.call().items() if value is not None}
 
     def outcome(self, samples: Mapping[str, Samples]) -> Outcome:

@@ -10,13 +10,13 @@ from sparsedash.charts.mse import SCALE_TITLES
 from sparsedash.charts.spikes import Recovery, picture_chart, recovery_chart
 from sparsedash.charts.text import db, plural
 from sparsedash.charts.theme import Look
-from sparsedash.experiment.cell import Samples
-from sparsedash.experiment.history import HistoryCell
-from sparsedash.experiment.metrics import decibels
+from sparsedash.experiment.history import History
+from sparsedash.experiment.models import decibels
 from sparsedash.experiment.results import Row
+from sparsedash.experiment.task import Samples
+from sparsedash.experiment.trials import Trials
 from sparsedash.linalg.arrays import Array
-from sparsedash.model.matrices import matrix_at
-from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Number, Parameter, Values, spell
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
@@ -49,15 +49,16 @@ class Picture(View):
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
-        self.truth = draw_truth(settings, range(settings["draw"] - 1, settings["draw"]))
+        scenario, trial = Scenario.at(settings), settings["draw"] - 1
+        self.scenario = scenario.on_matrix(trial % scenario.source.count)
+        self.truth = self.scenario.draw(range(trial, trial + 1))
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         return super().parameters() | {DRAW.name: DRAW}
 
     def picture(self, look: Look) -> Panel:
-        matrix, x = matrix_at(self.settings), self.truth.x[0]
-        y = self.truth.measure(matrix, noise_variance(self.settings))[0]
+        matrix, x, y = self.scenario.matrix, self.truth.x[0, 0], self.truth.Y[0, 0]
         rows = [
             {"vector": name, "entry": entry, "real": float(value.real), "imaginary": float(value.imag)}
             for name, vector in (("x", x), ("y", y))
@@ -67,8 +68,9 @@ class Picture(View):
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         N, M, L, draw, seed = (self.settings[name] for name in ("N", "M", "L", "draw", "seed"))
+        which = f", in the first of {T} snapshots" if (T := self.scenario.T) > 1 else ""
         words = f"The {M} measurements in y mix just {L} of the {N} columns of A; the task is to find out which."
-        return Drawing({"picture": self.picture(canvas["picture"])}, words, f"Draw {draw} of seed {seed}.")
+        return Drawing({"picture": self.picture(canvas["picture"])}, words, f"Draw {draw} of seed {seed}{which}.")
 
 
 class OneDraw(Picture):
@@ -79,19 +81,17 @@ class OneDraw(Picture):
         self.limit = min(settings["max_iter"] or _USUAL_STEPS, _MOST_STEPS)
         self.sbl_tol = _LISTED_TOL if settings["tol"] is None else settings["tol"]
         point = {**settings, "max_iter": self.limit}
-        cells = [
-            HistoryCell.at(SOLVERS["sbl"], point | {"update": "em", "tol": self.sbl_tol}),
-            HistoryCell.at(SOLVERS["gamp"], point),
-        ]
-        self.demand = {HistoryCell(cell.method, {**cell.point, "draw": settings["draw"]}): 1 for cell in cells}
+        points = {"sbl": point | {"update": "em", "tol": self.sbl_tol}, "gamp": point}
+        self.runs = [History(Trials.at(SOLVERS[key], each), settings["draw"]) for key, each in points.items()]
+        self.demand = dict.fromkeys(self.runs, 1)
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         drawing = super().draw(samples, canvas)
-        if any(cell.key not in samples for cell in self.demand):
+        if any(task.key not in samples for task in self.demand):
             return Drawing(drawing.panels)
-        runs = {SOLVERS[cell.method.key]: {k: v[0] for k, v in samples[cell.key].items()} for cell in self.demand}
+        runs = {run.trials.solver: {k: v[0] for k, v in samples[run.key].items()} for run in self.runs}
         last = max(len(run["error"]) for run in runs.values())
-        step, truth = min(self.settings["step"], last), self.truth.x[0]
+        step, truth = min(self.settings["step"], last), self.truth.x[0, 0]
         estimates, lines, clauses, remarks = [], [], [], []
         for solver, run in runs.items():
             at = min(step, len(run["error"])) - 1

@@ -8,10 +8,11 @@ from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.state_evolution import threshold
 from sparsedash.charts.phase import is_pending, phase_chart
 from sparsedash.charts.text import db, plural, position
-from sparsedash.experiment.cell import Samples, merged
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import scaled
-from sparsedash.experiment.sparse_cell import SparseCell
+from sparsedash.experiment.task import Samples, merged
+from sparsedash.experiment.trials import Trials
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Choice, Number, Values
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
@@ -27,7 +28,7 @@ def solver_choice() -> Choice:
         "Solver",
         "gamp",
         "Whose phase diagram.",
-        {key: s.label for key, s in SOLVERS.items() if s.listed and s.model == "sparse"},
+        {key: s.label for key, s in SOLVERS.items() if s.listed},
     )
 
 
@@ -49,13 +50,15 @@ class Phase(View):
         # Column by column, since each shares one matrix. The one that the finding speaks of goes first.
         order = dict.fromkeys([self.column, *range(GRID)])
         points = [line[column] for column in order for line in self.grid]
-        self.cells = {(p["M"], p["L"]): SparseCell.at(self.solver, p) for p in points if not self.solver.declines(p)}
-        self.demand = merged(dict.fromkeys(self.cells.values(), int(settings["cell_trials"])))
+        self.cells = {(p["M"], p["L"]): Trials.at(self.solver, p | {"trials": p["cell_trials"]}) for p in points}
+        able = (task for task in self.cells.values() if not self.solver.declines(task.scenario))
+        self.demand = merged(dict.fromkeys(able, int(settings["cell_trials"])))
 
     def _row(self, point: Values, samples: Mapping[str, Samples]) -> Row:
         row = {"method": self.solver.key, **{size: point[size] for size in "NML"}, "success_rate": None}
-        if (cell := self.cells.get((point["M"], point["L"]))) is None:
-            return row | {"note": self.solver.declines(point)}
+        cell = self.cells[point["M"], point["L"]]
+        if reason := self.solver.declines(cell.scenario):
+            return row | {"note": reason}
         if (found := samples.get(cell.key)) is None:
             return row
         success = found["error"] <= 10 ** (point["success"] / 10) * found["energy"]
@@ -85,7 +88,7 @@ class Phase(View):
         settings = self.settings
         grid = [[self._row(point, samples) for point in line] for line in self.grid]
         rows = [row for line in grid for row in line]
-        no_theory = BOUNDS["state-evolution"].declines(settings)
+        no_theory = BOUNDS["state-evolution"].declines(Scenario.at(settings))
         theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
         here = settings["M"] / settings["N"], settings["L"] / settings["M"]
         methods = tuple(dict.fromkeys([self.solver.key, *settings["methods"]]))

@@ -6,10 +6,10 @@ from typing import Any
 
 from sparsedash.charts.mse import Overlay, drawable
 from sparsedash.charts.text import listed
-from sparsedash.experiment.cell import Demand, Samples, merged
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
 from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Demand, Samples, merged
 from sparsedash.params import Number, Parameter, Values, quote, spell
 from sparsedash.study.views.base import Canvas, Drawing
 from sparsedash.study.views.sweeps import CurvesWithCursor, differences
@@ -82,6 +82,6 @@ class PinnedCurves(CurvesWithCursor):
                 drawing.remarks.append(f"Not computed yet for the pin: {listed(absent)}.")
         if self.settings["pin"] and not self.pinned:
             drawing.remarks.append("The pinned curves are of another model or target, so they are not shown.")
-        if self.answer and all(cell.key in samples for cell in self.demand):
+        if self.answer and all(task.key in samples for task in self.demand):
             drawing.finding = self.answer(Results(self.sweep, samples), Results(self.pinned or self.sweep, samples))
         return drawing

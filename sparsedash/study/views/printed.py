@@ -10,20 +10,18 @@ import numpy as np
 
 from sparsedash import params
 from sparsedash.bounds import as_printed, compressible, quadrature
-from sparsedash.bounds.compressible import Assumptions
 from sparsedash.charts.lines import Line, chart_rows, lines_chart
 from sparsedash.charts.partition import partition_chart
 from sparsedash.charts.text import db, position, with_minus
 from sparsedash.charts.theme import Chart, Look
-from sparsedash.experiment.cell import Samples
-from sparsedash.experiment.compressible_cell import assumptions_at
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import with_defaults
-from sparsedash.linalg.matrix import Matrix
+from sparsedash.experiment.task import Samples
 from sparsedash.method import Style
-from sparsedash.model.compressible import draw_truth
-from sparsedash.model.heavy_tails import gcp_information, gcp_power, inverse_gamma_at
-from sparsedash.model.matrices import matrix_at
+from sparsedash.model.noise import Noise
+from sparsedash.model.priors.compressible import Compressible
+from sparsedash.model.priors.heavy_tails import gcp_information, gcp_power, inverse_gamma_at
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
 from sparsedash.study.views.base import Canvas, Drawing, Illustration, Panel
 from sparsedash.study.views.slides import Printed
@@ -59,10 +57,9 @@ class BesidePrinted(Illustration):
         return Drawing(panels, found.finding, found.evidence)
 
 
-def _problem(**settings: Any) -> tuple[Values, Matrix, Assumptions]:
+def _scenario(**settings: Any) -> Scenario:
     """The compressible model at Explore's own settings, but for these."""
-    point = with_defaults({"model": "compressible", **settings})
-    return point, matrix_at(point), assumptions_at(point)
+    return Scenario.at(with_defaults({"model": "compressible", **settings}))
 
 
 def _decibels(value: float) -> float:
@@ -96,14 +93,15 @@ class RandomPrecision(BesidePrinted):
     _DRAWS = 20
 
     def compare(self, look: Look) -> Comparison:
-        point, matrix, given = _problem(**self.settings)
-        nu, lam = given.student()
-        variances = draw_truth(point, range(self._DRAWS)).gamma
+        scenario = _scenario(**self.settings)
+        nu, lam = compressible.prior_of(scenario).student()
+        variances = scenario.draw(range(self._DRAWS)).signal.gamma
         assert variances is not None
-        printed = [_decibels(compressible.hybrid_x(matrix, replace(given, gamma=gamma))) for gamma in variances]
-        used = _decibels(compressible.bayesian_x(matrix, given))
+        draws = (Compressible(fixed=True, gamma=tuple(gamma)) for gamma in variances[:, 0].tolist())
+        printed = [_decibels(compressible.hybrid_x(replace(scenario, prior=draw))) for draw in draws]
+        used = _decibels(compressible.bayesian_x(scenario))
         mean = quadrature.inverse_gamma_moment(-1, nu / 2, nu / (2 * lam))
-        checked = _decibels(compressible.bayesian_x(matrix, replace(given, lam=mean)))
+        checked = _decibels(compressible.bayesian_x(replace(scenario, prior=Compressible(nu, mean))))
         lines = [
             Line("As printed, with Γ⁻¹", range(1, self._DRAWS + 1), printed, _PRINTED, "markers"),
             Line("Used here, with λI", (1, self._DRAWS), (used, used), _USED),
@@ -115,8 +113,8 @@ class RandomPrecision(BesidePrinted):
             _rows("BCRB on x (dB)", values | {"Used here": used, "With E[1/γ] by quadrature": checked}),
             f"As printed, the bound moves with the draw of γ, from {db(min(printed))} to {db(max(printed))} dB. With"
             f" the mean of Γ⁻¹ it is one number, {db(used)} dB.",
-            f"N = {matrix.N}, M = {matrix.M}, seed {point['seed']}. Quadrature gives E[1/γ] = {_shown(mean)}, and λ is"
-            f" {_shown(lam)}.",
+            f"N = {scenario.N}, M = {scenario.M}, seed {scenario.seed}. Quadrature gives E[1/γ] = {_shown(mean)}, and"
+            f" λ is {_shown(lam)}.",
         )
 
 
@@ -124,10 +122,12 @@ class GammaBlock(BesidePrinted):
     inputs = (_NU,)
 
     def compare(self, look: Look) -> Comparison:
-        matrix, nu = _problem()[1], self.settings["nu"]
+        scenario, nu = _scenario(), self.settings["nu"]
         forms: dict[str, Callable[[float], float]] = {
             "As printed": lambda nu: as_printed.gamma_information(nu, _LAMBDA),
-            "Used here": lambda nu: matrix.N / compressible.bayesian_gamma(matrix, Assumptions(nu=nu, lam=_LAMBDA)),
+            "Used here": lambda nu: (
+                scenario.N / compressible.bayesian_gamma(replace(scenario, prior=Compressible(nu, _LAMBDA)))
+            ),
             "Quadrature": lambda nu: quadrature.gamma_information(nu, _LAMBDA),
         }
         printed, used, checked = (form(nu) for form in forms.values())
@@ -149,18 +149,18 @@ class RandomNoise(BesidePrinted):
     """More than N, so that the noise decides the bound."""
 
     def _bounds(self, c: float) -> dict[str, float]:
-        _, matrix, given = _problem(M=self._M, nu=3.0, noise="random", snr=self.settings["snr"], c=c)
-        assert given.noise_prior is not None
-        low, high = inverse_gamma_at(np.array([0.05, 0.95]), *given.noise_prior)
+        scenario = _scenario(M=self._M, nu=3.0, noise="random", snr=self.settings["snr"], c=c)
+        assert scenario.noise.prior is not None
+        low, high = inverse_gamma_at(np.array([0.05, 0.95]), *scenario.noise.prior)
         noises = {
             "As printed, a high ξ": high,
-            "As printed, the mean ξ": given.fixed_noise(),
+            "As printed, the mean ξ": scenario.noise.variance,
             "As printed, a low ξ": low,
-            "Used here": given.effective_noise(),
-            "Quadrature": 1 / quadrature.inverse_gamma_moment(-1, *given.noise_prior),
+            "Used here": scenario.noise.effective_variance,
+            "Quadrature": 1 / quadrature.inverse_gamma_moment(-1, *scenario.noise.prior),
         }
         return {
-            name: _decibels(compressible.bayesian_x(matrix, replace(given, noise_prior=None, noise_var=noise)))
+            name: _decibels(compressible.bayesian_x(replace(scenario, noise=Noise(noise))))
             for name, noise in noises.items()
         }
 
@@ -267,9 +267,10 @@ class Variance(BesidePrinted):
 @lru_cache(maxsize=256)
 def _marginal_forms(M: int, seed: int) -> tuple[float, float, float, int]:
     """The bound on γ as printed and as used, the HCRB, and the rank of the information."""
-    _, matrix, given = _problem(target="gamma", M=M, T=1, seed=seed)
-    printed, rank = as_printed.marginal_gamma(matrix, given.fixed_variances(), given.fixed_noise())
-    used, hybrid = compressible.marginal_gamma(matrix, given), compressible.hybrid_gamma(matrix, given)
+    scenario = _scenario(target="gamma", M=M, T=1, seed=seed)
+    gamma = compressible.prior_of(scenario).fixed_variances(scenario.N)
+    printed, rank = as_printed.marginal_gamma(scenario.matrix, gamma, scenario.noise.variance)
+    used, hybrid = compressible.marginal_gamma(scenario), compressible.hybrid_gamma(scenario)
     return _decibels(printed), _decibels(used), _decibels(hybrid), rank
 
 
@@ -278,7 +279,7 @@ class Rank(BesidePrinted):
     inputs = (replace(params.M, name="measurements", default=12, limits=(6, 32), page_limits=None), params.SEED)
 
     def compare(self, look: Look) -> Comparison:
-        M, seed, N = self.settings["measurements"], self.settings["seed"], _problem()[0]["N"]
+        M, seed, N = self.settings["measurements"], self.settings["seed"], _scenario().N
         grid = sorted({*range(6, 21, 2), 17, 24, 28, 32, M})
         printed, used, hybrid, _ = zip(*(_marginal_forms(size, seed) for size in grid), strict=True)
         lines = [
@@ -311,10 +312,10 @@ class RowName(BesidePrinted):
         self.printed = {cell.at["T"]: cell.value for cell in row}
 
     def compare(self, look: Look) -> Comparison:
-        _, matrix, given = _problem(target="gamma", nu=self.settings["nu"])
+        scenario = _scenario(target="gamma", nu=self.settings["nu"])
         grid, most = (1, 2, 5, 10, 20, 50), max(self.printed)
         bounds = {"HCRB": compressible.hybrid_gamma, "BCRB": compressible.bayesian_gamma}
-        values = {name: {T: bound(matrix, replace(given, T=T)) for T in grid} for name, bound in bounds.items()}
+        values = {name: {T: bound(replace(scenario, T=T)) for T in grid} for name, bound in bounds.items()}
         values["The row printed as BCRB"] = self.printed
         looks = ((_USED, "lines", 1), (_ASIDE, "lines", 1), (_PRINTED, "markers", 1.6))
         lines = [

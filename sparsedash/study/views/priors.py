@@ -11,7 +11,7 @@ from sparsedash import params
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.spikes import stacked_spikes_chart
 from sparsedash.charts.text import with_minus
-from sparsedash.experiment.cell import Samples
+from sparsedash.experiment.task import Samples
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style
 from sparsedash.params import Number, Values, spell

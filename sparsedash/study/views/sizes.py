@@ -8,10 +8,10 @@ from sparsedash.charts.gain_loss import gain_loss_by_size_chart
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.mse import x_axis
 from sparsedash.charts.text import count, db, duration
-from sparsedash.experiment.cell import Samples
 from sparsedash.experiment.results import Results, Row
 from sparsedash.experiment.settings import THESIS_SIZES
 from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Samples
 from sparsedash.method import Style
 from sparsedash.params import Values
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
@@ -46,13 +46,13 @@ class BySize(View):
         clauses = [
             f"{solver.label} gains {row['gain']:.1f}, loses {db(row['loss_db'])} dB and takes {duration(seconds)}"
             for solver in self.sweep.solvers
-            if (row := results.series[solver.key].get(results.cursor, {})).get("gain")
+            if (row := results.series[solver.name].get(results.cursor, {})).get("gain")
             and row["loss_db"] is not None
-            and (seconds := results.seconds(solver.key, results.cursor)) is not None
+            and (seconds := results.seconds(solver.name, results.cursor)) is not None
         ]
         words = f"At N = {self.sweep.settings['N']}, {'; '.join(clauses)}."
         if not clauses:
-            is_done = all(cell.key in samples for cell in self.demand)
+            is_done = all(task.key in samples for task in self.demand)
             words = "None of these methods has a gain at the largest size." if is_done else _FILLING
         notes = remarks(results)
         notes += [f"{s.label} has no operation count, and so no gain." for s in self.sweep.solvers if not s.operations]
@@ -80,7 +80,7 @@ class OperationTable(BySize):
         for number, point in enumerate(self.sweep.points):
             rows.append({name: point[name] for name in "NML"} | {"Brute force": count(point["N"] ** point["L"])})
             for solver in self.sweep.solvers:
-                seconds = results.seconds(solver.key, number)
+                seconds = results.seconds(solver.name, number)
                 rows[-1][f"{solver.label} operations"] = count(solver.operations(point)) if solver.operations else None
                 rows[-1][f"{solver.label} time"] = None if seconds is None else duration(seconds)
         return {"operations": Panel("Operation counts and measured time", None, rows)}
@@ -97,7 +97,7 @@ class OperationCurves(BySize):
             if solver.operations:
                 digits = [math.log10(solver.operations(point)) for point in points]
                 counts.append(Line(solver.label, lengths, digits, solver.style, "lines+markers"))
-            seconds = [1e3 * (results.seconds(solver.key, number) or math.nan) for number in range(len(points))]
+            seconds = [1e3 * (results.seconds(solver.name, number) or math.nan) for number in range(len(points))]
             times.append(Line(solver.label, lengths, seconds, solver.style, "lines+markers"))
         panels = {}
         for name, title, lines, unit, ticks in (

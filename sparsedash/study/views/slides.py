@@ -8,13 +8,13 @@ import numpy as np
 from sparsedash import params
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.text import plural
-from sparsedash.experiment.cell import Samples, merged
 from sparsedash.experiment.results import Results, Row
 from sparsedash.experiment.settings import parameters, scaled
 from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Samples, merged
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style
-from sparsedash.model.heavy_tails import sample_gcp, scale_for_power
+from sparsedash.model.priors.heavy_tails import sample_gcp, scale_for_power
 from sparsedash.params import Parameter, Values
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Illustration, Panel, View

@@ -8,9 +8,9 @@ from sparsedash.charts.gain_loss import gain_loss_chart
 from sparsedash.charts.mse import Overlay, drawable, mse_chart
 from sparsedash.charts.penalty import penalty_chart, penalty_groups_chart
 from sparsedash.charts.text import SYMBOLS, db, position
-from sparsedash.experiment.cell import Samples, merged
 from sparsedash.experiment.results import Results, Row
 from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Samples, merged
 from sparsedash.params import Values, spell
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 
@@ -39,13 +39,13 @@ class SweepView(View):
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         results, methods = Results(self.sweep, samples), self.sweep.methods
-        drawing = Drawing(pending=[method.key for method in methods if not drawable(results, method)])
+        drawing = Drawing(pending=[method.name for method in methods if not drawable(results, method)])
         overlays = self.overlays(samples)
         if "mse" in self.charts and (len(drawing.pending) < len(methods) or not running):
             chart = mse_chart(results, canvas["mse"], overlays, cursor=self.has_cursor, uncover=self.uncovers)
             tagged = [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
             drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
-        if not running or all(results.cursor in results.series[method.key] for method in methods):
+        if not running or all(results.cursor in results.series[method.name] for method in methods):
             drawing.panels |= self.panels(results, canvas)
             drawing.finding = finding(results, self.charts != ("mse",)) or "Nothing is computed at this setting yet."
             drawing.remarks = remarks(results)
@@ -63,6 +63,16 @@ def differences(change: Values) -> str:
 
 class Curves(SweepView):
     charts: tuple[str, ...] = ("mse",)
+
+
+class GivenSweeps(Curves):
+    """Sweeps that were planned elsewhere: one, or one for each value of a second setting."""
+
+    def __init__(self, settings: Values, sweeps: Sequence[Sweep]) -> None:
+        self.settings, self.sweep = settings, sweeps[0]
+        across = self.sweep.settings["across"]
+        self.variants = [({across: sweep.settings[across]}, sweep) for sweep in sweeps[1:]]
+        self.demand = merged(*(sweep.demand for sweep in sweeps))
 
 
 class LessonCurves(Curves):
@@ -93,7 +103,9 @@ class CurvesWithCursor(SweepView):
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
         where = position(self.sweep.settings, self.sweep.axis)
-        here = {method: row for method in self.sweep.methods if (row := results.series[method.key].get(results.cursor))}
+        here = {
+            method: row for method in self.sweep.methods if (row := results.series[method.name].get(results.cursor))
+        }
         rows = [row for method, row in here.items() if not isinstance(method, Bound)]
         panels = {"penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows)}
         if "gain-loss" in self.charts:

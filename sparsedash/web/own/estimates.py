@@ -11,17 +11,18 @@ from sparsedash.charts.lines import Line, axis_labels, lines_chart
 from sparsedash.charts.spikes import Recovery, has_complex, recovery_chart, recovery_rows
 from sparsedash.charts.text import duration, listed, plural
 from sparsedash.charts.theme import Look
-from sparsedash.experiment.cell import Samples
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.task import Samples
 from sparsedash.linalg.arrays import Array
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values, spell
 from sparsedash.recovery import Estimate
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.job import Outcome
-from sparsedash.web.own import cells
-from sparsedash.web.own.cells import PrivateJob, Selection
+from sparsedash.web.own import jobs
+from sparsedash.web.own.jobs import PrivateJob, Selection
 from sparsedash.web.own.matrix import MatrixCheck
 
 
@@ -121,12 +122,12 @@ class Estimates(View):
     def __init__(self, settings: Values, selection: Selection, sizes: Values, problems: int) -> None:
         super().__init__(settings)
         self.selection, self.problems = selection, problems
-        point = resolve({**sizes, "support": "none"})
+        scenario = Scenario.at(resolve({**sizes, "L": 1}))
         self.jobs = {
             key: PrivateJob.of(
                 SOLVERS[key].label,
-                cells.estimate,
-                seconds=min(problems * SOLVERS[key].seconds(point), 1e5),
+                jobs.estimate,
+                work=problems * SOLVERS[key].work(scenario),
                 selection=selection,
                 solver=key,
                 noise_var=settings["noise_var"],

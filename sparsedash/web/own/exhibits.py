@@ -7,20 +7,19 @@ from functools import lru_cache
 from pathlib import Path
 
 from sparsedash import params
-from sparsedash.experiment.cell import Samples
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.task import Samples
 from sparsedash.io.variables import Ambiguous, assign
 from sparsedash.linalg.arrays import Array
-from sparsedash.model.matrices import matrix_at
-from sparsedash.model.sparse import draw_truth, noise_variance
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, switch
 from sparsedash.recovery import DEFAULT_SOLVER
 from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.phase import solver_choice
-from sparsedash.web.own.cells import Selection, skipped_notes
 from sparsedash.web.own.estimates import Estimates
+from sparsedash.web.own.jobs import Selection, skipped_notes
 from sparsedash.web.own.matrix import OwnMatrixSweep
 from sparsedash.web.own.uploads import Dataset, Variable
 
@@ -30,9 +29,9 @@ _ROLES = {"A": "Matrix A", "y": "Measurements y", "x": "True x"}
 
 
 def sample_arrays() -> dict[str, Array]:
-    point = resolve({"N": 120, "M": 50, "L": 6, "snr": 25, "field": "real", "seed": 3})
-    matrix, truth = matrix_at(point), draw_truth(point, range(1))
-    return {"A": matrix.A, "y": truth.measure(matrix, noise_variance(point))[0], "x": truth.x[0]}
+    scenario = Scenario.at(resolve({"N": 120, "M": 50, "L": 6, "snr": 25, "field": "real", "seed": 3}))
+    truth = scenario.draw(range(1))
+    return {"A": scenario.matrix.A, "y": truth.Y[0, 0], "x": truth.x[0, 0]}
 
 
 class _Sample(Dataset):

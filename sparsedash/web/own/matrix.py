@@ -1,21 +1,19 @@
 """What can be said of a file's matrix alone: its properties, and a sweep of simulated problems on it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from sparsedash.experiment.cell import Samples, merged
-from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.plan import on_own_matrix
+from sparsedash.experiment.task import Samples, merged
 from sparsedash.params import Values
 from sparsedash.study.views.base import Canvas, Drawing, Panel
 from sparsedash.study.views.sweeps import CurvesWithCursor
-from sparsedash.web.own.cells import OwnMatrixCell, PrivateJob, Selection, examine
+from sparsedash.web.own.jobs import PrivateJob, Selection, UploadedMatrix, examine
 
 
 class MatrixCheck:
     def __init__(self, selection: Selection, M: int, N: int) -> None:
         self.size = f"{M} × {N}"
-        seconds = 0.01 + 4e-10 * M * N * max(M, N)
-        self.job = PrivateJob.of("The matrix check", examine, seconds, selection=selection.matrix_only())
+        self.job = PrivateJob.of("The matrix check", examine, M * N * max(M, N), selection=selection.matrix_only())
 
     def panels(self, samples: Mapping[str, Samples]) -> dict[str, Panel]:
         found = self.job.outcome(samples)
@@ -42,9 +40,9 @@ class OwnMatrixSweep(CurvesWithCursor):
             "L": min(settings["nonzeros"], sizes["M"], sizes["N"]),
             "methods": (*settings["solvers"], "bcrb", "genie"),
         }
-        super().__init__(resolve({**sizes, **chosen}) | {"matrix": "own", "own_matrix": selection.matrix_only()})
+        source = UploadedMatrix(sizes["M"], sizes["N"], sizes["field"] == "complex", 1, selection.matrix_only())
+        super().__init__(on_own_matrix(chosen, source))
         self.settings, self.charts, self.tables = settings, ("mse", "penalty"), ("matrix",)
-        self.sweep = replace(self.sweep, make_cell=OwnMatrixCell.at)
         self.check = MatrixCheck(selection, sizes["M"], sizes["N"])
         self.demand = merged({self.check.job: 1}, self.sweep.demand)
 

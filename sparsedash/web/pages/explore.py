@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from sparsedash.bounds.base import Bound
 from sparsedash.experiment.models import MODELS
-from sparsedash.experiment.settings import MODEL, SWEEP, SWEEPABLE, THESIS_SIZES, methods
+from sparsedash.experiment.settings import MODEL, THESIS_SIZES, methods
 from sparsedash.method import Method
 from sparsedash.params import TARGET, Choice, Values
 from sparsedash.study.catalogue.claims import CLAIMS
@@ -23,13 +23,16 @@ _FOLDS = {
     "Trials, seed and scale": ("trials", "cell_trials", "success", "seed", "scale"),
 }
 _SHOWN_WHEN = {
-    **{p.name: f"model={key}" for key, model in MODELS.items() for p in model.own},
+    **{p.name: f"model={key}" for key, model in MODELS.items() for p in model.own()},
+    "b": "model=sparse",
+    "T": "model=compressible",
     **dict.fromkeys(("trials", "methods"), "view=curves"),
     **dict.fromkeys(("cell_trials", "success"), "view=phase"),
     "condition": "matrix=conditioned",
     "c": "noise=random",
     "scale": "view=curves,draw",
 }
+SWEEPABLE = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sliders))
 _SPARSE = when("model=sparse")
 
 
@@ -87,7 +90,7 @@ def _rail(settings: Values) -> Component:
 def _main_card(settings: Values) -> Component:
     tools = {
         "curves": [
-            select(SWEEP.name, SWEEP.label, SWEEP.options, conditions=_SHOWN_WHEN),
+            select("sweep", "Against", {p.name: p.label for p in SWEEPABLE}, conditions=_SHOWN_WHEN),
             button("Pin", "pin", id="pin", title="Keep these curves as ghosts"),
         ],
         "draw": [button("New draw", "draw")],

@@ -3,13 +3,11 @@
 import json
 import time
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from sparsedash.diagnosis import diagnose
-from sparsedash.experiment.sparse_cell import SparseCell
 from sparsedash.io.arrays import read_files
 from sparsedash.io.columns import with_y_apart
 from sparsedash.io.contents import Contents
@@ -18,10 +16,8 @@ from sparsedash.io.unused import sentences, unused
 from sparsedash.io.variables import Ambiguous, problem
 from sparsedash.linalg.arrays import Array, column_norms
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.method import Method
+from sparsedash.model.matrices import MatrixSource, with_unit_columns
 from sparsedash.recovery import solve
-from sparsedash.solvers.base import Solution
-from sparsedash.solvers.problem import Problem
 from sparsedash.study.views.job import Job, Outcome
 from sparsedash.web.own.uploads import Dataset
 
@@ -33,7 +29,7 @@ _SKIPPED = "skipped.json"
 class PrivateJob(Job):
     """A ValueError is the visitor's to read, and comes back as "fault"."""
 
-    @cached_property
+    @property
     def private(self) -> bool:
         return True
 
@@ -137,51 +133,12 @@ def estimate(selection: Selection, solver: str, noise_var: float | None, joint: 
     }
 
 
-@lru_cache(maxsize=1)
-def _unit_columns(selection: Selection) -> tuple[Matrix, Matrix]:
-    """A, and A without its columns of zeros, which no solver takes."""
-    A = selection.load()[0]
-    seen = (norms := column_norms(A)) > 0
-    whole = Matrix(np.ascontiguousarray(A / np.where(seen, norms, 1)))
-    return whole, whole if seen.all() else Matrix(whole.A.compress(seen, axis=1))
+@dataclass(frozen=True)
+class UploadedMatrix(MatrixSource):
+    selection: Selection
 
+    private = True
 
-@dataclass(frozen=True, eq=False)
-class OwnMatrixCell(SparseCell):
-    @staticmethod
-    def depends_on(method: Method) -> tuple[str, ...]:
-        return (*SparseCell.depends_on(method), "own_matrix")
-
-    @cached_property
-    def private(self) -> bool:
-        return True
-
-    def matrix(self) -> Matrix:
-        return _unit_columns(self.point["own_matrix"])[0]
-
-    def answer(self, problem: Problem, trials: range) -> Solution:
-        """As in `solve`, an entry that y says nothing of is estimated as zero. Its error still counts."""
-        matrix, seen, x = _unit_columns(self.point["own_matrix"])[1], problem.matrix.column_energy > 0, problem.blank()
-        if not matrix.N:
-            return Solution.direct(x)
-        # This sweep is blind, so its support holds no entry.
-        solution = super().answer(
-            replace(problem, matrix=matrix, L=problem.L and min(problem.L, matrix.N), support=None), trials
-        )
-        x[:, seen] = solution.x
-        return Solution(x, None, solution.iterations, solution.status)
-
-
-@dataclass(frozen=True, eq=False)
-class UploadedEstimatesCell(SparseCell):
-    """Scores estimates that a visitor computed elsewhere, for the same draws."""
-
-    @staticmethod
-    def depends_on(method: Method) -> tuple[str, ...]:
-        return (*SparseCell.depends_on(method), "dataset", "page")
-
-    def answer(self, problem: Problem, trials: range) -> Solution:
-        estimates = self.point["dataset"].load(["estimates"])["estimates"]
-        # A block may reach past the last trial that was asked for; those rows are never shown.
-        columns = np.minimum(trials, estimates.shape[1] - 1)
-        return Solution.direct(np.ascontiguousarray(estimates[:, columns, self.point["page"]].T + 0.0))
+    def make(self, number: int) -> Matrix:
+        A = with_unit_columns(self.selection.load()[0])
+        return Matrix(A.astype(complex) if self.is_complex else A)

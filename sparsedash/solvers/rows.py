@@ -1,30 +1,21 @@
-"""What a solver receives."""
+"""The form with one vector to a row, which some kernels still take."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator
+from sparsedash.model import problem as model
+from sparsedash.model.problem import Hyperprior as Prior
 
-QUIETEST = 1e-12
-"""The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
 _SINGLE_RESOLVES = 1e-6
 """The same for a result in single precision."""
 _SINGLE_PAYS_FROM = 2**15
 """Entries of A."""
-
-
-@dataclass(frozen=True)
-class Prior:
-    """Each variance of x is InvGamma(ν/2, ν/(2λ)). `lam` is one number, or one for each trial and entry."""
-
-    nu: float
-    lam: float | Array
-    noise: tuple[float, float] | None = None
-    """(c, d) of an InvGamma prior on the noise variance."""
 
 
 @dataclass(frozen=True)
@@ -86,3 +77,31 @@ class Problem:
     def blank(self) -> Array:
         """An estimate of zero for every trial."""
         return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)
+
+
+def by_rows(compute: Callable[..., Any], stacked: bool = False) -> Callable[..., Any]:
+    def run(given: model.Problem, **options: Any) -> Any:
+        if given.T > 1 and not stacked and len(given.Y) > 1:
+            parts = [run(given.only(np.array([trial])), **options) for trial in range(len(given.Y))]
+            arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
+            return replace(parts[0], **{name: np.concatenate([vars(p)[name] for p in parts]) for name in arrays})
+        joint, prior = given.T > 1 and not stacked, given.prior
+        Y = given.Y if stacked else given.Y.reshape(-1, given.matrix.M)
+        if prior and isinstance(prior.lam, np.ndarray):
+            prior = replace(prior, lam=prior.lam[:, 0])
+        noise_var = np.broadcast_to(given.noise_var[:, 0], (len(Y), 1)).copy()
+        support = None if given.support is None else np.broadcast_to(given.support[:, 0], (len(Y), given.matrix.N))
+        rows = Problem(
+            given.matrix, Y, noise_var, given.L, support, given.keep_history, prior, given.noise_known, joint
+        )
+        solution = compute(rows, **options)
+        for name, value in list(vars(solution).items()):
+            if isinstance(value, np.ndarray) and value.ndim == 2:
+                shared = name in ("noise_var", "support_probability")
+                setattr(solution, name, (value[:1] if shared else value)[None] if joint else value[:, None])
+            elif isinstance(value, np.ndarray) and joint:
+                setattr(solution, name, value[:1])
+        solution.history = [(x[:, None], variance[:, None]) for x, variance in solution.history]
+        return solution
+
+    return run

@@ -1,0 +1,69 @@
+"""The 95% interval of an MSE: what the trials show, and what they may have missed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sparsedash.experiment import statistics
+from sparsedash.experiment.statistics import Interval
+from sparsedash.experiment.task import Samples, count
+from sparsedash.model.scenario import Scenario
+
+_WIDENED = 10 ** (1 / 10)
+"""A band that reaches 1 dB higher for the sake of failures needs a word of explanation."""
+
+
+class Band(NamedTuple):
+    interval: Interval
+    allows_for_failures: bool = False
+    """Whether it is wide because failures that are too rare to count could carry the mean."""
+
+
+def _own_error(values: Samples) -> Interval:
+    """Of a bound that is a Monte Carlo mean. Every matrix has the same draws, so more matrices do not lessen it."""
+    size = count(values)
+    return statistics.sampled(float(values["value"].sum()) / size, float(values["standard_error"].sum()) / size)
+
+
+def _about_zero(interval: Interval) -> Interval:
+    return Interval(0, *(None if end is None else end - interval.value for end in interval[1:]))
+
+
+def of_bound(values: Samples) -> Interval:
+    """An exact value on one matrix has no interval."""
+    own = _own_error(values)
+    if count(values) > 1:
+        return statistics.total([statistics.positive_mean(values["value"]), _about_zero(own)])
+    return own if values["standard_error"][0] else Interval(own.value)
+
+
+def _weak_entry(scenario: Scenario) -> float:
+    """About the error that one entry at the threshold of detection adds, whether it is missed or made up."""
+    assert scenario.L is not None
+    noise_var = scenario.noise.variance
+    return min(noise_var * math.log1p(scenario.N / (scenario.L * noise_var)), 1)
+
+
+def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, failure_chance: float | None) -> Band:
+    """With an `oracle`, MSE = its MSE + E‖x̂ − g‖² exactly, and averaging the second term needs far fewer trials.
+
+    That term can be next to zero in all but a rare trial, so the interval allows for a weak entry that no trial
+    showed. It also allows for failures at `failure_chance`, and has no ends until that is known.
+    """
+    trials, matrices = count(samples), scenario.source.count
+    if oracle is None:
+        parts = [statistics.positive_mean(samples["error"], matrices)]
+    elif matrices == 1:
+        parts = [_own_error(oracle), statistics.positive_mean(samples["excess"])]
+    else:
+        totals = samples["excess"] + np.resize(oracle["value"], trials)
+        parts = [_about_zero(_own_error(oracle)), statistics.positive_mean(totals, matrices)]
+    if scenario.L:
+        parts.append(statistics.unseen(1, _weak_entry(scenario), trials))
+    seen = statistics.total(parts)
+    if failure_chance is None or seen.high is None:
+        return Band(Interval(seen.value))
+    whole = statistics.total([seen, statistics.unseen(failure_chance, scenario.prior.energy(scenario.N), trials)])
+    assert whole.high is not None
+    return Band(whole, whole.high > _WIDENED * seen.high)

@@ -1,0 +1,49 @@
+"""The value of one bound in one scenario, on each of its matrices."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sparsedash.bounds.base import Bound, Sampled
+from sparsedash.experiment.task import Samples, Task
+from sparsedash.model.scenario import Scenario
+from sparsedash.params import Values
+
+
+@dataclass(frozen=True, eq=False)
+class BoundValues(Task):
+    bound: Bound
+    scenario: Scenario
+    options: Values
+
+    @classmethod
+    def at(cls, bound: Bound, settings: Values, scenario: Scenario | None = None) -> Self:
+        scenario = scenario or Scenario.at(settings)
+        # No bound depends on what solvers are told, or on the draws of x and noise.
+        scenario = replace(scenario, noise=replace(scenario.noise, error_db=0), seed=0)
+        return cls(bound, scenario, bound.options_at(settings))
+
+    @property
+    def label(self) -> str:
+        return self.bound.label
+
+    @property
+    def kind(self) -> str:
+        return self.bound.key
+
+    @property
+    def private(self) -> bool:
+        return self.scenario.source.private
+
+    @property
+    def work(self) -> float:
+        return self.bound.work(self.scenario)
+
+    def identity(self) -> object:
+        return self.scenario, self.options
+
+    def run(self, block: range) -> Samples:
+        values = [self.bound.compute(self.scenario.on_matrix(number), **self.options) for number in block]
+        pairs = np.array([value if isinstance(value, Sampled) else (value, 0) for value in values], float)
+        return {"value": pairs[:, 0], "standard_error": pairs[:, 1]}

@@ -1,0 +1,127 @@
+"""From keywords or flags to sweeps. A setting that is given as a list is swept, and two lists give every pair."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from sparsedash.experiment.grids import few_values
+from sparsedash.experiment.metrics.own import as_metrics
+from sparsedash.experiment.own_solver import as_solvers
+from sparsedash.experiment.settings import methods, numeric_settings, parameters, resolve
+from sparsedash.experiment.sweep import Sweep, moved
+from sparsedash.method import Method
+from sparsedash.model.matrices import MatrixSource
+from sparsedash.params import Values, quote, split
+
+_MOST_POINTS = 1000
+_FIXED_BY_A = ("matrix", "condition", "matrices", "M_per_N")
+_ROW_NAMES = (
+    *("method", "snr_db", "note", "failed", "unsettled", "collapsed", "penalty_db", "loss_db", "gain", "told"),
+    *("rare_failures", "trial", "matrix_number", "error", "energy", "iterations"),
+)
+
+Listed = list[tuple[str | None, Any]]
+"""Methods as the user gives them: a label or None, and a key or a function."""
+
+
+def _listed(raw: Any) -> Listed:
+    if not isinstance(raw, Mapping):
+        return [(None, method) for method in ([] if raw is None else [raw] if callable(raw) else split(raw))]
+    if not all(isinstance(label, str) and label.strip() for label in raw):
+        raise ValueError("methods must have a name for each key or function")
+    return list(raw.items())
+
+
+def _chosen(listed: Listed) -> tuple[Method, ...]:
+    own, known = iter(as_solvers(each for _, each in listed if callable(each))), methods()
+    chosen: dict[str, Method] = {}
+    for label, each in listed:
+        method = next(own) if callable(each) else known[parameters()["methods"].parse([each])[0]]
+        method = replace(method, alias=label, label=label) if label else method
+        chosen[method.name] = method
+    return tuple(chosen.values())
+
+
+def on_own_matrix(given: Values, source: MatrixSource) -> dict[str, Any]:
+    """One point. The matrix fixes N, M and the field."""
+    fixed = {"N": source.N, "M": source.M, "field": "complex" if source.is_complex else "real"}
+    for name, raw in given.items():
+        if name in _FIXED_BY_A or (name in fixed and parameters()[name].parse(raw) != fixed[name]):
+            raise ValueError(
+                f"{name} does not apply with your own A, which is {source.M}×{source.N} and {fixed['field']}"
+            )
+        if name in ("sweep", "across") and raw in (*fixed, *_FIXED_BY_A):
+            raise ValueError(f"{raw} cannot be swept with your own A")
+    return resolve({**given, "N": source.N, "M": source.M}) | fixed | {"A": source, "matrix": "own"}
+
+
+def _axes(lists: Mapping[str, list[Any]], given: Values) -> dict[str, str]:
+    """`sweep` and `across`. Unless they are given, the longer list goes on the x axis."""
+    for name, values in lists.items():
+        if not 0 < len(values) <= _MOST_POINTS:
+            raise ValueError(f"{name} needs 1 to {_MOST_POINTS} values, not {len(values)}")
+    swept = sorted((name for name, values in lists.items() if len(values) > 1), key=lambda name: -len(lists[name]))
+    if len(swept) > 2:
+        raise ValueError(f"two settings can be swept at once, but {', '.join(swept[:-1])} and {swept[-1]} are lists")
+    if len(swept) == 2 and (pairs := len(lists[swept[0]]) * len(lists[swept[1]])) > _MOST_POINTS:
+        raise ValueError(f"a sweep may have {_MOST_POINTS} points, but {' and '.join(swept)} make {pairs} pairs")
+    axes = {role: parameters()[role].parse(given[role]) for role in ("sweep", "across") if role in given}
+    if len(swept) == 1 and swept[0] not in (axes.get("sweep", swept[0]), axes.get("across")):
+        raise ValueError(f"sweep is {axes['sweep']}, but the list is given for {swept[0]}")
+    free = [role for role in ("sweep", "across") if not axes.get(role)]
+    if len(unplaced := [name for name in swept if name not in axes.values()]) > len(free):
+        raise ValueError(f"sweep and across are {' and '.join(axes.values())}, but a list is given for {unplaced[-1]}")
+    return axes | dict(zip(free, unplaced, strict=False))
+
+
+def _along(given: Values, values: list[Any], point_at: Callable[[Values], Values]) -> Sweep:
+    if len(values) > 1:
+        axis = given["sweep"]
+        points = {point[axis]: point for point in (point_at({**given, axis: value}) for value in values)}
+        return Sweep([*points.values()][-1], tuple(points.values()))
+    settings = point_at(given)
+    return Sweep(settings, (settings,)) if "snr" in given and "sweep" not in given else Sweep.through(settings)
+
+
+def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
+    """One sweep, or one for each value of a second swept setting."""
+    given = {name: value for name, value in raw.items() if value is not None}
+    own_metrics = as_metrics(given.pop("metrics")) if "metrics" in given else ()
+    chosen = _chosen(listed) if (listed := _listed(given.get("methods"))) else None
+    if chosen:
+        del given["methods"]
+        if keys := [method.key for method in chosen if not method.supplied_by_user]:
+            given["methods"] = keys
+    lists = {name: split(given[name]) for name in numeric_settings() if name in given}
+    given |= _axes(lists, given) | {name: values[0] for name, values in lists.items()}
+
+    def point_at(values: Values) -> Values:
+        point = on_own_matrix(values, source) if source else resolve(values)
+        return point | {"methods": ()} if chosen and "methods" not in given else point
+
+    along, across = lists.get(given.get("sweep", ""), []), given.get("across")
+    if not across:
+        sweeps = [_along(given, along, point_at)]
+    elif len(lists.get(across, ())) > 1:
+        distinct = dict.fromkeys(map(parameters()[across].parse, lists[across]))
+        sweeps = [_along(given | {across: value}, along, point_at) for value in distinct]
+    else:
+        sweeps = crossed(_along(given, along, point_at))
+    taken = {name for metric in sweeps[0].metrics for name in metric.columns} | {*parameters(), *_ROW_NAMES}
+    if clash := next((metric.key for metric in own_metrics if metric.key in taken), None):
+        raise ValueError(f"a metric cannot be called {quote(clash)}, since rows already have that column")
+    return [replace(sweep, chosen=chosen, own_metrics=own_metrics) for sweep in sweeps]
+
+
+def crossed(sweep: Sweep) -> list[Sweep]:
+    """The sweep at a few values of the setting that `across` names, the present one among them."""
+    if not (across := sweep.settings["across"]):
+        return [sweep]
+
+    def at(value: float) -> Sweep:
+        points = [moved(point, across, value) for point in sweep.points]
+        cursor = points[sweep.points.index(sweep.settings)]
+        points = [point for point in points if point["L"] <= min(point["M"], point["N"])]
+        return replace(sweep, settings=cursor if cursor in points or not points else points[-1], points=tuple(points))
+
+    return [each for value in few_values(across, sweep.settings) if (each := at(value)).points]

@@ -1,0 +1,99 @@
+"""A task is the unit that is computed, in blocks, and cached: a solver's trials, a bound, an example or an upload."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from sparsedash.experiment.fingerprint import fingerprint
+from sparsedash.linalg.arrays import Array
+
+Samples = dict[str, Array]
+"""Named arrays whose first axis runs over a task's units: trials, or matrices for a bound."""
+
+_BLOCK_WORK = 5e7
+"""Multiplications in a block, which take some tens of milliseconds."""
+_FIRST_BLOCK, _LONGEST_BLOCK = 4, 50
+"""The first block is small, so that a curve shows soon. An interrupted sweep loses no more than the longest."""
+
+
+def count(samples: Samples) -> int:
+    return len(next(iter(samples.values()), ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    is_trials: ClassVar[bool] = False
+    comes_first: ClassVar[bool] = True
+    """Whether it is drawn before any trials are, as a bound is."""
+
+    @property
+    def label(self) -> str:
+        """In a message."""
+        raise NotImplementedError
+
+    @property
+    def kind(self) -> str:
+        """Tasks of one kind make one curve, and take about the same time for the same work."""
+        return self.label
+
+    @property
+    def supplied_by_user(self) -> bool:
+        """Whether it runs a user's function, whose faults are then shown as well as logged."""
+        return False
+
+    @property
+    def private(self) -> bool:
+        """Whether its results must stay out of the shared cache."""
+        return False
+
+    @property
+    def work(self) -> float:
+        """The order of the multiplications in one unit. The scheduler measures how long those take."""
+        raise NotImplementedError
+
+    @property
+    def lanes(self) -> int:
+        """Units that are this far apart can be batched."""
+        return 1
+
+    def identity(self) -> object:
+        """All that the result depends on, apart from its kind and the code."""
+        raise NotImplementedError
+
+    def run(self, block: range) -> Samples:
+        raise NotImplementedError
+
+    @cached_property
+    def key(self) -> str:
+        return f"{type(self).__name__} {self.kind} {fingerprint()} {self.identity()}"
+
+    def block_from(self, start: int) -> range:
+        """The block of units that begins at `start`.
+
+        The edges depend on the task alone, and never on a clock. Results are thus the same, to the bit, however
+        work is shared out.
+        """
+        if not self.is_trials:
+            return range(start, start + 1)
+        affordable = max(1, int(_BLOCK_WORK / self.work))
+        # Spread over many matrices, a batch fills only if the block grows, so it doubles as trials add up.
+        size = min(_LONGEST_BLOCK, affordable)
+        while 2 * size <= min(start, affordable, _LONGEST_BLOCK * self.lanes):
+            size *= 2
+        first = min(_FIRST_BLOCK, size)
+        return range(start, first if start < first else start + size - start % size)
+
+
+Demand = dict[Task, int]
+"""The tasks that a view needs, each with its number of units, in the order in which to start them."""
+
+
+def merged(*demands: Demand) -> Demand:
+    """Each task once, with the most units asked of it."""
+    tasks: dict[str, Task] = {}
+    total: Demand = {}
+    for demand in demands:
+        for task, units in demand.items():
+            first = tasks.setdefault(task.key, task)
+            total[first] = max(total.get(first, 0), units)
+    return total

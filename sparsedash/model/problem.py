@@ -1,0 +1,65 @@
+"""What a solver receives. It never holds the truth."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sparsedash.linalg.arrays import Array, trial_energy
+from sparsedash.linalg.matrix import Matrix
+
+QUIETEST = 1e-12
+"""The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
+
+
+@dataclass(frozen=True)
+class Hyperprior:
+    """Each variance of x is InvGamma(ν/2, ν/(2λ)). `lam` is one number, or (trials, 1, N)."""
+
+    nu: float
+    lam: float | Array
+    noise: tuple[float, float] | None = None
+    """(c, d) of an InvGamma prior on the noise variance."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Independent trials that share A. Y is (trials, T, M), and the T snapshots of a trial share one support.
+
+    `noise_var` is (trials, 1, 1). `L`, `support` (a (trials, 1, N) mask) and `prior` are side information, set only
+    for solvers that declare them.
+    """
+
+    matrix: Matrix
+    Y: Array
+    noise_var: Array
+    L: int | None = None
+    support: Array | None = None
+    prior: Hyperprior | None = None
+    noise_known: bool = True
+    """If not, `noise_var` is only where learning it starts."""
+    keep_history: bool = False
+
+    @property
+    def T(self) -> int:
+        return int(self.Y.shape[1])
+
+    def only(self, trials: Array) -> Self:
+        """Some of the trials, by index or by mask."""
+        support, prior = None if self.support is None else self.support[trials], self.prior
+        if prior and isinstance(prior.lam, np.ndarray):
+            prior = replace(prior, lam=prior.lam[trials])
+        return replace(self, Y=self.Y[trials], noise_var=self.noise_var[trials], support=support, prior=prior)
+
+    def mean_power(self) -> Array:
+        """Of one measurement, as (trials, 1, 1)."""
+        return trial_energy(self.Y) / self.Y[0].size
+
+    def without_noise_var(self) -> Self:
+        """The same data, with the noise variance replaced by a guess from y alone."""
+        power = self.mean_power()
+        return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
+
+    def zeros(self) -> Array:
+        """An estimate of zero for every trial, as (trials, T, N)."""
+        return np.zeros((*self.Y.shape[:-1], self.matrix.N), self.Y.dtype)

@@ -1,0 +1,77 @@
+"""What `sweep` returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.task import Samples
+from sparsedash.io.tables import with_scale
+from sparsedash.registry import named
+from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.export import Export
+from sparsedash.study.views.sweeps import GivenSweeps
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+_SWEEP = Exhibit("sweep", "Sweep", "", GivenSweeps)
+
+
+@dataclass(frozen=True, repr=False)
+class SweepResult:
+    sweeps: Sequence[Sweep]
+    """One for each value of a second swept setting."""
+    samples: Mapping[str, Samples]
+
+    @cached_property
+    def _results(self) -> list[Results]:
+        return [Results(sweep, self.samples) for sweep in self.sweeps]
+
+    @property
+    def results(self) -> Results:
+        """Of the first sweep."""
+        return self._results[0]
+
+    @property
+    def rows(self) -> list[Row]:
+        """One dict for each method and point."""
+        return with_scale([row for each in self._results for row in each.rows], self.sweeps[0].settings["scale"])
+
+    @property
+    def trials(self) -> list[Row]:
+        """One dict for each solver, point and trial. `error` is the total squared error, and is not in dB."""
+        return [row for each in self._results for row in each.trial_rows()]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting. A swept one is a list, as are M and L if they change with it."""
+        points = [point for sweep in self.sweeps for point in sweep.points]
+        columns = {name: [point[name] for point in points] for name in points[0]}
+        columns |= {
+            name: list(dict.fromkeys(columns[name])) for name in (points[0]["sweep"], points[0]["across"]) if name
+        }
+        settings = {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
+        return settings | ({"A": str(settings["A"])} if "A" in settings else {})
+
+    def _export(self, metric: str | None) -> Export:
+        sweeps = self.sweeps
+        if metric is not None:
+            shown = named("metric", metric, sweeps[0].chartable).key
+            sweeps = [replace(sweep, shown=shown) for sweep in sweeps]
+        return Export(_SWEEP, GivenSweeps(self.settings, sweeps), self.samples, None)
+
+    def figure(self, metric: str | None = None) -> "Figure":
+        """A Plotly figure, styled as on the page. `metric` may be another than the sweep's, or one of your own."""
+        return self._export(metric).figure()
+
+    def save(self, path: str | Path, metric: str | None = None) -> None:
+        """That figure as .pdf, .svg or .png, or the rows as .csv, .tex or .json."""
+        self._export(metric).save(path)
+
+    def __repr__(self) -> str:
+        axes = " and ".join(filter(None, (self.sweeps[0].axis, self.sweeps[0].settings["across"])))
+        return f"<sweep against {axes}: {len(self.rows)} rows>"
