@@ -36,6 +36,8 @@ class Drawing:
     """Methods whose old curves stay, dimmed, in a chart that is otherwise new."""
     tops: dict[str, int] = field(default_factory=dict)
     """Upper ends of sliders that only the results can tell."""
+    offers: dict[str, str] = field(default_factory=dict)
+    """Changes of setting that the remarks suggest: label and query."""
 
 
 @dataclass(frozen=True)
