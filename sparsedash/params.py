@@ -1,7 +1,7 @@
 """Parameter records. One record gives a setting its URL key, flag, keyword, control and validation."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +22,12 @@ def spell(value: Any) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace("e-0", "e-")
     return str(value)
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def flag(name: str) -> str:

@@ -40,6 +40,10 @@ def prepare(parser: Parser) -> Run:
         if arguments.output:
             result.save(arguments.output)
         else:
-            sys.stdout.write(as_text(result.rows, result.settings, arguments.format))
+            sys.stdout.write(
+                as_text(
+                    result.brief_rows if arguments.format == "table" else result.rows, result.settings, arguments.format
+                )
+            )
 
     return run

@@ -1,5 +1,6 @@
-"""The `--own` flag: a solver from the user's own Python file."""
+"""The flags that bring in the user's own files: solvers, metrics and a matrix."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,37 @@ def add_own(parser: Parser) -> None:
     parser.add_argument("--own", action="append", default=[], metavar="FILE.py:FUNCTION", help=summary)
 
 
+def _is_function(text: str) -> bool:
+    file = text.rpartition(":")[0]
+    return file.endswith(".py") and Path(file).is_file()
+
+
 def load_function(text: str) -> Callable[..., Any]:
     from sparsedash.experiment.own_file import FileFunction
 
+    if not _is_function(text):
+        raise ValueError(f"a function of your own is FILE.py:FUNCTION with a file that exists, not {quote(text)}")
     file, _, name = text.rpartition(":")
-    if not (file.endswith(".py") and Path(file).is_file()):
-        raise ValueError(f"--own takes FILE.py:FUNCTION with a file that exists, not {quote(text)}")
     return FileFunction(Path(file), name)
+
+
+def labelled(text: str) -> tuple[str | None, str]:
+    """The two parts of [LABEL=]METHOD. A label may hold "=" itself, and so may the path of a file."""
+    label, _, method = text.rpartition("=")
+    return (label.strip(), method.strip()) if label.strip() and not _is_function(text) else (None, text)
+
+
+def load_matrix(path: Path) -> Any:
+    from sparsedash.io.arrays import read_files
+    from sparsedash.io.unused import sentences
+    from sparsedash.io.variables import Ambiguous, sole_variable
+
+    [(_, contents)] = read_files([(path, None)])
+    try:
+        name = sole_variable("A", contents.shapes, None)
+    except Ambiguous as error:
+        raise ValueError(f"{error}; call it A, or save it alone") from None
+    others = {other: f"a sweep takes only its matrix, {name}" for other in contents.arrays if other != name}
+    for note in sentences(others | contents.skipped):
+        print(f"sparsedash: {note}", file=sys.stderr)
+    return contents.arrays[name]

@@ -2,11 +2,26 @@
 
 import argparse
 import sys
+from pathlib import Path
+from typing import Any
 
-from sparsedash.cli.arguments import Parser, Run, add_settings
-from sparsedash.cli.own import add_own, load_function
+from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
+from sparsedash.cli.own import add_own, labelled, load_function, load_matrix
 from sparsedash.cli.process import output_diverted
 from sparsedash.params import split
+
+
+def _methods(listed: Any, own: list[str]) -> list[tuple[str | None, Any]]:
+    keys = [(label, load_function(each) if ".py:" in each else each) for label, each in map(labelled, split(listed))]
+    return [*keys, *((label, load_function(each)) for label, each in map(labelled, own))]
+
+
+def _metrics(own: list[str]) -> dict[str, Any] | None:
+    functions = [(label, load_function(each)) for label, each in map(labelled, own)]
+    metrics = {label or function.__name__: function for label, function in functions}
+    if len(metrics) < len(functions):
+        raise ValueError("two metrics have the same name; give one another, as NAME=FILE.py:FUNCTION")
+    return metrics or None
 
 
 def prepare(parser: Parser) -> Run:
@@ -14,25 +29,47 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.compute.batch import WORKERS
     from sparsedash.experiment.plan import plan
     from sparsedash.experiment.settings import parameters
+    from sparsedash.io.suffixes import checked_suffix
     from sparsedash.io.tables import FORMATS, as_text
+    from sparsedash.study.sweep_result import SUFFIXES
 
     parser.epilog = (
-        "Of --snr, -N, -M, -L, -b, --nu, --tau and -T, the one given as a list (0,10,20) is swept. With no list, --snr"
-        " 20 is one point, and no --snr is -10 to 40 dB. Left out, M is N/2 and L is N/20."
+        "Any number given as a list (0,10,20) is swept, and two lists give every pair. With no list, --snr 20 is one"
+        " point, and no --snr is -10 to 40 dB. Left out, M is N/2 and L is N/20. In --methods and --own, LABEL= before"
+        " a method names it."
     )
-    known = [*parameters().values(), WORKERS]
-    add_settings(parser, known)
+    known = {parameter.name: parameter for parameter in (*parameters().values(), WORKERS)}
+    add_settings(parser, known.values())
+    parser.add_argument("-A", "--A", type=Path, metavar="FILE", help="Your own matrix. It fixes N, M and the field.")
     add_own(parser)
-    parser.add_argument("--format", choices=FORMATS, default="table")
+    parser.add_argument(
+        "--own-metric",
+        action="append",
+        default=[],
+        metavar="FILE.py:FUNCTION",
+        help="Adds a column: the mean of your function of (x, estimate). May be repeated.",
+    )
+    parser.add_argument("--format", choices=FORMATS, default="table", help="CSV and JSON have every column.")
+    parser.add_argument("--per-trial", action="store_true", help="Print one row for each trial.")
+    parser.add_argument("-o", "--output", help=f"Also save the chart or the rows, as .{', .'.join(SUFFIXES)}.")
     parser.add_argument("--no-cache", action="store_true", help="Neither read nor write the disk cache.")
 
     def run(arguments: argparse.Namespace) -> None:
-        settings = {parameter.name: getattr(arguments, parameter.name) for parameter in known}
+        settings = given(arguments, known)
+        if arguments.output:
+            checked_suffix(destination(arguments.output).suffix, SUFFIXES)
         with output_diverted():
-            if arguments.own:
-                named = settings["methods"] or plan(settings | {"workers": None})[0].settings["methods"]
-                settings["methods"] = [*split(named), *map(load_function, arguments.own)]
+            if arguments.own and "methods" not in settings:
+                settings["methods"] = plan(settings | {"workers": None})[0].settings["methods"]
+            if "methods" in settings:
+                settings["methods"] = _methods(settings["methods"], arguments.own)
+            settings |= {"A": arguments.A and load_matrix(arguments.A), "metrics": _metrics(arguments.own_metric)}
             result = sweep(**settings, cache=not arguments.no_cache, progress=True)
-        sys.stdout.write(as_text(result.rows, result.settings, arguments.format))
+        rows = (
+            result.trials if arguments.per_trial else result.brief_rows if arguments.format == "table" else result.rows
+        )
+        sys.stdout.write(as_text(rows, result.settings, arguments.format))
+        if arguments.output:
+            result.save(arguments.output)
 
     return run

@@ -11,7 +11,7 @@ from sparsedash.experiment.settings import methods, numeric_settings, parameters
 from sparsedash.experiment.sweep import Sweep, moved
 from sparsedash.method import Method
 from sparsedash.model.matrices import MatrixSource
-from sparsedash.params import Values, quote, split
+from sparsedash.params import Values, listed, quote, split
 
 _MOST_POINTS = 1000
 _FIXED_BY_A = ("matrix", "condition", "matrices", "M_per_N")
@@ -26,19 +26,21 @@ Listed = list[tuple[str | None, Any]]
 
 def _listed(raw: Any) -> Listed:
     if not isinstance(raw, Mapping):
-        return [(None, method) for method in ([] if raw is None else [raw] if callable(raw) else split(raw))]
+        items = [] if raw is None else [raw] if callable(raw) else split(raw)
+        return [item if isinstance(item, tuple) and len(item) == 2 else (None, item) for item in items]
     if not all(isinstance(label, str) and label.strip() for label in raw):
         raise ValueError("methods must have a name for each key or function")
     return list(raw.items())
 
 
-def _chosen(listed: Listed) -> tuple[Method, ...]:
-    own, known = iter(as_solvers(each for _, each in listed if callable(each))), methods()
+def _chosen(asked: Listed) -> tuple[Method, ...]:
+    own, known = iter(as_solvers(each for _, each in asked if callable(each))), methods()
     chosen: dict[str, Method] = {}
-    for label, each in listed:
+    for label, each in asked:
         method = next(own) if callable(each) else known[parameters()["methods"].parse([each])[0]]
         method = replace(method, alias=label, label=label) if label else method
-        chosen[method.name] = method
+        if chosen.setdefault(method.name, method).key != method.key:
+            raise ValueError(f"two methods are called {quote(method.name)}")
     return tuple(chosen.values())
 
 
@@ -62,7 +64,7 @@ def _axes(lists: Mapping[str, list[Any]], given: Values) -> dict[str, str]:
             raise ValueError(f"{name} needs 1 to {_MOST_POINTS} values, not {len(values)}")
     swept = sorted((name for name, values in lists.items() if len(values) > 1), key=lambda name: -len(lists[name]))
     if len(swept) > 2:
-        raise ValueError(f"two settings can be swept at once, but {', '.join(swept[:-1])} and {swept[-1]} are lists")
+        raise ValueError(f"two settings can be swept at once, but {listed(swept)} are lists")
     if len(swept) == 2 and (pairs := len(lists[swept[0]]) * len(lists[swept[1]])) > _MOST_POINTS:
         raise ValueError(f"a sweep may have {_MOST_POINTS} points, but {' and '.join(swept)} make {pairs} pairs")
     axes = {role: parameters()[role].parse(given[role]) for role in ("sweep", "across") if role in given}
@@ -87,7 +89,7 @@ def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
     """One sweep, or one for each value of a second swept setting."""
     given = {name: value for name, value in raw.items() if value is not None}
     own_metrics = as_metrics(given.pop("metrics")) if "metrics" in given else ()
-    chosen = _chosen(listed) if (listed := _listed(given.get("methods"))) else None
+    chosen = _chosen(asked) if (asked := _listed(given.get("methods"))) else None
     if chosen:
         del given["methods"]
         if keys := [method.key for method in chosen if not method.supplied_by_user]:

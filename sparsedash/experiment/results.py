@@ -1,12 +1,13 @@
 """The numbers of a sweep, from whatever trials are in so far."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from sparsedash.experiment import bands
+from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.metrics.cost import gain
 from sparsedash.experiment.metrics.error import MSE
@@ -29,6 +30,13 @@ _SAID_IF_UNUSUAL = ("amplitudes", "T", "matrices", "noise_error_db")
 def has_collapsed(row: Row) -> bool:
     """Whether the estimate collapsed in most trials."""
     return bool(2 * row.get("collapsed", 0) > row.get("trials", 0))
+
+
+def details(sweep: Sweep, rows: Sequence[Row]) -> set[str]:
+    """The columns that a table for reading leaves out: those of the registered metrics that are not in the chart."""
+    shown = {name for metric in (MSE, sweep.metric, sweep.metric.against or MSE) for name in metric.columns}
+    hidden = {name for metric in METRICS.values() for name in metric.columns} - shown | {"told"}
+    return hidden if any(row.get("rare_failures") for row in rows) else hidden | {"rare_failures"}
 
 
 def _collapses(samples: Samples) -> Row:
@@ -145,6 +153,10 @@ class Results:
             numbers: Row | None = {"mse_db": None, "note": reason}
         else:
             numbers = self._solver(method, number) if isinstance(method, Solver) else self._bound(method, number)
+        if numbers and numbers["mse_db"] == -math.inf:
+            numbers["note"] = "the error is zero" + (
+                " in every trial" if "trials" in numbers else ", to double precision"
+            )
         return numbers and {"method": method.name, **self._where[number], **numbers}
 
     def _bound(self, bound: Method, number: int) -> Row | None:

@@ -3,8 +3,9 @@
 import csv
 import io
 import json
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from sparsedash.params import Values, spell
@@ -25,9 +26,15 @@ def with_scale(rows: Rows, scale: str) -> list[dict[str, Any]]:
     return [{**row} if scale == "total" else {**row, "scale": scale} for row in rows]
 
 
+def without(rows: Rows, names: Collection[str]) -> list[dict[str, Any]]:
+    return [{name: value for name, value in row.items() if name not in names} for row in rows]
+
+
 def _shown(name: str, value: Any) -> str:
     if value is None:
         return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float) and name not in ("b", "snr_db"):
         return f"{value:.2f}" if name.endswith("_db") or name == "gain" else f"{value:.4g}"
     return spell(value)
@@ -75,6 +82,8 @@ def csv_bytes(rows: Rows) -> bytes:
 
 
 def as_json(rows: Rows, settings: Values) -> str:
+    """JSON has no infinity, so an error of exactly zero, at −∞ dB, is null. Its row has a note."""
+    rows = [{name: None if value in (math.inf, -math.inf) else value for name, value in row.items()} for row in rows]
     return json.dumps({"rows": rows, "settings": settings, "version": __version__}, indent=1, allow_nan=False) + "\n"
 
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from sparsedash.charts.text import listed
 from sparsedash.io.variables import Shape, size_text, snapshots
+from sparsedash.params import listed
 
 _MOST_NAMES = 8
 

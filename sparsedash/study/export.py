@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from sparsedash.charts.mse import SCALE_TITLES
 from sparsedash.charts.theme import Look, as_figure
-from sparsedash.experiment.results import Row
+from sparsedash.experiment.results import Results, Row, details
 from sparsedash.experiment.task import Samples
 from sparsedash.io.suffixes import checked_suffix
-from sparsedash.io.tables import as_cells, as_json, csv_bytes, with_scale
+from sparsedash.io.tables import as_cells, as_json, csv_bytes, with_scale, without
 from sparsedash.io.writing import write_file
 from sparsedash.params import quote, spell
 from sparsedash.study.catalogue.exhibit import Exhibit
@@ -19,6 +19,8 @@ from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.recipe import recipe
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.pinned import PinnedCurves
+from sparsedash.study.views.sizes import BySize
+from sparsedash.study.views.sweeps import SweepView
 from sparsedash.version import __version__
 
 if TYPE_CHECKING:
@@ -82,12 +84,32 @@ class Export:
         return with_scale(self._numbers.table(), self._scale or "total")
 
     @property
+    def brief_rows(self) -> list[Row]:
+        """With only the columns that a reader needs. A chart by size also gives times, so its rows keep them."""
+        sweep = self.view.sweep if isinstance(self.view, SweepView | BySize) else None
+        timed = {"seconds"} if isinstance(self.view, BySize) else set()
+        return without(self.rows, details(sweep, self.rows) - timed if sweep else ())
+
+    @property
+    def trial_rows(self) -> list[Row]:
+        """One for each solver, point and trial."""
+        view = self.view
+        sweeps = [view.sweep, *(sweep for _, sweep in view.variants)] if isinstance(view, SweepView) else []
+        if not (rows := [row for sweep in dict.fromkeys(sweeps) for row in Results(sweep, self.samples).trial_rows()]):
+            raise ValueError("this chart has no trials")
+        return rows
+
+    @property
     def settings(self) -> dict[str, Any]:
         return {name: value for name, value in self.view.settings.items() if value is not None}
 
     @property
     def title(self) -> str:
-        title = self.panel.title if self.exhibit is EXPLORE else self.exhibit.title_at(self.view.settings)
+        title = (
+            self.panel.title
+            if self.exhibit is EXPLORE or not self.exhibit.title
+            else self.exhibit.title_at(self.view.settings)
+        )
         return f"{self.exhibit.label}: {title}"
 
     def _caption(self) -> str:
@@ -122,10 +144,12 @@ class Export:
         if suffix == "tex":
             from sparsedash.io.latex import as_latex
 
-            return as_latex(self._numbers.table(), self._caption(), [about]).encode()
+            return as_latex(without(self.brief_rows, {"scale"}), self._caption(), [about]).encode()
         from sparsedash.charts.drawing import render
 
-        return render(self.panel.chart or as_cells(self.rows), suffix, (PAPER.width, PAPER.height), (self.title, about))
+        return render(
+            self.panel.chart or as_cells(self.brief_rows), suffix, (PAPER.width, PAPER.height), (self.title, about)
+        )
 
     def save(self, path: str | Path) -> None:
         """The format follows the ending: .svg, .pdf, .png, .csv, .tex, .json, or .txt for the recipe."""

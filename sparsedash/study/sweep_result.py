@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.results import Results, Row, details
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.task import Samples
-from sparsedash.io.tables import with_scale
+from sparsedash.io.suffixes import checked_suffix
+from sparsedash.io.tables import with_scale, without
 from sparsedash.registry import named
 from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.export import Export
@@ -18,6 +19,7 @@ from sparsedash.study.views.sweeps import GivenSweeps
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+SUFFIXES = ("pdf", "svg", "png", "csv", "tex", "json")
 _SWEEP = Exhibit("sweep", "Sweep", "", GivenSweeps)
 
 
@@ -40,6 +42,11 @@ class SweepResult:
     def rows(self) -> list[Row]:
         """One dict for each method and point."""
         return with_scale([row for each in self._results for row in each.rows], self.sweeps[0].settings["scale"])
+
+    @property
+    def brief_rows(self) -> list[Row]:
+        """With only the columns that a reader needs."""
+        return without(rows := self.rows, details(self.sweeps[0], rows))
 
     @property
     def trials(self) -> list[Row]:
@@ -70,6 +77,7 @@ class SweepResult:
 
     def save(self, path: str | Path, metric: str | None = None) -> None:
         """That figure as .pdf, .svg or .png, or the rows as .csv, .tex or .json."""
+        checked_suffix(Path(path).suffix, SUFFIXES)
         self._export(metric).save(path)
 
     def __repr__(self) -> str:
