@@ -38,7 +38,7 @@ def test_a_batch_is_independent_problems():
         ({"solver": "magic"}, "solver must be one of"),
         ({"support": [40]}, "0 to 39"),
         ({"L": 41}, "L must not exceed"),
-        ({"joint": True}, "sbl cannot take joint.*gamp, vamp"),
+        ({"joint": True, "solver": "gamp-printed"}, "gamp-printed cannot take joint.*gamp, .*vamp"),
         ({"A": aslinearoperator(A)}, "sbl cannot take a LinearOperator.*gamp, lasso"),
         ({"A": LinearOperator(A.shape, A.dot), "solver": "gamp"}, "without rmatvec"),
         ({"colour": 1}, "unknown setting"),

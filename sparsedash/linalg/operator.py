@@ -37,12 +37,13 @@ class Operator(Pooled):
         if batch.dtype.kind == "c" and self.operator.dtype.kind != "c":
             # A real operator's code need not expect complex vectors.
             return self._apply(product, batch.real) + 1j * self._apply(product, batch.imag)
-        return np.asarray(product(batch.T), batch.dtype).T
+        vectors = batch.reshape(-1, batch.shape[-1])
+        return np.asarray(product(vectors.T), batch.dtype).T.reshape(*batch.shape[:-1], -1)
 
     def forward(self, X: Array) -> Array:
-        full = np.zeros((len(X), len(self.seen)), X.dtype)
-        full[:, self.seen] = X / self.unit
+        full = np.zeros((*X.shape[:-1], len(self.seen)), X.dtype)
+        full[..., self.seen] = X / self.unit
         return self._apply(self.operator.matmat, full)
 
     def adjoint(self, Y: Array) -> Array:
-        return self._apply(self.operator.rmatmat, Y)[:, self.seen] / self.unit
+        return self._apply(self.operator.rmatmat, Y)[..., self.seen] / self.unit

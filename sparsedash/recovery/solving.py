@@ -192,8 +192,8 @@ def _in_given_units(request: Request, problem: Problem, solution: Solution, x_un
         if solution.variance is not None:
             fields["variance"] = (np.sqrt(solution.variance) * x_unit) ** 2
             centre, spread = solution.x, solution.variance
-            if solution.unshrunk is not None and solution.unshrunk_var is not None:
-                centre, spread = solution.unshrunk, solution.unshrunk_var
+            if solution.extrinsic_mean is not None and solution.extrinsic_var is not None:
+                centre, spread = solution.extrinsic_mean, solution.extrinsic_var
             fields["centre"] = centre * x_unit
             fields["deviation"] = np.sqrt(spread / (2 if problem.matrix.is_complex else 1)) * x_unit
         if request.noise_var is None:

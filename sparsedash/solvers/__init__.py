@@ -1,7 +1,18 @@
 """The solvers. To add one, write its file and list it here."""
 
 from sparsedash.registry import by_key
-from sparsedash.solvers import as_printed, exhaustive, gamp, gamp_gn, greedy, l1, sbl, sbl_compressible, vamp
+from sparsedash.solvers import (
+    as_printed,
+    exhaustive,
+    gamp,
+    gamp_gn,
+    gamp_printed,
+    greedy,
+    l1,
+    sbl,
+    sbl_compressible,
+    vamp,
+)
 from sparsedash.solvers.base import Solver
 
 SOLVERS: dict[str, Solver] = by_key(
@@ -18,7 +29,8 @@ SOLVERS: dict[str, Solver] = by_key(
         l1.BP,
         l1.BPDN,
         l1.LASSO,
-        *as_printed.VARIANTS,
+        *(variant for variant in as_printed.VARIANTS if variant.key != "gamp-printed"),
+        gamp_printed.GAMP_PRINTED,
         sbl_compressible.EM_SBL,
         sbl_compressible.VB_SBL,
         sbl_compressible.ARD,

@@ -35,13 +35,13 @@ class Solution:
     history: list[tuple[Array, Array]] = field(default_factory=list)
     """(x, variance) after each step, for the trials that were still running."""
     gamma: Array | None = None
-    """The learned prior variances, (trials, N), from solvers that report them."""
+    """The learned prior variances, (trials, 1, N), from solvers that report them."""
     noise_var: Array | None = None
-    """The noise variance that those solvers ended with, (trials, 1)."""
+    """The noise variance that those solvers ended with, (trials, 1, 1)."""
     support_probability: Array | None = None
-    unshrunk: Array | None = None
-    """What the data say of each entry before its own prior acts: x plus Gaussian noise of variance `unshrunk_var`."""
-    unshrunk_var: Array | None = None
+    extrinsic_mean: Array | None = None
+    """What the data say of each entry before its own prior acts: x plus Gaussian noise of `extrinsic_var`."""
+    extrinsic_var: Array | None = None
     route: str = ""
     """The acceleration that ran, or what a cascade chose. Empty for the plain loop."""
     seconds: Array | None = None
@@ -65,10 +65,10 @@ class Solution:
         if not np.count_nonzero(diverged):
             return
         self.status[diverged] = Status.DIVERGED
-        for estimate in (self.x, self.gamma, self.noise_var, self.support_probability, self.unshrunk):
+        for estimate in (self.x, self.gamma, self.noise_var, self.support_probability, self.extrinsic_mean):
             if estimate is not None:
                 estimate[diverged] = 0
-        for spread in (self.variance, self.unshrunk_var):
+        for spread in (self.variance, self.extrinsic_var):
             if spread is not None:
                 spread[diverged] = np.inf
 

@@ -41,6 +41,10 @@ class State:
         """Further fields of the Solution, by name."""
         return {}
 
+    def given_up(self, iteration: int) -> Array | bool:
+        """Which trials stop unconverged after this step, short of the iteration limit."""
+        return False
+
     def keep(self, rows: Array) -> Self:
         return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
 
@@ -48,8 +52,11 @@ class State:
 AnyState = TypeVar("AnyState", bound=State)
 
 
-def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], max_iter: int) -> Solution:
-    """Call `step`, which advances the state and says which rows have converged, until none is left."""
+def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], max_iter: int | Array) -> Solution:
+    """Call `step`, which advances the state and says which trials have converged, until none is left.
+
+    `max_iter` is one limit, or one for each trial.
+    """
     count = len(state.x)
     solution = Solution(
         np.zeros(state.x.shape, np.promote_types(state.x.dtype, float)),
@@ -60,9 +67,10 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
     learned = {name: np.zeros_like(array) for name, array in state.learned().items()}
     vars(solution).update(learned)
     running, diverged = np.arange(count), np.zeros(count, bool)
+    limits = np.full(count, max_iter)
     # Overflow is how divergence shows itself; it becomes a status below.
     with np.errstate(all="ignore"):
-        for iteration in range(1, max_iter + 1):
+        for iteration in range(1, limits.max(initial=0) + 1):
             converged = step(state).ravel()
             if problem.keep_history:
                 solution.history.append((state.x.copy(), state.variance.copy()))
@@ -71,9 +79,9 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
             leaving = converged | overflowed(state.x)
             if joint and leaving.any() and not converged.all():
                 state.x[:], leaving[:] = np.nan, True
-            if iteration == max_iter:
-                solution.status[running[~leaving]] = Status.ITERATION_LIMIT
-                leaving[:] = True
+            if np.count_nonzero(spent := (limits == iteration) | state.given_up(iteration)):
+                solution.status[running[spent & ~leaving]] = Status.ITERATION_LIMIT
+                leaving |= spent
             if np.count_nonzero(leaving):
                 finished = running[leaving]
                 solution.x[finished] = last = state.x[leaving]
@@ -85,7 +93,7 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
                 if len(finished) == len(running):
                     break
                 staying = np.flatnonzero(~leaving)
-                running, state = running[staying], state.keep(staying)
+                running, limits, state = running[staying], limits[staying], state.keep(staying)
         solution.reject(diverged)
     return solution
 

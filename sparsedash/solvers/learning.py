@@ -67,5 +67,9 @@ class Learner:
 
     def report(self, solution: Solution) -> Solution:
         return replace(
-            solution, noise_var=self.noise_var, support_probability=self.active, unshrunk=self.r, unshrunk_var=self.t
+            solution,
+            noise_var=self.noise_var,
+            support_probability=self.active,
+            extrinsic_mean=self.r,
+            extrinsic_var=self.t,
         )

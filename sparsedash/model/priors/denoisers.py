@@ -11,7 +11,10 @@ def bernoulli_gaussian(r: Array, t: Array, rate: float) -> tuple[Array, Array]:
 
 
 def spike_and_slab(r: Array, t: Array, rate: float | Array, joint: bool = False) -> tuple[Array, Array, Array]:
-    """The same, and the probability that x is nonzero. With `joint`, the rows of r share one support."""
+    """The same, and the probability that x is nonzero.
+
+    With `joint`, r is (trials, T, N) and the T snapshots share one support, so their evidence adds up.
+    """
     shrink = 1 / (1 + t)
     slab_var = t * shrink
     signal = abs2(r) * shrink
@@ -19,19 +22,26 @@ def spike_and_slab(r: Array, t: Array, rate: float | Array, joint: bool = False)
     if r.dtype.kind != "c":
         evidence *= 0.5
     if joint:
-        evidence = evidence.sum(axis=0, keepdims=True)
+        evidence = evidence.sum(axis=-2, keepdims=True)
     active = rate / (rate + (1 - rate) * np.exp(-evidence))
     return active * shrink * r, active * (slab_var + (1 - active) * signal * shrink), active
 
 
-def gaussian_mixture(r: Array, t: Array, variances: Array, log_weights: Array) -> tuple[Array, Array]:
-    """Mean and variance when x is drawn from zero-mean Gaussians with these variances and weights."""
+def gaussian_mixture(
+    r: Array, t: Array, variances: Array, log_weights: Array, joint: bool = False
+) -> tuple[Array, Array]:
+    """Mean and variance when x is drawn from zero-mean Gaussians with these variances and weights.
+
+    With `joint`, r is (trials, T, N) and the T snapshots of an entry come from the same Gaussian.
+    """
     components = (-1, *(1,) * r.ndim)
     variances, power = variances.reshape(components), abs2(r)
     precision = 1 / (variances + t)
     evidence = np.log(precision) - power * precision
     if r.dtype.kind != "c":
         evidence *= 0.5
+    if joint:
+        evidence = evidence.sum(axis=-2, keepdims=True)
     evidence += log_weights.reshape(components)
     # The floor keeps exp out of the subnormal numbers, which are a hundred times slower.
     share = np.exp(np.maximum(evidence - evidence.max(axis=0), -200))
