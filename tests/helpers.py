@@ -56,3 +56,8 @@ def relative_error(estimate, truth):
 
 def small_budget(key):
     return {"trials": 2} if "trials" in EXHIBITS[key].controls else {}
+
+
+def untimed(rows):
+    """Without the measured times, which alone differ from run to run."""
+    return [{name: value for name, value in row.items() if not name.startswith("seconds")} for row in rows]

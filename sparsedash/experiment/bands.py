@@ -12,12 +12,14 @@ from sparsedash.model.scenario import Scenario
 
 _WIDENED = 10 ** (1 / 10)
 """A band that reaches 1 dB higher for the sake of failures needs a word of explanation."""
+_FEW = 0.03
+"""So does one whose mean is mostly the error of this share of its trials."""
 
 
 class Band(NamedTuple):
     interval: Interval
     allows_for_failures: bool = False
-    """Whether it is wide because failures that are too rare to count could carry the mean."""
+    """Whether it is wide because a few failures, seen or not, could carry the mean."""
 
 
 def _own_error(values: Samples) -> Interval:
@@ -66,4 +68,6 @@ def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, fail
         return Band(Interval(seen.value))
     whole = statistics.total([seen, statistics.unseen(failure_chance, scenario.prior.energy(scenario.N), trials)])
     assert whole.high is not None
-    return Band(whole, whole.high > _WIDENED * seen.high)
+    worst = np.sort(samples["error"])[-math.ceil(_FEW * trials) :]
+    carried = trials >= 1 / _FEW and 2 * worst.sum() > samples["error"].sum() and whole.high > _WIDENED * whole.value
+    return Band(whole, bool(scenario.L and carried) or whole.high > _WIDENED * seen.high)

@@ -129,11 +129,14 @@ def median(values: Array, matrices: int = 1) -> Interval:
 
 
 def batch_mean(values: Array, matrices: int = 1) -> Interval:
-    """For a time, which the trials of a batch share: the batches are the units, weighted by their sizes."""
+    """For a time, which the trials of a batch share: the batches are the units, weighted by their sizes.
+
+    Student's t says next to nothing from two or three of them, so the interval ends at the fastest and the slowest.
+    """
     times, sizes = np.unique(values, return_counts=True)
     centre, batches = float(values.mean()), len(times)
     if batches < 2:
         return Interval(centre)
     variance = float(np.sum((sizes * (times - centre)) ** 2)) / len(values) ** 2 * batches / (batches - 1)
-    factor = math.exp(_student(batches) * math.sqrt(variance) / centre)
-    return Interval(centre, centre / factor, centre * factor)
+    reach = _student(batches) * math.sqrt(variance)
+    return Interval(centre, max(centre - reach, float(times[0])), min(centre + reach, float(times[-1])))

@@ -39,7 +39,7 @@ def test_a_biased_estimator_under_an_unbiased_bound_is_shown_and_explained():
     [
         ({"nu": 2}, "nu must be from"),
         ({"model": "compressible", "L": 5}, "L = 5"),
-        ({"methods": "gamp,em-sbl"}, "methods"),
+        ({"methods": "genie,hcrb-x"}, "methods"),
     ],
 )
 def test_settings_that_clash_are_refused(settings, cause):

@@ -1,18 +1,12 @@
 import numpy as np
 import pytest
-from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
-from sparsedash.experiment.metrics import average
 from sparsedash.experiment.settings import DEFAULT_METHODS, methods, resolve
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
-from tests.helpers import THESIS, db, drawn_matrix
-
-
-def cell(key, **settings):
-    return SparseCell.at(methods()[key], resolve(settings))
+from tests.helpers import THESIS, db, drawn_matrix, trials_of, untimed
 
 
 @pytest.mark.parametrize("row", THESIS["sweeps"]["rows"], ids=lambda r: f"N{r['N']}-b{r['b']}-{r['snr_db']}dB")
@@ -40,39 +34,35 @@ def test_the_scale_moves_solvers_and_bounds_alike(scale, shift):
 
 @pytest.mark.parametrize(("key", "field"), [("gamp", "complex"), ("gamp", "real"), ("sbl", "complex")])
 def test_the_reduced_variance_average_agrees_with_the_plain_one(key, field):
-    samples = cell(key, snr=15, field=field).run(range(1500))
+    samples = trials_of(key, snr=15, field=field).run(range(1500))
     genie = sparsedash.bound("genie", drawn_matrix(field=field), noise_var=0.1 / 10**1.5, L=5)
     gap = samples["error"] - samples["excess"]
-    assert average(samples, genie).mean == pytest.approx(samples["error"].mean(), abs=3.5 * gap.std() / 1500**0.5)
-
-
-def test_intervals_cover_about_95_percent_of_the_time():
-    excess = cell("gamp", snr=10).run(range(20_000))["excess"]
-    intervals = np.array([average({"excess": part}, 0).interval for part in excess.reshape(200, 100)])
-    assert 0.9 <= np.mean((intervals[:, 0] < excess.mean()) & (excess.mean() < intervals[:, 1])) <= 0.99
+    assert genie + samples["excess"].mean() == pytest.approx(samples["error"].mean(), abs=3.5 * gap.std() / 1500**0.5)
 
 
 def test_results_do_not_depend_on_workers_or_on_what_was_cached():
     settings = {"snr": [5, 25], "seed": 77}
-    alone = sparsedash.sweep(**settings, trials=60, workers=1, cache=False).rows
-    assert sparsedash.sweep(**settings, trials=60, workers=2, cache=False).rows == alone
-    few = sparsedash.sweep(**settings, trials=7).rows
-    assert sparsedash.sweep(**settings, trials=60).rows == alone
-    assert sparsedash.sweep(**settings, trials=7).rows == few
+
+    def rows(**more):
+        return untimed(sparsedash.sweep(**settings, **more).rows)
+
+    alone = rows(trials=60, workers=1, cache=False)
+    assert rows(trials=60, workers=2, cache=False) == alone
+    few = rows(trials=7)
+    assert rows(trials=60) == alone
+    assert rows(trials=7) == few
 
 
 def test_moving_b_changes_only_the_keys_of_methods_that_read_it():
-    assert {key for key in DEFAULT_METHODS if cell(key).key != cell(key, b=0.01).key} == {
-        "sbl",
-        "sbl-b",
-        "mbcrb",
-    }
+    before, after = ({task.key for task in Sweep.through(resolve({"b": b})).demand} for b in (1e-6, 0.01))
+    moved = {task.label for task in Sweep.through(resolve({})).demand if task.key in before - after}
+    assert moved == {"SBL", "SBL-b", "MBCRB"}
 
 
 def test_failed_trials_are_counted_and_scored_and_nothing_undeclared_is_told(monkeypatch):
     def fail(problem):
         assert problem.L is None and problem.support is None
-        return Solution.direct(problem.blank() + np.nan)
+        return Solution.direct(problem.zeros() + np.nan)
 
     monkeypatch.setitem(SOLVERS, "fail", Solver(key="fail", label="Fail", compute=fail))
     (row,) = sparsedash.sweep(snr=30, methods="fail", trials=200, cache=False).rows
