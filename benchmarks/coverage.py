@@ -44,7 +44,7 @@ GRID = [
                 {"matrix": "conditioned", "condition": 10},
                 {"matrix": "steering", "M": 80},
                 {"amplitudes": "unit", "M": 25},
-                {"T": 2, "M": 15},
+                {"T": 2, "M": 15, "L": 5},
             ),
         )
     ),

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -61,3 +62,14 @@ def small_budget(key):
 def untimed(rows):
     """Without the measured times, which alone differ from run to run."""
     return [{name: value for name, value in row.items() if not name.startswith("seconds")} for row in rows]
+
+
+def code_blocks(page, language="python"):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def documented(page):
+    """The names that a page's examples define."""
+    names = {}
+    exec("".join(code_blocks(page)), names)
+    return names

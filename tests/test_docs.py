@@ -3,46 +3,31 @@ import shlex
 
 import pytest
 
-import sparsedash
-from sparsedash.bounds import BOUNDS
 from sparsedash.cli import main
 from sparsedash.experiment.settings import parameters
-from sparsedash.solvers import SOLVERS
-from sparsedash.study.catalogue.index import EXHIBITS
-from tests.helpers import ROOT
+from tests.helpers import ROOT, code_blocks, documented
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / name).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for page in ("README.md", "docs/reference.md", "docs/solving.md", "docs/methods.md", "docs/dashboard.md"):
-        for code in blocks(page, "python"):
+        for code in code_blocks(page, "python"):
             exec(code, names)
     assert names["est"].x[[3, 17]] == pytest.approx([1, -2], abs=0.05)
-    for command in "".join(blocks("docs/reference.md", "sh")).splitlines():
+    for command in "".join(code_blocks("docs/reference.md", "sh")).splitlines():
         assert main(shlex.split(command)[1:]) == 0
     assert {path.name for path in tmp_path.iterdir()} == {"figure.pdf", "spikes.svg"}
 
 
-def test_the_solver_bound_and_figure_of_the_architecture_page_work_once_listed(monkeypatch):
-    names = {}
-    exec("".join(blocks("docs/architecture.md", "python")), names)
-    monkeypatch.setitem(SOLVERS, "matched", names["MATCHED"])
-    monkeypatch.setitem(BOUNDS, "orthogonal", names["ORTHOGONAL"])
-    monkeypatch.setitem(EXHIBITS, "greedy", names["GREEDY"])
-
-    rows = sparsedash.sweep(snr=20, trials=4, methods="matched,genie,orthogonal").rows
-    matched, genie, orthogonal = (row["mse_db"] for row in rows)
-    assert genie - 1 < orthogonal < genie < matched
-    figure = sparsedash.figure("greedy")
-    assert [row["M"] for row in figure.rows if row["method"] == "omp"] == [10, 20, 30, 40]
-    assert {"OMP", "Genie"} <= {trace.name for trace in figure.figure().data}
+def test_ten_lines_make_a_papers_four_plots(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert len([line for line in code_blocks("docs/experiments.md")[0].splitlines() if line]) <= 10
+    names = documented("docs/experiments.md")
+    assert [path.read_bytes()[:4] for path in tmp_path.iterdir()] == [b"%PDF"] * 4
+    assert "l1" in names["result"].trials[0]
 
 
 def test_the_reference_names_every_setting():

@@ -42,8 +42,8 @@ def has_outlying_overlaps(matrix: Matrix) -> bool:
         return False
     smaller = matrix.gram if matrix.M > matrix.N else Matrix(matrix.A.T).gram
     mean_square = (np.vdot(smaller, smaller).real - matrix.total_power) / pairs
-    # The greatest passes this level in one matrix of a hundred.
-    by_chance = (1 if matrix.A.imag.any() else 2) * math.log(50 * pairs) * mean_square
+    # The greatest passes this level in one matrix of a thousand.
+    by_chance = (1 if matrix.A.imag.any() else 2) * math.log(500 * pairs) * mean_square
     return bool(closest_overlaps(matrix.A).max() ** 2 > max(by_chance, _ROUNDING))
 
 

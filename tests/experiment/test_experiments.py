@@ -87,7 +87,7 @@ def test_each_statistic_is_that_of_the_trials():
     assert [trial["error"] for trial in result.trials] == pytest.approx(errors)
     for value, ending in ("median", "_db"), ("p_support", ""), ("f1", ""), ("seconds", ""):
         assert (
-            0 < row[value + ending] - row[f"{value}_low{ending}"] and row[value + ending] < row[f"{value}_high{ending}"]
+            row[value + ending] - row[f"{value}_low{ending}"] > 0 and row[value + ending] < row[f"{value}_high{ending}"]
         )
 
 
