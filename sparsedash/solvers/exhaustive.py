@@ -1,9 +1,18 @@
-"""Solvers that try every support of size L: the best fit (1.4) and the exact posterior mean."""
+"""Solvers that try every support of size L: the best fit (1.4) and the exact posterior mean.
+
+With B = AᴴA and the matched filter m_t = A_Sᴴy_t of snapshot t, the best fit has the largest Σ_t m_tᴴB_SS⁻¹m_t. For
+Gaussian nonzeros of unit variance, with G = (B_SS + σ²I)⁻¹, the posterior on S has mean G·m_t and covariance σ²G, and
+
+    ln p(Y | S) = Σ_t (m_tᴴG·m_t/σ² + ln det G) + a constant,
+
+or half of that for real data. Both are sums over the eigenvalues of B_SS.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import combinations
+from functools import partial, reduce
+from itertools import chain, combinations
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,12 +20,14 @@ import numpy as np
 from sparsedash.linalg.arrays import Array, abs2, blocks
 from sparsedash.linalg.matrix import DEPENDENT, Matrix
 from sparsedash.method import Style
+from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.rows import Problem, by_rows
 
 _MOST_ENTRIES = 1_500_000
 """Of all the L×L blocks together. It bounds both the memory held and the time of a trial."""
+_AT_ONCE = 2**17
+"""Entries of a working array."""
 _latest: WeakKeyDictionary[Matrix, tuple[Array, Array, Array]] = WeakKeyDictionary()
 
 
@@ -30,49 +41,72 @@ def _factored(matrix: Matrix, L: int) -> tuple[Array, Array, Array]:
     return _latest[matrix]
 
 
-def _coordinates(problem: Problem, supports: Array, vectors: Array) -> Iterator[tuple[slice, Array]]:
-    """A_Sᴴy in the eigenvectors of B_SS, as (trials, supports, L), a bounded number of trials at a time."""
-    matched, stride = problem.matrix.adjoint(problem.Y), max(1, 2**17 // supports.size)
-    for first in range(0, len(matched), stride):
-        rows = slice(first, first + stride)
-        yield rows, np.einsum("slk,tsl->tsk", vectors, matched[rows, supports].conj()).conj()
+def _slices(count: int, size: int) -> list[slice]:
+    """Of `count` items of this `size`, as many at a time as stay in the processor's cache."""
+    stride = max(1, _AT_ONCE // size)
+    return [slice(first, first + stride) for first in range(0, count, stride)]
+
+
+def _coordinates(matched: Array, supports: Array, vectors: Array) -> Array:
+    """Each m_t in the eigenvectors of B_SS, as (trials, T, supports, L)."""
+    return np.einsum("slk,ntsl->ntsk", vectors, matched.conj()[..., supports]).conj()
+
+
+def _batches(problem: Problem, supports: Array, vectors: Array) -> Iterator[tuple[slice, Array, Iterable[Array]]]:
+    """Some trials, their squared coordinates summed over the snapshots, and the coordinates in slices of snapshots."""
+    matched, snapshots = problem.matrix.adjoint(problem.Y), _slices(problem.T, supports.size)
+    for trials in _slices(len(matched), problem.T * supports.size):
+        parts = [matched[trials, some] for some in snapshots]
+        first, rotate = (
+            _coordinates(parts[0], supports, vectors),
+            partial(_coordinates, supports=supports, vectors=vectors),
+        )
+        # Later snapshots are rotated twice, so that the memory held does not grow with T.
+        power = reduce(np.add, (_snapshot_sum(abs2(part)) for part in chain([first], map(rotate, parts[1:]))))
+        yield trials, power, chain([first], map(rotate, parts[1:]))
+
+
+def _snapshot_sum(values: Array) -> Array:
+    return values if values.shape[1] == 1 else values.sum(axis=1, keepdims=True)
 
 
 def _scatter(supports: Array, values: Array, N: int) -> Array:
-    """Add up (trials, supports, L) values by the column that each belongs to."""
-    total = np.zeros(len(values) * N, values.dtype)
-    np.add.at(total, (N * np.arange(len(values))[:, None, None] + supports).ravel(), values.ravel())
-    return total.reshape(-1, N)
+    """Add up (trials, T, supports, L) values by the column that each belongs to."""
+    rows = len(values) * values.shape[1]
+    total = np.zeros(rows * N, values.dtype)
+    np.add.at(total, (N * np.arange(rows)[:, None, None] + supports).ravel(), values.ravel())
+    return total.reshape(len(values), -1, N)
 
 
 def best_fit(problem: Problem) -> Solution:
     assert problem.L is not None
     supports, values, vectors = _factored(problem.matrix, problem.L)
     inverse = np.divide(1, values, out=np.zeros_like(values), where=values > 0)
-    x = problem.blank()
-    for rows, coordinates in _coordinates(problem, supports, vectors):
-        best = np.einsum("tsk,sk->ts", abs2(coordinates), inverse).argmax(axis=1)
-        fit = np.matvec(vectors[best], inverse[best] * coordinates[range(len(best)), best])
-        np.put_along_axis(x[rows], supports[best], fit, axis=1)
+    powers = (power for _, power, _ in _batches(problem, supports, vectors))
+    best = np.concatenate([np.einsum("ntsk,sk->ns", power, inverse).argmax(axis=1) for power in powers])
+    x, support, basis = problem.zeros(), supports[best, None], vectors[best]
+    matched = np.take_along_axis(problem.matrix.adjoint(problem.Y), support, axis=2)
+    np.put_along_axis(x, support, (matched @ basis.conj() * inverse[best, None]) @ basis.mT, axis=2)
     return Solution.direct(x)
 
 
 def posterior_mean(problem: Problem) -> Solution:
-    """The genie's estimate on each support, weighted by p(y | S)."""
+    """The genie's estimate on each support, weighted by p(Y | S)."""
     assert problem.L is not None
-    matrix, x = problem.matrix, problem.blank()
+    matrix, x = problem.matrix, problem.zeros()
     supports, values, vectors = _factored(matrix, problem.L)
     second_moment, shares = np.zeros(x.shape), abs2(vectors)
-    for rows, coordinates in _coordinates(problem, supports, vectors):
-        noise_var = problem.noise_var[rows, :, None]
+    for trials, power, coordinates in _batches(problem, supports, vectors):
+        noise_var = problem.noise_var[trials, ..., None]
         inverse = 1 / (values + noise_var)
-        evidence = (abs2(coordinates) * inverse / noise_var + np.log(inverse)).sum(axis=2, keepdims=True)
-        weight = np.exp((evidence - evidence.max(axis=1, keepdims=True)) * (1 if matrix.is_complex else 0.5))
-        weight /= weight.sum(axis=1, keepdims=True)
-        mean = np.einsum("slk,tsk->tsl", vectors, inverse * coordinates)
-        variance = np.einsum("slk,tsk->tsl", shares, inverse * noise_var)
-        x[rows] = _scatter(supports, weight * mean, matrix.N)
-        second_moment[rows] = _scatter(supports, weight * (variance + abs2(mean)), matrix.N)
+        evidence = (power * inverse / noise_var + problem.T * np.log(inverse)).sum(axis=3, keepdims=True)
+        weight = np.exp((evidence - evidence.max(axis=2, keepdims=True)) * (1 if matrix.is_complex else 0.5))
+        weight /= weight.sum(axis=2, keepdims=True)
+        variance = np.einsum("slk,ntsk->ntsl", shares, inverse * noise_var)
+        for snapshots, part in zip(_slices(problem.T, supports.size), coordinates, strict=True):
+            mean = np.einsum("slk,ntsk->ntsl", vectors, inverse * part)
+            x[trials, snapshots] = _scatter(supports, weight * mean, matrix.N)
+            second_moment[trials, snapshots] = _scatter(supports, weight * (variance + abs2(mean)), matrix.N)
     return Solution.direct(x, np.maximum(second_moment - abs2(x), 0))
 
 
@@ -97,7 +131,8 @@ L0 = Solver(
     summary="The least-squares fit on the best of all supports of size L.",
     source="thesis 1.4",
     style=Style("grey", marker="star"),
-    compute=by_rows(best_fit),
+    compute=best_fit,
+    takes_joint=True,
     told=("L",),
     declines=_too_many,
     work=_work,
@@ -107,10 +142,11 @@ L0 = Solver(
 MMSE = Solver(
     key="mmse",
     label="Exact MMSE",
-    summary="The exact posterior mean over all supports of size L, which no estimator beats without knowing more.",
+    summary="The posterior mean over all supports of size L. For Gaussian nonzeros, only knowing more beats it.",
     source="Bayes' rule, support by support",
     style=Style("sky", marker="hexagon"),
-    compute=by_rows(posterior_mean),
+    compute=posterior_mean,
+    takes_joint=True,
     told=("L",),
     declines=_too_many,
     work=_work,

@@ -2,14 +2,11 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Lasso
-from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.spgl1_call import spgl1_bpdn
-from sparsedash.experiment.settings import resolve
 from sparsedash.linalg.arrays import energy
-from sparsedash.solvers import SOLVERS
-from tests.helpers import db, planted
+from tests.helpers import db, planted, trials_of
 
 PENALTY = 0.05 * np.sqrt(np.log(40) / 2)
 
@@ -59,7 +56,7 @@ def test_a_constraint_that_cannot_be_met_gives_least_squares(key):
 )
 def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
     def mse(**stop):
-        truth, _, solution = SparseCell.at(SOLVERS[key], resolve({"N": 60, **setting, **stop})).solve(range(12))
+        truth, _, solution = trials_of(key, N=60, **setting, **stop).solve(range(12))
         return db(energy(solution.x - truth.x).mean())
 
     assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)

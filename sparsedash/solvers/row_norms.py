@@ -1,0 +1,33 @@
+"""The norm of each entry of x over its T snapshots: how the ℓ1 and greedy solvers give the snapshots one support."""
+
+import numpy as np
+from scipy.special import gammaincc, gammainccinv
+
+from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.model.problem import Problem
+
+
+def row_energy(x: Array) -> Array:
+    """‖x_i‖² of a (trials, T, N) array, as (trials, 1, N)."""
+    return abs2(x) if x.shape[1] == 1 else abs2(x).sum(axis=1, keepdims=True)
+
+
+def row_norm(x: Array) -> Array:
+    return np.abs(x) if x.shape[1] == 1 else np.sqrt(row_energy(x))
+
+
+def shrinkage(x: Array, threshold: Array) -> Array:
+    """The factor max(0, 1 − threshold/‖x_i‖) of soft thresholding, the proximal map of Σ‖x_i‖."""
+    return 1 - threshold / np.maximum(row_norm(x), threshold)
+
+
+def noise_quantile(problem: Problem, chance: float) -> float:
+    """The ‖aᴴW‖²/σ² that T snapshots of noise W exceed with this chance, for a unit column a: a χ² quantile."""
+    shape = 1 if problem.matrix.is_complex else 0.5
+    return float(gammainccinv(shape * problem.T, chance)) / shape
+
+
+def noise_chance(problem: Problem, level: float) -> float:
+    """The chance that |aᴴw|²/σ² exceeds `level` in one snapshot."""
+    shape = 1 if problem.matrix.is_complex else 0.5
+    return float(gammaincc(shape, shape * level))
