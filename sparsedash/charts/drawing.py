@@ -1,7 +1,6 @@
 """Draws the project's Plotly dicts with Matplotlib, so that a chart is designed once and exports with no browser."""
 
 import io
-import re
 import threading
 from typing import Any
 
@@ -14,6 +13,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator, PercentFormatter
 
 from sparsedash.charts.parts import Part
+from sparsedash.charts.text import power_of_ten, with_minus, without_markup
 from sparsedash.charts.theme import Chart
 
 PIXELS_PER_INCH = 100
@@ -42,6 +42,7 @@ _MARKERS = {
     **{"pentagon": "p", "hexagon": "h"},
 }
 _ALIGN = {"left": "right", "right": "left", "center": "center", "top": "bottom", "bottom": "top", "middle": "center"}
+_NOTE: Any = {"va": "bottom", "size": 7.5, "color": "#5B6472"}
 _lock = threading.Lock()  # Matplotlib's settings are global.
 
 
@@ -50,10 +51,6 @@ def _colour(code: str) -> Any:
         return code
     *channels, alpha = map(float, code[5:-1].split(","))
     return (*(channel / 255 for channel in channels), alpha)
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"</?b>", "", text).replace("<br>", "\n")
 
 
 def _each(value: Any, count: int) -> list[Any]:
@@ -65,7 +62,7 @@ def _numbers(values: list[Any]) -> Any:
 
 
 def _legend_name(trace: Part) -> str | None:
-    return trace.get("name") if trace.get("showlegend", True) else None
+    return without_markup(trace.get("name", "")) if trace.get("showlegend", True) else None
 
 
 def _errors(axes: Axes, trace: Part) -> None:
@@ -83,7 +80,7 @@ def _text(axes: Axes, trace: Part) -> None:
         vertical, horizontal = (_ALIGN[word] for word in position.split())
         offset = (3, -3) if vertical == "top" else (0, 0)
         style = {"ha": horizontal, "va": vertical, "color": _colour(colour), "size": 8, "annotation_clip": False}
-        axes.annotate(_plain(text), (x, y), offset, textcoords="offset points", **style)
+        axes.annotate(without_markup(text), (x, y), offset, textcoords="offset points", **style)
 
 
 def _scatter(axes: Axes, trace: Part) -> Any:
@@ -98,13 +95,13 @@ def _scatter(axes: Axes, trace: Part) -> Any:
         style = {"color": _colour(line["color"]), "lw": 0.6 * line["width"], "ls": _DASHES[line.get("dash", "solid")]}
         handle += axes.plot(x, y, **style, alpha=alpha)
     if "markers" in trace["mode"]:
-        marker = trace["marker"]
+        marker, clipped = trace["marker"], trace.get("cliponaxis", True)
         looks = list(zip(_each(marker.get("symbol", "circle"), len(x)), _each(marker["size"], len(x)), strict=True))
         for symbol, size in dict.fromkeys(looks):
             chosen, colour = [look == (symbol, size) for look in looks], _colour(marker["color"])
             face = "none" if symbol.endswith("-open") else colour
             style = {"marker": _MARKERS[symbol.removesuffix("-open")], "ms": 0.6 * size, "mec": colour, "mfc": face}
-            handle += axes.plot(x[chosen], y[chosen], ls="none", mew=0.8, alpha=alpha, **style)
+            handle += axes.plot(x[chosen], y[chosen], ls="none", mew=0.8, alpha=alpha, clip_on=clipped, **style)
     return tuple(handle[:2])
 
 
@@ -145,26 +142,23 @@ def _shape(axes: Axes, shape: Part) -> None:
     axes.add_patch(Rectangle(*box, **paint, transform=frame, zorder=0.5 if shape.get("layer") == "below" else 2))
 
 
-def _power_of_ten(value: float, _: int) -> str:
-    return "10" + str(round(np.log10(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
 def _axis(axes: Axes, side: str, spec: Part) -> None:
     axis, logarithmic = getattr(axes, f"{side}axis"), spec.get("type") == "log"
     if logarithmic:
         axes.set(**{f"{side}scale": "log"})
         axis.set_minor_locator(NullLocator())
-        axis.set_major_formatter(FuncFormatter(_power_of_ten))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: power_of_ten(value)))
     if "tickvals" in spec:
         axis.set_major_locator(FixedLocator(spec["tickvals"]))
-        names = dict(zip(spec["tickvals"], spec.get("ticktext") or (f"{v:g}" for v in spec["tickvals"]), strict=True))
+        texts = spec.get("ticktext") or [with_minus(f"{value:g}") for value in spec["tickvals"]]
+        names = dict(zip(spec["tickvals"], map(without_markup, texts), strict=True))
         axis.set_major_formatter(FuncFormatter(lambda value, _: names.get(value, "")))
     if "range" in spec:
         axes.set(**{f"{side}lim": [10**end if logarithmic else end for end in spec["range"]]})
     if not spec.get("visible", True):
         axes.set_axis_off()
         return
-    axis.set_label_text(spec["title"]["text"])
+    axis.set_label_text(without_markup(spec["title"]["text"]))
     if spec.get("showgrid", True):
         axis.grid(color=_colour(spec["gridcolor"]), lw=0.6)
     if "scaleanchor" in spec:
@@ -188,7 +182,7 @@ def _draw_chart(figure: Figure, chart: Chart, bare: bool) -> None:
         axes.set_axis_off()
         return
     for note in layout.get("annotations", ()):
-        axes.text(note["x"], note["y"], note["text"], transform=axes.transAxes, va="bottom", size=7.5, color="#5B6472")
+        axes.text(note["x"], note["y"], without_markup(note["text"]), transform=axes.transAxes, **_NOTE)
     if layout["showlegend"] and entries:
         _, handles, names = zip(*sorted(entries, key=lambda entry: entry[0]), strict=True)
         columns = min(len(names), max(1, 100 // (max(map(len, names)) + 8)))

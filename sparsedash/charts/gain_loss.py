@@ -3,13 +3,18 @@
 import math
 
 from sparsedash.charts.parts import Part, labels, stroke
-from sparsedash.charts.text import duration
+from sparsedash.charts.text import as_text, duration
 from sparsedash.charts.theme import Chart, Look, spread
 from sparsedash.experiment.metrics.cost import gain
-from sparsedash.experiment.results import Results
+from sparsedash.experiment.results import Results, Row
 
-_GAIN_TITLE = "Gain (ratio of log operation counts)"
+_GAIN_TITLE = "Gain (the thesis's counting; our solvers' times)"
 _TOO_MANY = " Markers as on the curves; point at one for its name"
+_HOVER = "gain %{x:.2f} as listed, loss %{y:.1f} dB<extra></extra>"
+
+
+def _has_place(row: Row) -> bool:
+    return row.get("gain") is not None and row["loss_db"] is not None and math.isfinite(row["loss_db"])
 
 
 def gain_loss_chart(results: Results, look: Look) -> Chart:
@@ -17,9 +22,9 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     marks: list[Part] = []
     for solver in results.sweep.solvers:
         row = results.series[solver.name].get(cursor, {})
-        if row.get("gain") is None or row["loss_db"] is None:
+        if not _has_place(row):
             continue
-        name = f"{solver.label} · {duration(results.seconds(solver.name, cursor) or 0)}"
+        name = f"{as_text(solver.label)} · {duration(results.seconds(solver.name, cursor) or 0)}"
         marks.append(
             {"x": [round(row["gain"], 3)], "y": [round(row["loss_db"], 3)], "name": name, "meta": solver.name}
             | {
@@ -30,10 +35,10 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
                     "size": 1.5 * look.marker_size(solver.style),
                 },
             }
-            | {"hovertemplate": f"{name} per solve<br>gain %{{x:.2f}}, loss %{{y:.1f}} dB<extra></extra>"}
+            | {"hovertemplate": f"{name} per solve, accelerated<br>{_HOVER}"}
         )
     gains, losses = [mark["x"][0] for mark in marks], [mark["y"][0] for mark in marks]
-    genie, bcrb = results.bound_db("genie", cursor), results.bound_db("bcrb", cursor)
+    genie, bcrb = results.floor_db(cursor), results.bound_db("bcrb", cursor)
     floor = [] if genie is None or bcrb is None else [genie - bcrb]
     x_range = look.steady_range(
         "gain", [0, *(1.1 * g for s in results.sweep.solvers if (g := gain(s, results.sweep.settings)))], 1
@@ -48,6 +53,11 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     named = labels(gains, heights, names, colours, sides)
     if line * (len(marks) - 1) > 1:
         named = labels([0], [y_range[0]], [_TOO_MANY], look.colour("muted"), "top right")
+    if not marks and any("trials" in results.series[s.name].get(cursor, {}) for s in results.sweep.solvers):
+        why = (
+            " No solver here has an operation count" if bcrb is not None else " Loss needs the BCRB, which is not here"
+        )
+        named = labels([0], [y_range[0]], [why], look.colour("muted"), "top right")
     shade = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": y_range[0], "layer": "below"}
     layout = look.layout(
         (8, 12, 44, 52),
@@ -65,16 +75,14 @@ def gain_loss_by_size_chart(results: Results, look: Look) -> Chart:
     traces: list[Part] = []
     every = []
     for solver in results.sweep.solvers:
-        rows = {
-            n: row for n, row in results.series[solver.name].items() if None not in map(row.get, ("gain", "loss_db"))
-        }
+        rows = {n: row for n, row in results.series[solver.name].items() if _has_place(row)}
         if not rows:
             continue
         gains, losses = ([round(row[name], 3) for row in rows.values()] for name in ("gain", "loss_db"))
         notes = [f"N = {row['N']}<br>{duration(results.seconds(solver.name, n) or 0)}" for n, row in rows.items()]
         hover = {
             "customdata": notes,
-            "hovertemplate": "%{customdata}<br>gain %{x:.2f}, loss %{y:.1f} dB<extra></extra>",
+            "hovertemplate": "%{customdata} per solve, accelerated<br>" + _HOVER,
         }
         indented = ["   " + note.replace("<br>", "<br>   ") for note in notes]
         name = {"name": solver.label_at(results.sweep.settings), "meta": solver.name}

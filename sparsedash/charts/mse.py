@@ -1,27 +1,31 @@
-"""The MSE chart: solvers with their bands, and bounds, against the swept setting."""
+"""The main chart: the sweep's metric for each solver, with its band, and with the bounds if that is the MSE."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from sparsedash.bounds.base import Bound
+from sparsedash.charts.curves import Curve, charted, label, measured, metric_name, shows_bounds, shows_mean_error
+from sparsedash.charts.family import Family
 from sparsedash.charts.naming import EndLabels, fit_legend
-from sparsedash.charts.parts import Part, area, cursor_line, stroke
-from sparsedash.charts.text import SYMBOLS, db, plural
+from sparsedash.charts.parts import Part, area, cursor_line, labels
+from sparsedash.charts.scales import scale_of, setting_axis, to_value
+from sparsedash.charts.text import SYMBOLS, as_text, listed, position, wrapped
 from sparsedash.charts.theme import Chart, Look
+from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.models import decibels
-from sparsedash.experiment.results import Results, Row
-from sparsedash.experiment.settings import numeric_settings
-from sparsedash.method import Method
+from sparsedash.experiment.results import Results
+from sparsedash.experiment.sweep import Sweep
 from sparsedash.model.priors import prior_kind
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver
 
-AXIS_TITLES = {p.name: f"{p.label} ({p.unit})" if p.unit else p.label for p in numeric_settings().values()}
 SCALE_TITLES = {"total": "Total MSE (dB)", "entry": "MSE per entry (dB)", "normalised": "Normalised MSE (dB)"}
-_LOGARITHMIC = ("b", "N", "T")
 _PINNED_OPACITY = 0.35
+_DEPTH_DB = 15
+"""How far the axis may reach under σ²/N, which is the lowest of the bounds that fall in step with the noise."""
+_MOST_IN_ONE_HOVER = 20
+_LONGEST_NAME = 56
+"""Of an axis whose range the page sends back."""
 
 
 @dataclass(frozen=True)
@@ -32,173 +36,184 @@ class Overlay:
     tag: str
     hue: str | None = None
 
-
-def drawable(results: Results, method: Method) -> dict[int, Row]:
-    rows = results.series[method.name]
-    return rows if results.sweep.outline <= rows.keys() else {}
-
-
-def label(results: Results, method: Method) -> str:
-    if isinstance(method, Solver):
-        return method.label_at(results.sweep.settings)
-    return method.label + (", unbiased only" if isinstance(method, Bound) and "unbiased" in method.holds_for else "")
+    def curves(self) -> list[Curve]:
+        return [
+            Curve(self.results, m, replace(m.style, hue=self.hue or m.style.hue), f"{m.name} {self.tag}", self.tag)
+            for m in charted(self.results.sweep)
+        ]
 
 
-def _column(rows: list[Row], name: str) -> list[Any]:
-    return [None if row.get(name) is None else round(row[name], 3) for row in rows]
+def chart_title(sweep: Sweep) -> str:
+    return f"{sweep.metric.label} and its bounds" if shows_bounds(sweep) else sweep.metric.label
 
 
-def _detail(row: Row) -> str:
-    if "trials" not in row:
-        return ""
-    interval = "" if row["ci_low_db"] is None else f"{db(row['ci_low_db'])} to {db(row['ci_high_db'])}, "
-    faults = "".join(f", {row[fault]} {fault}" for fault in ("failed", "collapsed") if row.get(fault))
-    return f" ({interval}{plural(row['trials'], 'trial')}{faults})"
-
-
-def _mark_lone_points(curve: Part, known: list[bool], look: Look) -> None:
-    """A line needs two points, so a bound's point with no neighbour is drawn as a short bar."""
-    beside = [False, *known, False]
-    lone = [here and not (beside[place] or beside[place + 2]) for place, here in enumerate(known)]
-    if any(lone):
-        sizes, line = [8 * look.line_width * alone for alone in lone], {"width": look.line_width}
-        curve["mode"] = "lines+markers"
-        curve["marker"] |= {"symbol": "line-ew-open", "size": sizes, "line": line, "opacity": 1}
-
-
-def _series(
-    results: Results, method: Method, look: Look, overlay: Overlay | None = None, solvers_from: float = -math.inf
-) -> tuple[Part, Part] | None:
-    """A method's curve and its band."""
-    points, axis, is_solver = results.sweep.points, results.sweep.axis, isinstance(method, Solver)
-    placed = sorted(((points[n][axis], row) for n, row in drawable(results, method).items()), key=lambda p: p[0])
-    placed = [(value, row) for value, row in placed if value >= solvers_from or not is_solver]
-    x, rows = [value for value, _ in placed], [row for _, row in placed]
-    if all(row["mse_db"] is None for row in rows):
-        return None
-    style = replace(method.style, hue=overlay.hue) if overlay and overlay.hue else method.style
-    key, tag = (f"{method.name} {overlay.tag}", f" ({overlay.tag})") if overlay else (method.name, "")
-    curve = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver)
-    if is_solver:
-        curve["marker"]["symbol"] = [style.marker + ("-open" if row.get("failed") else "") for row in rows]
-    else:
-        _mark_lone_points(curve, [row["mse_db"] is not None for row in rows], look)
-    curve |= {
-        **{"x": x, "y": _column(rows, "mse_db"), "name": label(results, method) + tag},
-        **{"meta": key, "legendgroup": key, "customdata": ["" if look.compact else _detail(row) for row in rows]},
-        "hovertemplate": f"{method.label}{tag}  <b>%{{y:.1f}} dB</b>%{{customdata}}<extra></extra>",
-    }
-    banded = [(value, row) for value, row in placed if row.get("ci_low_db") is not None]
-    ends = (_column([row for _, row in banded], end) for end in ("ci_high_db", "ci_low_db"))
-    return curve, area([value for value, _ in banded], next(ends), next(ends), look.colour(style.hue, 0.15), key)
-
-
-def x_axis(axis: str, values: list[float], look: Look) -> tuple[Part, float]:
-    """The axis of a swept setting, and the value at its right edge."""
-    logarithmic = axis in _LOGARITHMIC
-    low, high = (math.log10(end) if logarithmic else end for end in (min(values), max(values)))
-    pad = 0.02 * (high - low) or 1
-    ticks: Part = {"unifiedhovertitle": {"text": f"{AXIS_TITLES[axis]}: %{{x}}"}}
-    if axis == "b":
-        ticks |= {"type": "log", "dtick": 1, "tickformat": ".0e", "hoverformat": ".2~e"}
-    if axis in ("N", "T"):
-        ticks |= {"type": "log", "tickvals": [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]}
-    edge = 10 ** (high + pad) if logarithmic else high + pad
-    return look.axis(AXIS_TITLES[axis], range=[low - pad, high + pad], **ticks), edge
-
-
-def _y_title(settings: Values) -> str:
+def _title(metric: Metric, settings: Values) -> str:
+    if metric.unit != "error":
+        return as_text(metric.label)
     symbol = SYMBOLS.get(settings["target"])
-    return SCALE_TITLES[settings["scale"]].replace("MSE", f"MSE of {symbol}" if symbol else "MSE")
+    title = SCALE_TITLES[settings["scale"]].replace("MSE", metric_name(metric) + (f" of {symbol}" if symbol else ""))
+    return as_text(title[0].upper() + title[1:])
 
 
-def _ghost(curve: Part, look: Look) -> Part:
+def _ghosts(overlays: Sequence[Overlay], own: Sequence[Curve]) -> list[Curve]:
+    """One that a curve of the same method repeats is left out."""
+    shown = [(curve.method.name, curve.points) for curve in own]
+    pinned = (curve for overlay in overlays if not overlay.hue for curve in overlay.curves())
+    return [ghost for ghost in pinned if ghost.points and (ghost.method.name, ghost.points) not in shown]
+
+
+def _ghost_trace(ghost: Curve, own: Sequence[Curve], look: Look) -> Part:
     """Pale, and broader than any curve, so that it shows from behind one."""
-    line, marker = curve["line"], curve["marker"]
-    if curve["mode"] == "lines" or isinstance(marker["size"], list):
-        return curve | {"opacity": _PINNED_OPACITY, "line": line | {"width": 1.5 * line["width"]}}
-    wider = {"line": line | {"width": 2 * line["width"]}, "marker": marker | {"size": 2 * marker["size"]}}
-    return curve | {"opacity": _PINNED_OPACITY} | wider
+    trace: Part = ghost.trace(look) | {"opacity": _PINNED_OPACITY}
+    # What the solver is told is worth the room only where the two differ in it.
+    if not look.standalone and label(ghost.results, ghost.method) in (label(c.results, c.method) for c in own):
+        trace["name"] = ghost.named(ghost.method.label)
+    line, marker = trace["line"], trace["marker"]
+    if not isinstance(ghost.method, Solver):
+        return trace | {"line": line | {"width": 1.5 * line["width"]}}
+    return trace | {"line": line | {"width": 2 * line["width"]}, "marker": marker | {"size": 2 * marker["size"]}}
 
 
-def _overlaid(results: Results, overlays: Sequence[Overlay], look: Look) -> tuple[list[tuple[Part, Part]], list[Part]]:
-    """The overlays' curves with their bands, and the ghosts. A ghost that its own curve repeats is left out."""
-    drawn, ghosts = [], []
-    for overlay in overlays:
-        for method in overlay.results.sweep.methods:
-            if not (series := _series(overlay.results, method, look, overlay)):
-                continue
-            curve, own = series[0], _series(results, method, look) if method.name in results.series else None
-            if overlay.hue:
-                drawn.append(series)
-            elif not own or any(curve[side] != own[0][side] for side in "xy"):
-                # What the solver is told is worth the room only where the two differ in it.
-                alike = own and label(overlay.results, method) == label(results, method)
-                name = f"{method.label} ({overlay.tag})" if alike and not look.standalone else curve["name"]
-                ghosts.append(_ghost(curve, look) | {"name": name})
-    return drawn, ghosts
+def _lowest_level(sweeps: Sequence[Sweep]) -> float:
+    """Knowing that x is ±1 makes an error fall by thousands of dB, which must not flatten every other curve."""
+    if sweeps[0].metric.unit != "error" or sweeps[0].target != "x":
+        return -math.inf
+    return -_DEPTH_DB + min(
+        decibels(min(scenario.noise.variance / scenario.N, scenario.prior.energy(scenario.N)), point)
+        for sweep in sweeps
+        for scenario, point in zip(sweep.scenarios, sweep.points, strict=True)
+    )
 
 
-def _unreachable(
-    curves: list[Part], floor: tuple[str, str] | None, bottom: float, look: Look
-) -> tuple[list[Part], list[Part]]:
-    """The shading under the oracle, and its caption."""
-    for curve in curves:
-        if floor and curve["meta"] == floor[0] and len(curve["x"]) > 1:
-            text = "Shaded: out of reach" + ("" if look.compact or look.presenting else f", even for {floor[1]}")
-            corner = {"x": 0.025, "y": 0.01, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-            shade = area(curve["x"], curve["y"], [bottom] * len(curve["x"]), look.colour("ink", 0.05), floor[0])
-            return [shade], [corner | {"text": text, "showarrow": False, "font": {"size": look.font_size - 1}}]
-    return [], []
+def _levels(sweep: Sweep, curves: Sequence[Curve]) -> list[float]:
+    """What the y axis must show."""
+    metric, (_, low, high) = sweep.metric, sweep.metric.columns
+    lowest = _lowest_level(list(dict.fromkeys([sweep, *(curve.results.sweep for curve in curves)])))
+    levels = [y for curve in curves for _, y in curve.points]
+    rows = [row for curve in curves for row in curve.rows.values() if row.get(high) is not None]
+    if not metric.unit:
+        levels += [row[end] for row in rows for end in (low, high)]
+    if shows_mean_error(sweep):
+        levels += [row[high] for row in rows if row.get("rare_failures")]
+    if metric.unit == "error" and sweep.solvers and sweep.axis == "snr" and sweep.target == "x":
+        # Room for solvers that have not reported yet, so that the axis does not jump when they do.
+        noisy = min(point["snr"] for point in sweep.points) <= -10
+        levels += [decibels(6 * sweep.model.unit(sweep.settings), sweep.settings)] * noisy
+    shown = [level for level in levels if level >= lowest and level != scale_of(metric).zero]
+    return shown or [lowest + _DEPTH_DB] * math.isfinite(lowest)
+
+
+def _unreachable(sweep: Sweep, curves: Sequence[Curve], bottom: float, look: Look) -> tuple[list[Part], list[Part]]:
+    """The shading under the oracle, if it has a single curve, and its caption."""
+    floors = [curve for curve in curves if sweep.floor and curve.method.key == sweep.floor.key]
+    if len(floors) != 1 or len(points := floors[0].points) < 2 or all(y <= bottom for _, y in points):
+        return [], []
+    brief = look.compact or look.presenting
+    text = "Shaded: out of reach" + ("" if brief else f", even for {prior_kind(sweep.settings).oracle_is}")
+    x, upper = [x for x, _ in points], [round(max(y, bottom), 3) for _, y in points]
+    shade = area(x, upper, [bottom] * len(x), look.colour("ink", 0.05), floors[0].group)
+    return [shade], [_note(as_text(text), 0.025, 0.01, look)]
+
+
+def _note(text: str, x: float, y: float, look: Look) -> Part:
+    corner = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return corner | {"text": text, "showarrow": False, "align": "left", "font": {"size": look.font_size - 1}}
+
+
+def _off_the_chart(sweep: Sweep, curves: Sequence[Curve], bottom: float) -> list[str]:
+    """Says in the chart itself, and so in every export, which points it cannot place."""
+    scale, against, notes = scale_of(sweep.metric), sweep.metric.against, []
+    if under := [(curve.method.label, y) for curve in curves for _, y in curve.points if y < bottom]:
+        names, least = listed(list(dict.fromkeys(name for name, _ in under))), min(y for _, y in under)
+        notes.append(f"▽ Under the axis: {names}, down to {scale.say(least)}")
+    if against:
+        zero = scale_of(against).zero
+        if unplaced := [curve.method.label for curve in curves if zero in curve.column(against.columns[0])]:
+            notes.append(f"Not drawn where its {metric_name(against)} is zero: {listed(list(dict.fromkeys(unplaced)))}")
+    return notes
+
+
+def _path_ends(curves: Sequence[Curve], bottom: float, look: Look) -> list[Part]:
+    """A path has no axis for the swept setting, so the first one names its value at each end."""
+    for curve in curves[:1]:
+        sweep = curve.results.sweep
+        placed = [(n, x, y) for n, x, y in zip(curve.rows, curve.x, curve.y, strict=True) if None not in (x, y)]
+        ends = list(dict.fromkeys([placed[0], placed[-1]]))
+        text = ["  " + as_text(position(sweep.points[number], sweep.axis)) for number, _, _ in ends]
+        x, y = [x for _, x, _ in ends], [max(y, bottom) for _, _, y in ends]
+        return [labels(x, y, text, look.colour("muted"), "top right") | {"legendgroup": curve.group}]
+    return []
 
 
 def mse_chart(
-    results: Results, look: Look, overlays: Sequence[Overlay] = (), cursor: bool = True, uncover: bool = False
+    results: Results,
+    look: Look,
+    overlays: Sequence[Overlay] = (),
+    cursor: bool = True,
+    uncover: bool = False,
+    family: Sequence[Results] = (),
 ) -> Chart:
-    """With `uncover`, the page leaves out the solvers to the left of the cursor."""
-    sweep = results.sweep
-    start = sweep.settings[sweep.axis] if uncover and not look.standalone else -math.inf
-    drawn = [series for method in sweep.methods if (series := _series(results, method, look, solvers_from=start))]
-    further, ghosts = _overlaid(results, overlays, look)
-    drawn += further
-    curves: list[Part] = [curve | {"legendrank": rank} for rank, (curve, _) in enumerate(drawn)]
+    """With `uncover`, the page leaves out the solvers to the left of the cursor.
 
-    values = [point[sweep.axis] for point in sweep.points]
-    levels = [y for curve in curves + ghosts for y in curve["y"] if y is not None]
-    if sweep.solvers and sweep.axis == "snr" and min(values) <= -10 and sweep.settings["target"] == "x":
-        # Room for solvers that have not reported yet, so that the axis does not jump when they do.
-        levels.append(decibels(6 * sweep.model.unit(sweep.settings), sweep.settings))
-    name = " ".join(sweep.settings[part] for part in ("model", "target", "sweep", "scale"))
-    y_range = look.steady_range(name, [level + pad for level in levels for pad in (-1, 1)], 5)
-    horizontal, edge = x_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost["x"]], look)
-    shade, captions = _unreachable(
-        curves, (sweep.floor.key, prior_kind(sweep.settings).oracle_is) if sweep.floor else None, y_range[0], look
-    )
+    A `family` has the results for each value of a second setting, and `results` is one of them.
+    """
+    sweep, metric, settings = results.sweep, results.sweep.metric, results.sweep.settings
+    crossed = Family(family, look) if len(family) > 1 else None
+    expected = crossed.curves() if crossed else [Curve.of(results, method) for method in charted(sweep)]
+    if uncover and not look.standalone:
+        expected = [replace(c, start=settings[sweep.axis]) if isinstance(c.method, Solver) else c for c in expected]
+    further = [curve for overlay in overlays if overlay.hue for curve in overlay.curves()]
+    curves = [curve for curve in expected + further if curve.points]
+    ghosts = _ghosts(overlays, curves)
+    every = curves + ghosts
 
-    vertical = look.axis(_y_title(sweep.settings), range=y_range)
+    name = " ".join([metric.key, *(settings[part] for part in ("sweep", "scale", "target", "model"))])[:_LONGEST_NAME]
+    scale = scale_of(metric).axis(name, _levels(sweep, every), look)
+    vertical, ranges = look.axis(_title(measured(sweep), settings), **scale), {name: scale["range"]}
+    if metric.against:
+        scale = scale_of(metric.against).axis(f"{name} x", [x for curve in every for x, _ in curve.points], look)
+        horizontal, ranges[f"{name} x"] = look.axis(_title(metric.against, settings), **scale), scale["range"]
+    else:
+        values = [point[sweep.axis] for each in (results, *family) for point in each.sweep.points]
+        horizontal = setting_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost.x], look)
+    bottom = to_value(vertical, vertical["range"][0])
 
-    top, right, bottom, left = 8, 12, 44, 52 if look.compact else 60
-    *_, under, beside = look.margins((top, right, bottom, left))
+    traces: list[Part] = [curve.trace(look) | {"legendrank": rank} for rank, curve in enumerate(curves)]
+    pale = [_ghost_trace(ghost, curves, look) for ghost in ghosts]
+    bands = [band for curve in curves if (band := curve.intervals(look, 0.1 if crossed else 0.15))]
+    marks = [mark for curve in every if (mark := curve.under_the_axis(bottom, look))]
+    shade, captions = _unreachable(sweep, curves, bottom, look)
+    warnings = "<br>".join(map(as_text, _off_the_chart(sweep, every, bottom)))
+    lines = wrapped(warnings, look.width - 90, look.font_size - 1) if warnings else []
+    captions += [_note("<br>".join(lines), 0, 1, look)] if lines else []
+
+    wide_ticks = metric.unit in ("seconds", "")
+    top, right, foot = 8 + round(1.3 * look.font_size) * len(lines), 12, 44
+    left = (52 if look.compact else 60) + 18 * wide_ticks
+    *_, under, beside = look.margins((top, right, foot, left))
     # Methods that have not reported yet have their room too, so that the plot does not jump when they do.
-    names = [*(label(results, method) for method in sweep.methods), *(c["name"] for c in curves + ghosts)]
-    fitted = EndLabels.fitting(list(dict.fromkeys(names)), look, look.height - top - under)
-    ends = None if look.compact or look.standalone else fitted
-    texts, leaders = [], list[Part]()
-    if ends and (named := curves + ghosts):
+    names = [*(c.named(label(c.results, c.method)) for c in expected), *(trace["name"] for trace in traces + pale)]
+    at_ends = not (look.compact or look.standalone or metric.against)
+    ends = EndLabels.fitting(list(dict.fromkeys(names)), look, look.height - top - under) if at_ends else None
+    texts, leaders, key = _path_ends(curves, bottom, look) if metric.against else [], list[Part](), list[Part]()
+    if ends and every:
         plot = look.width - beside - ends.margin, look.height - top - under
-        text, leaders = ends.draw(named, (horizontal, vertical), edge, plot)
+        last = [(x, scale_of(metric).plotted(max(y, bottom)) or 0.0) for x, y in (curve.points[-1] for curve in every)]
+        text, leaders = ends.draw(traces + pale, last, (horizontal, vertical), plot)
         texts.append(text)
-    legend, notes = ([], []) if ends else fit_legend(curves, ghosts, look)
+    if crossed and not ends and (key := crossed.key(curves)):
+        traces = [trace | {"showlegend": False} for trace in traces]
+    legend, notes = ([], []) if ends else fit_legend(key or traces, pale, look)
+    has_cursor = cursor and not metric.against
     layout = look.layout(
-        (top, ends.margin if ends else right, bottom, left),
+        (top, ends.margin if ends else right, foot, left),
         legend,
         notes,
         xaxis=horizontal,
         yaxis=vertical,
-        shapes=[cursor_line(sweep.settings[sweep.axis], look)] * (cursor and not look.standalone) + leaders,
+        shapes=[cursor_line(settings[sweep.axis], look)] * (has_cursor and not look.standalone) + leaders,
         annotations=captions,
-        hovermode="x unified",
-        meta={"axes": name, "ranges": {name: y_range}, "cursor": sweep.axis if cursor else None},
+        hovermode="closest" if metric.against or len(every) > _MOST_IN_ONE_HOVER else "x unified",
+        meta={"axes": name, "ranges": ranges, "cursor": sweep.axis if has_cursor else None},
     )
-    bands = [band for _, band in drawn if band["x"]]
-    return {"data": [*shade, *ghosts, *bands, *reversed(curves), *texts], "layout": layout}
+    return {"data": [*shade, *pale, *bands, *reversed(traces), *marks, *key, *texts], "layout": layout}

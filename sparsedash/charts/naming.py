@@ -1,11 +1,11 @@
 """Names for a chart's curves: at their ends while there is room, and otherwise in a legend."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sparsedash.charts.parts import Part, labels
+from sparsedash.charts.scales import to_position, to_value
 from sparsedash.charts.text import listed, text_width
 from sparsedash.charts.theme import Look, spread
 
@@ -34,24 +34,23 @@ class EndLabels:
         return None
 
     def draw(
-        self, curves: Sequence[Part], axes: tuple[Part, Part], edge: float, plot: tuple[float, float]
+        self, curves: Sequence[Part], ends: Sequence[tuple[float, float]], axes: Sequence[Part], plot: Sequence[float]
     ) -> tuple[Part, list[Part]]:
-        """The names at x = `edge`, and a leader from the end of each curve. `plot` is its size inside the margins."""
-        (left, right), (low, high) = (axis["range"] for axis in axes)
-        logarithmic = axes[0].get("type") == "log"
-        ends = [[(x, y) for x, y in zip(curve["x"], curve["y"], strict=True) if y is not None][-1] for curve in curves]
+        """The names at the right edge, and a leader from each of the `ends`. `plot` is the size inside the margins."""
+        horizontal, vertical = axes
+        (left, right), (low, high) = horizontal["range"], vertical["range"]
         gap = _LINE_HEIGHT * self.size * (high - low) / plot[1]
         # Where a solver meets its bound, the bound's name goes under it.
-        wanted = [y - 1e-6 * place for place, (_, y) in enumerate(ends)]
-        levels = spread(wanted, gap, low + gap / 2, high - gap / 2)
-        colours = [curve["line"]["color"] for curve in curves]
-        text = labels([edge] * len(curves), levels, [_GUTTER + curve["name"] for curve in curves], colours)
+        wanted = [to_position(vertical, y) - 1e-5 * gap * place for place, (_, y) in enumerate(ends)]
+        levels = [to_value(vertical, level) for level in spread(wanted, gap, low + gap / 2, high - gap / 2)]
+        colours, names = [curve["line"]["color"] for curve in curves], [_GUTTER + curve["name"] for curve in curves]
+        text = labels([to_value(horizontal, right)] * len(curves), levels, names, colours)
         text["textfont"] |= {"size": self.size, "weight": [400 if "opacity" in curve else 500 for curve in curves]}
         reach = 1 + (text_width(_GUTTER, self.size) - 2) / plot[0]
         # Finely dotted, so that one from a curve that ends early does not read as more of it.
         leaders = [
             {"type": "line", "xref": "paper", "y0": y, "y1": level, "x1": reach}
-            | {"x0": ((math.log10(x) if logarithmic else x) - left) / (right - left)}
+            | {"x0": (to_position(horizontal, x) - left) / (right - left)}
             | {"line": {"color": colour, "width": 1, "dash": "1px,2px"}, "opacity": 0.6, "layer": "below"}
             for (x, y), level, colour in zip(ends, levels, colours, strict=True)
         ]

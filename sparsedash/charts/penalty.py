@@ -1,25 +1,33 @@
 """Penalty bars: how far each solver is from its own bound, and how much of that no estimator can remove."""
 
-from sparsedash.charts.mse import AXIS_TITLES
+import math
+
 from sparsedash.charts.parts import Part, hatching, labels
-from sparsedash.charts.text import db, in_sentence, text_width, with_minus
+from sparsedash.charts.scales import setting_title
+from sparsedash.charts.text import as_text, db, in_sentence, text_width, with_minus
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.results import Results, Row, has_collapsed
 from sparsedash.solvers.base import Solver
 
 _UNREMOVABLE = "No estimator can remove this part"
 _SMALLEST_TYPE = 8
+_OFF_THE_CHART = 4000
+"""In dB: the length of a whisker that reaches zero error."""
 
 
 def _name(results: Results, solver: Solver) -> str:
-    return f"{solver.label} to {in_sentence(results.sweep.own_bound(solver, results.cursor).label)}"
+    return as_text(f"{solver.label} to {in_sentence(results.sweep.own_bound(solver, results.cursor).label)}")
+
+
+def _has_bar(row: Row) -> bool:
+    return row.get("penalty_db") is not None and math.isfinite(row["penalty_db"])
 
 
 def _bars(results: Results, solver: Solver, places: dict[int, float], along: str, look: Look) -> tuple[Part, Part]:
     """A solver's bars for these point numbers, lying `along` x or y, and the hatched bars that overlay them."""
-    rows = {n: row for n in places if (row := results.series[solver.name].get(n, {})).get("penalty_db") is not None}
+    rows = {n: row for n in places if _has_bar(row := results.series[solver.name].get(n, {}))}
     reach = {
-        side: [abs((row[end] or row["mse_db"]) - row["mse_db"]) for row in rows.values()]
+        side: [0 if row[end] is None else min(abs(row[end] - row["mse_db"]), _OFF_THE_CHART) for row in rows.values()]
         for side, end in (("array", "ci_high_db"), ("arrayminus", "ci_low_db"))
     }
     floors = ((results.floor_db(n), row) for n, row in rows.items())
@@ -43,6 +51,8 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
 def _why_no_bar(row: Row) -> str:
     if "trials" not in row:
         return "not run here" if row else "no trials yet"
+    if row["mse_db"] == -math.inf:
+        return "no error in any trial"
     return "collapsed to zero" if has_collapsed(row) else "no bound here"
 
 
@@ -97,7 +107,7 @@ def penalty_groups_chart(results: Results, look: Look) -> Chart:
         (8, 12, 44, 52),
         legend=[*(_name(results, solver) for solver in sweep.solvers), _UNREMOVABLE],
         barmode="overlay",
-        xaxis=look.axis(AXIS_TITLES[sweep.axis], showgrid=False, **ticks),
+        xaxis=look.axis(setting_title(sweep.axis), showgrid=False, **ticks),
         yaxis=look.axis("MSE above the solver's own bound (dB)", range=y_range),
         meta={"ranges": {"penalty": y_range}},
     )

@@ -7,6 +7,22 @@ from collections.abc import Sequence
 from sparsedash.params import Values, spell
 
 SYMBOLS = {"nu": "ν", "tau": "τ", "gamma": "γ", "noise": "ξ", "noise_var": "ξ"}
+_IN_DECIBELS = {"noise_error_db": "noise error", "range_db": "range"}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", "%": "&#37;", "$": "&#36;"}
+_MARKUP = re.compile(r"&(?=#?\w+;)|<|%(?=\{)|\$")
+"""What Plotly would read as an entity, a tag, a template or TeX."""
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def as_text(words: str) -> str:
+    """For a chart, which then shows them as they are."""
+    return _MARKUP.sub(lambda found: _ENTITIES[found[0]], words)
+
+
+def without_markup(text: str) -> str:
+    """What a chart shows for this text."""
+    letters = {entity: letter for letter, entity in _ENTITIES.items()} | {"<b>": "", "</b>": "", "<br>": "\n"}
+    return re.sub("|".join(letters), lambda found: letters[found[0]], text)
 
 
 def in_sentence(label: str) -> str:
@@ -34,9 +50,21 @@ def duration(seconds: float) -> str:
     return f"{seconds / 3600:.1f} h"
 
 
+def power_of_ten(value: float) -> str:
+    """As in 10⁻⁶ and 2×10⁻⁶."""
+    digits, power = f"{value:.2e}".split("e")
+    return f"{float(digits):g}×".removeprefix("1×") + "10" + str(int(power)).translate(_RAISED)
+
+
+def setting_is(name: str, values: str) -> str:
+    """A setting with its spelled value or values, as in "M = 30" and "0 to 10 dB SNR"."""
+    if name == "snr":
+        return f"{values} dB SNR"
+    return f"{_IN_DECIBELS[name]} = {values} dB" if name in _IN_DECIBELS else f"{SYMBOLS.get(name, name)} = {values}"
+
+
 def position(point: Values, axis: str) -> str:
-    value = with_minus(spell(point[axis]))
-    return f"{value} dB SNR" if axis == "snr" else f"{SYMBOLS.get(axis, axis)} = {value}"
+    return setting_is(axis, with_minus(spell(point[axis])))
 
 
 def text_width(text: str, size: float) -> float:
@@ -73,4 +101,4 @@ def count(number: float) -> str:
         return f"{round(number):,}"
     power = math.floor(math.log10(number) + 1e-9)
     digits = f"{10 ** (math.log10(number) - power):.1f} × ".removeprefix("1.0 × ")
-    return digits + "10" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return digits + "10" + str(power).translate(_RAISED)

@@ -34,6 +34,13 @@ _COLOURS = {  # light, dark
     "grid": ("#E9ECF0", "#262C36"),
     "ground": ("#FFFFFF", "#161A21"),
 }
+_RAMP = (("#D99A1E", "#2E9E6B", "#2277B5", "#43207A"), ("#FFE07A", "#5FD6A0", "#56A9F0", "#B48CF5"))
+"""Stops of the colours for a setting's values, from least to most; light and dark."""
+
+
+def _mixed(first: str, second: str, share: float) -> str:
+    channels = ((int(first[at : at + 2], 16), int(second[at : at + 2], 16)) for at in (1, 3, 5))
+    return "#" + "".join(f"{round(one + share * (other - one)):02X}" for one, other in channels)
 
 
 @dataclass(frozen=True)
@@ -65,10 +72,20 @@ class Look:
         return (2.8 if style.marker in ("circle", "square") else 3.5) * self.line_width
 
     def colour(self, name: str, opacity: float = 1) -> str:
-        code = _COLOURS[name][self.dark]
+        """`name` is one of the theme's, or a code from `ramp` or `paler`."""
+        code = name if name.startswith("#") else _COLOURS[name][self.dark]
         if opacity == 1:
             return code
         return f"rgba({int(code[1:3], 16)},{int(code[3:5], 16)},{int(code[5:], 16)},{opacity})"
+
+    def ramp(self, place: float) -> str:
+        """The colour at a place from 0 to 1."""
+        stops = _RAMP[self.dark]
+        step = min(int(along := place * (len(stops) - 1)), len(stops) - 2)
+        return _mixed(stops[step], stops[step + 1], along - step)
+
+    def paler(self, name: str, share: float) -> str:
+        return _mixed(self.colour(name), self.colour("ground"), share)
 
     def hue(self, method: Method, opacity: float = 1) -> str:
         return self.colour(method.style.hue, opacity)

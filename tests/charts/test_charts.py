@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sparsedash
-from sparsedash.charts.finding import finding, remarks
+from sparsedash.charts.finding import finding
 from sparsedash.charts.gain_loss import gain_loss_chart
 from sparsedash.charts.mse import mse_chart
 from sparsedash.charts.penalty import penalty_chart
+from sparsedash.charts.remarks import remarks
 from sparsedash.charts.theme import Look, spread
 
 
@@ -40,7 +41,7 @@ def test_penalty_bars_mark_the_part_up_to_the_genie():
 
 
 def test_the_finding_is_worded_from_the_numbers():
-    result = sparsedash.sweep(snr=10, trials=20, support="none")
+    result = sparsedash.sweep(snr=10, trials=100, support="none")
     gamp, sbl = result.rows[:2]
     sentence = finding(result.results)
     assert f"At 10 dB SNR, GAMP is {gamp['penalty_db']:.1f} dB above the BCRB" in sentence

@@ -11,9 +11,9 @@ from sparsedash.charts.gain_loss import gain_loss_chart
 from sparsedash.charts.mse import Overlay, mse_chart
 from sparsedash.charts.theme import Look
 from sparsedash.compute.batch import run_demand
+from sparsedash.experiment.plan import plan
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import methods
-from sparsedash.experiment.sweep import Sweep
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.views.base import Canvas
@@ -25,10 +25,14 @@ DIAGRAMS = ("thesis-2.1", "thesis-3.1", "thesis-4.2", "slides-map")
 
 def crowd(**settings):
     """Every method, with made-up results that end close together."""
-    sweep = Sweep.parse({"N": 20, "L": 1, "snr": [0, 20], "methods": EVERY} | settings)
+    (sweep,) = plan({"N": 20, "L": 1, "snr": [0, 20], "methods": EVERY} | settings)
     rng, names = np.random.default_rng(sweep.settings["M"]), ("value", "error", "excess")
-    quiet = dict.fromkeys(("failed", "unsettled"), np.zeros(2))
-    return Results(sweep, {cell.key: dict.fromkeys(names, rng.uniform(1, 2, 2)) | quiet for cell in sweep.demand})
+    samples = {}
+    for task in sweep.demand:
+        size = 2 if task.is_trials else 1
+        quiet = dict.fromkeys(("failed", "unsettled", "standard_error"), np.zeros(size))
+        samples[task.key] = dict.fromkeys(names, rng.uniform(1, 2, size)) | quiet
+    return Results(sweep, samples)
 
 
 def curves(chart):

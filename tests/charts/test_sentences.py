@@ -2,27 +2,23 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from sparsedash.experiment.compressible_cell import pose
-from sparsedash.model.compressible import draw_truth
 
 import sparsedash
-from sparsedash.charts.finding import finding, remarks
+from sparsedash.charts.finding import finding
 from sparsedash.charts.penalty import penalty_chart
+from sparsedash.charts.remarks import remarks
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Results
-from sparsedash.experiment.settings import resolve
-from sparsedash.experiment.sweep import Sweep
-from sparsedash.solvers import SOLVERS
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.helpers import trials_of
 
 NOISE = {"target": "noise", "N": 40, "snr": 20, "trials": 10, "methods": "em-sbl,marginal-crb-noise"}
 
 
 def test_a_collapsed_estimate_is_called_that_and_not_a_win_over_the_bound():
-    result, point, solver = sparsedash.sweep(**NOISE), resolve(NOISE), SOLVERS["em-sbl"]
-    truth = draw_truth(point, range(10))
-    solution = solver.compute(pose(solver, point, truth), **{p.name: point[p.name] for p in solver.reads})
+    result = sparsedash.sweep(**NOISE)
+    truth, _, solution = trials_of("em-sbl", **NOISE).solve(range(10))
     collapsed = int((solution.noise_var < truth.noise_var / 10).sum())
     assert result.rows[0]["collapsed"] == collapsed > 5 and result.rows[0]["penalty_db"] < 0
     assert finding(result.results).endswith(f"towards zero, with under 10% of the true ξ in {collapsed} of 10 trials.")
@@ -31,10 +27,10 @@ def test_a_collapsed_estimate_is_called_that_and_not_a_win_over_the_bound():
     assert penalty_chart(result.results, Look())["data"][-1]["text"] == ["  collapsed to zero"]
 
 
-def test_a_win_over_the_bound_comes_with_the_trials_that_collapsed():
+def test_an_error_under_the_bound_comes_with_the_trials_that_collapsed():
     result = sparsedash.sweep(**NOISE | {"methods": "vb-sbl,marginal-crb-noise", "M": 20, "trials": 20})
     collapsed = result.rows[0]["collapsed"]
-    assert f"below the marginal CRB (it collapses towards zero in {collapsed} of 20 trials)" in finding(result.results)
+    assert f"the marginal CRB (it collapses towards zero in {collapsed} of 20 trials)" in finding(result.results)
 
 
 def test_a_sound_estimate_of_the_noise_is_not_called_collapsed():
@@ -45,11 +41,11 @@ def test_a_sound_estimate_of_the_noise_is_not_called_collapsed():
 def test_a_remark_names_each_range_in_which_a_solver_is_under_a_bound():
     settings = {"N": 20, "snr": [30, -10, 0, 10, 20], "methods": "gamp,mbcrb", "trials": 4}
     result = sparsedash.sweep(**settings)
-    sweep, samples = Sweep.parse(settings), dict(result.results.samples)
+    sweep, samples = result.results.sweep, dict(result.results.samples)
     for number, point in enumerate(sweep.points):
         level = 1e9 if point["snr"] in (-10, 0, 30) else 1e-9
-        samples[sweep.cells["mbcrb", number].key] = {"value": np.array([level])}
-    (remark,) = remarks(Results(sweep, samples))
+        samples[sweep.bounds["mbcrb", number].key] = {"value": np.array([level]), "standard_error": np.zeros(1)}
+    (remark,) = (remark for remark in remarks(Results(sweep, samples)) if "MBCRB" in remark)
     assert remark.startswith("GAMP goes under the MBCRB from −10 to 0 dB SNR and at 30 dB SNR. ")
 
 
@@ -77,7 +73,7 @@ def test_a_phase_diagram_states_no_limit_before_the_cells_that_decide_it(up_to, 
 
 
 def test_a_phase_diagram_starts_with_the_column_that_its_finding_is_about():
-    assert {cell.point["M"] for cell in list(phase().demand)[:16]} == {32}
+    assert {cell.scenario.M for cell in list(phase().demand)[:16]} == {32}
 
 
 def test_cells_that_a_solver_declines_are_not_its_failures():

@@ -1,6 +1,6 @@
 """The charts that show why we depart from the printed thesis. Explore opens each as it does a claim."""
 
-from sparsedash.charts.text import db
+from sparsedash.charts.readings import Reading, in_db, relative
 from sparsedash.experiment.results import Results
 from sparsedash.study.catalogue.claims import Claim, mse, than
 
@@ -9,10 +9,8 @@ def _variant(key: str, question: str, used: str, lead: str, snr: float = 30, **s
     """A solver as printed, beside the one in use."""
 
     def answer(results: Results, _: Results) -> str:
-        gap = than(mse(results, key) - mse(results, used))
-        return (
-            f"{lead}. At {snr:g} dB SNR its MSE is {db(mse(results, key))} dB, {gap} than that of the form used here."
-        )
+        gap = than(mse(results, key) - mse(results, used), "that of the form used here")
+        return f"{lead}. At {snr:g} dB SNR its MSE is {in_db(mse(results, key))}, {gap}."
 
     return Claim(key, question, {"snr": float(snr), "methods": (key, used, "genie"), **settings}, answer)
 
@@ -21,10 +19,8 @@ def _pinned(key: str, question: str, solver: str, lead: str, snr: float, **setti
     """A setting as printed, over the ghost of the one in use."""
 
     def answer(results: Results, ghost: Results) -> str:
-        return (
-            f"{lead}. At {snr:g} dB SNR that is {than(mse(results, solver) - mse(ghost, solver, snr))} than the ghost"
-            " curve."
-        )
+        gap = than(mse(results, solver) - mse(ghost, solver, snr), "the ghost curve")
+        return f"{lead}. At {snr:g} dB SNR that is {gap}."
 
     shown = {"snr": float(snr), "methods": (solver, "genie"), "pin": f"N:100;methods:{solver}"}
     return Claim(key, question, shown | settings, answer)
@@ -33,8 +29,8 @@ def _pinned(key: str, question: str, solver: str, lead: str, snr: float, **setti
 def _scale(results: Results, _: Results) -> str:
     gap = mse(results, "gamp") - mse(results, "bcrb")
     return (
-        f"With both on one scale, total or per entry, GAMP is {db(gap)} dB above the BCRB. The gap is {db(gap - 20)} dB"
-        " only if the error is divided by N = 100 and the bound is not."
+        f"With both on one scale, total or per entry, GAMP is {relative(gap, 'the BCRB')}. The gap is"
+        f" {in_db(gap - Reading(20, 20, 20))} only if the error is divided by N = 100 and the bound is not."
     )
 
 

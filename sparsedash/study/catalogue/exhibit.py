@@ -46,7 +46,7 @@ class Exhibit:
     links: Mapping[str, str] = field(default_factory=dict)
     """Related addresses within the site, by label."""
 
-    locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep")
+    locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep", "across")
     """They make it the figure that it is: its grid and its series are laid out for them."""
 
     def parameters(self) -> dict[str, Parameter]:

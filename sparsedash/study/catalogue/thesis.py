@@ -102,12 +102,14 @@ def _by_size(number: str, title: str, kind: type[View], caption: str, solvers: t
 
 
 _COUNTS = (
-    "The counts are the thesis's orders of growth: N^L for brute force, N²M for SBL and NM for GAMP. They leave out "
-    "the number of iterations, and so the measured times stand beside them."
+    "The counts are the thesis's orders of growth: N^L for brute force, N²M for SBL and NM for GAMP. They are for its "
+    "listings, and leave out the number of iterations. The times beside them are of our accelerated solvers, which "
+    "reach the same answers by other steps."
 )
 _GAIN = (
-    "Gain is log N^L over the log of the solver's operation count, so it grows with L. Loss is the MSE over the "
-    "BCRB; it grows by about 20 dB for each tenfold N, nearly all of it because the bound loosens."
+    "Gain is log N^L over the log of the thesis's operation count for its listing, so it grows with L; the times are "
+    "of our accelerated solvers. Loss is the MSE over the BCRB; it grows by about 20 dB for each tenfold N, nearly all "
+    "of it because the bound loosens."
 )
 
 THESIS = {

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sparsedash.charts.finding import wrong_noise
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.mse import SCALE_TITLES
 from sparsedash.charts.spikes import Recovery, picture_chart, recovery_chart
-from sparsedash.charts.text import db, plural
+from sparsedash.charts.text import db, in_sentence, plural
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.history import History
 from sparsedash.experiment.models import decibels
@@ -16,6 +17,7 @@ from sparsedash.experiment.results import Row
 from sparsedash.experiment.task import Samples
 from sparsedash.experiment.trials import Trials
 from sparsedash.linalg.arrays import Array
+from sparsedash.model.priors.amplitudes import GaussianSpikes
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Number, Parameter, Values, spell
 from sparsedash.solvers import SOLVERS
@@ -68,7 +70,9 @@ class Picture(View):
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         N, M, L, draw, seed = (self.settings[name] for name in ("N", "M", "L", "draw", "seed"))
-        which = f", in the first of {T} snapshots" if (T := self.scenario.T) > 1 else ""
+        count, T = self.scenario.source.count, self.scenario.T
+        which = f", on matrix {self.scenario.matrix_number + 1} of {count}" if count > 1 else ""
+        which += f"; x and y are shown in the first of {T} snapshots" if T > 1 else ""
         words = f"The {M} measurements in y mix just {L} of the {N} columns of A; the task is to find out which."
         return Drawing({"picture": self.picture(canvas["picture"])}, words, f"Draw {draw} of seed {seed}{which}.")
 
@@ -82,17 +86,30 @@ class OneDraw(Picture):
         self.sbl_tol = _LISTED_TOL if settings["tol"] is None else settings["tol"]
         point = {**settings, "max_iter": self.limit}
         points = {"sbl": point | {"update": "em", "tol": self.sbl_tol}, "gamp": point}
-        self.runs = [History(Trials.at(SOLVERS[key], each), settings["draw"]) for key, each in points.items()]
+        trials = [Trials.at(SOLVERS[key], each) for key, each in points.items()]
+        self.declined = {task.solver: why for task in trials if (why := task.solver.declines(task.scenario))}
+        self.runs = [History(task, settings["draw"]) for task in trials if task.solver not in self.declined]
         self.demand = dict.fromkeys(self.runs, 1)
+
+    def _conditions(self) -> list[str]:
+        """Whatever makes the errors or the bars mean something else than usual."""
+        prior, T = self.scenario.prior, self.scenario.T
+        other = f"The amplitudes are {in_sentence(prior.label)}, which neither solver is told."
+        return [
+            f"The solvers use all {T} snapshots, and errors are their mean." * (T > 1),
+            "" if isinstance(prior, GaussianSpikes) else other,
+            wrong_noise([self.settings]),
+        ]
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         drawing = super().draw(samples, canvas)
         if any(task.key not in samples for task in self.demand):
             return Drawing(drawing.panels)
         runs = {run.trials.solver: {k: v[0] for k, v in samples[run.key].items()} for run in self.runs}
-        last = max(len(run["error"]) for run in runs.values())
+        last = max((len(run["error"]) for run in runs.values()), default=1)
         step, truth = min(self.settings["step"], last), self.truth.x[0, 0]
-        estimates, lines, clauses, remarks = [], [], [], []
+        estimates, lines, clauses = [], [], []
+        remarks = [f"{solver.label} is not shown: {why}." for solver, why in self.declined.items()]
         for solver, run in runs.items():
             at = min(step, len(run["error"])) - 1
             means = run["mean"][at] + (1j * run["imaginary"][at] if "imaginary" in run else 0)
@@ -117,9 +134,11 @@ class OneDraw(Picture):
             "steps": Panel("Squared error by iteration", lines_chart(lines, look, *axes, cursor=("step", step))),
         }
         errors_said = " and ".join(filter(None, clauses)).replace("'s is", "'s squared error is", 1)
-        drawing.finding = f"After {plural(step, 'iteration')} on this draw, {errors_said}."
+        if errors_said:
+            drawing.finding = f"After {plural(step, 'iteration')} on this draw, {errors_said}."
         drawing.evidence += (
             f" Bars are each solver's own 95% intervals. SBL takes the listed EM steps, to ε = {spell(self.sbl_tol)}."
         )
+        drawing.evidence += "".join(f" {sentence}" for sentence in self._conditions() if sentence)
         drawing.remarks, drawing.tops = remarks, {"step": max(last, 2)}
         return drawing

@@ -6,8 +6,10 @@ from itertools import takewhile
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.state_evolution import threshold
+from sparsedash.charts.finding import matrices_covered, wrong_noise
 from sparsedash.charts.phase import is_pending, phase_chart
 from sparsedash.charts.text import db, plural, position
+from sparsedash.experiment.models import model_of
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import scaled
 from sparsedash.experiment.task import Samples, merged
@@ -89,6 +91,8 @@ class Phase(View):
         grid = [[self._row(point, samples) for point in line] for line in self.grid]
         rows = [row for line in grid for row in line]
         no_theory = BOUNDS["state-evolution"].declines(Scenario.at(settings))
+        if settings["noise_error_db"]:
+            no_theory = no_theory or "it holds only for a solver that is told the true noise variance"
         theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
         here = settings["M"] / settings["N"], settings["L"] / settings["M"]
         methods = tuple(dict.fromkeys([self.solver.key, *settings["methods"]]))
@@ -97,12 +101,15 @@ class Phase(View):
 
         ran, pending = [row for row in rows if "trials" in row], sum(map(is_pending, rows))
         done = f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell"
+        done += f" over {matrices_covered([min(settings['matrices'], settings['cell_trials'])])}"
         if pending:
             done = f"{plural(pending, 'cell')} of {len(ran) + pending} not run yet"
         evidence = (
             f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². {done}, seed {settings['seed']}; "
-            f"{sum(row['failed'] for row in ran):,} runs diverged. Click a cell to open its curves."
+            f"{sum(row['failed'] for row in ran):,} runs diverged."
         )
+        further = model_of(settings).describe(settings), wrong_noise([settings]), "Click a cell to open its curves."
+        evidence = " ".join(filter(None, [evidence, *further]))
         remarks = [f"No threshold is drawn: {no_theory}."] if no_theory else []
         remarks += [f"Blank cells are not run: {row['note']}." for row in rows if "note" in row][:1]
         return Drawing({"phase": Panel("Share of trials that succeed", chart, rows)}, words, evidence, remarks)

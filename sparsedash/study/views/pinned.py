@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sparsedash.charts.mse import Overlay, drawable
+from sparsedash.charts.curves import charted, drawable
+from sparsedash.charts.mse import Overlay
+from sparsedash.charts.readings import Reading
 from sparsedash.charts.text import listed
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
@@ -12,11 +14,11 @@ from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.task import Demand, Samples, merged
 from sparsedash.params import Number, Parameter, Values, quote, spell
 from sparsedash.study.views.base import Canvas, Drawing
-from sparsedash.study.views.sweeps import CurvesWithCursor, differences
+from sparsedash.study.views.sweeps import CurvesWithCursor, differences, with_own_oracle
 
 Answer = Callable[[Results, Results], str]
 """Words a finding from the results and the pinned results."""
-_FOLLOW_THE_PAGE = ("sweep", "scale")
+_FOLLOW_THE_PAGE = ("sweep", "across", "metric", "scale")
 
 
 def pin_text(settings: Values) -> str:
@@ -46,19 +48,25 @@ class Pin(Parameter):
 PIN = Pin("pin", "Pinned", None, "Settings whose curves are drawn as ghosts, such as 'M:30;support:none'.")
 
 
+def _has_every_band(results: Results) -> bool:
+    rows, sweep = results.rows, results.sweep
+    complete = len(rows) == len(sweep.methods) * len(sweep.points)
+    return complete and all(Reading.of(row).has_band for row in rows if "trials" in row)
+
+
 class PinnedCurves(CurvesWithCursor):
     def __init__(self, settings: Values, answer: Answer | None = None) -> None:
         super().__init__(settings)
-        self.answer, self.pinned = answer, None
+        self.answer, self.pinned, self._unpinned = answer, None, self.demand
         ghost = _pinned_settings(settings["pin"]) if settings["pin"] else {}
         # Errors in different things, or of different models, do not share axes.
         if all(ghost.get(name) == settings[name] for name in ("model", "target")):
-            self.pinned = Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE})
+            self.pinned = with_own_oracle(Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE}))
             self.demand = merged(self.demand, self.pinned.demand)
 
     @property
     def demand_first(self) -> Demand:
-        return self.sweep.demand
+        return self._unpinned
 
     def pin_differences(self) -> str:
         """At a point that both sweeps have, since M and L move with the cursor in a sweep of N."""
@@ -78,10 +86,12 @@ class PinnedCurves(CurvesWithCursor):
             named = self.pin_differences()
             drawing.evidence += f" Ghosts: {named}." if named else " Pinned: move a slider to compare."
             earlier = Results(self.pinned, samples)
-            if named and (absent := [method.label for method in self.pinned.methods if not drawable(earlier, method)]):
+            if named and (absent := [method.label for method in charted(self.pinned) if not drawable(earlier, method)]):
                 drawing.remarks.append(f"Not computed yet for the pin: {listed(absent)}.")
         if self.settings["pin"] and not self.pinned:
             drawing.remarks.append("The pinned curves are of another model or target, so they are not shown.")
         if self.answer and all(task.key in samples for task in self.demand):
-            drawing.finding = self.answer(Results(self.sweep, samples), Results(self.pinned or self.sweep, samples))
+            both = Results(self.sweep, samples), Results(self.pinned or self.sweep, samples)
+            if all(_has_every_band(results) for results in both):
+                drawing.finding = self.answer(*both)
         return drawing

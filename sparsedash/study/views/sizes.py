@@ -3,11 +3,15 @@
 import math
 from collections.abc import Mapping
 
-from sparsedash.charts.finding import evidence, remarks
+from sparsedash.bounds import BOUNDS
+from sparsedash.charts.finding import WHOSE_TIMES, evidence
 from sparsedash.charts.gain_loss import gain_loss_by_size_chart
 from sparsedash.charts.lines import Line, lines_chart
-from sparsedash.charts.mse import x_axis
-from sparsedash.charts.text import count, db, duration
+from sparsedash.charts.readings import Reading, bound_reading, in_db
+from sparsedash.charts.remarks import remarks
+from sparsedash.charts.scales import setting_axis
+from sparsedash.charts.text import count, duration
+from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.results import Results, Row
 from sparsedash.experiment.settings import THESIS_SIZES
 from sparsedash.experiment.sweep import Sweep
@@ -35,7 +39,7 @@ class BySize(View):
             }
             for N, M, L in THESIS_SIZES
         )
-        self.sweep = Sweep(points[-1], points)
+        self.sweep = Sweep(points[-1], points, shown=MSE.key)
         self.demand = self.sweep.demand
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
@@ -43,11 +47,14 @@ class BySize(View):
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         results = Results(self.sweep, samples)
+        bcrb = bound_reading(results, BOUNDS["bcrb"], results.cursor)
         clauses = [
-            f"{solver.label} gains {row['gain']:.1f}, loses {db(row['loss_db'])} dB and takes {duration(seconds)}"
+            f"{solver.label} gains {row['gain']:.1f}, loses {in_db(Reading.of(row) - bcrb)}"
+            f" and takes {duration(seconds)}"
             for solver in self.sweep.solvers
             if (row := results.series[solver.name].get(results.cursor, {})).get("gain")
-            and row["loss_db"] is not None
+            and bcrb
+            and Reading.of(row).has_band
             and (seconds := results.seconds(solver.name, results.cursor)) is not None
         ]
         words = f"At N = {self.sweep.settings['N']}, {'; '.join(clauses)}."
@@ -56,7 +63,7 @@ class BySize(View):
             words = "None of these methods has a gain at the largest size." if is_done else _FILLING
         notes = remarks(results)
         notes += [f"{s.label} has no operation count, and so no gain." for s in self.sweep.solvers if not s.operations]
-        timing = " Times are CPU time per solve in small batches, on the machine that computed this."
+        timing = f" Counts and gains are the thesis's, for its listings. {WHOSE_TIMES}"
         return Drawing(self.panels(results, canvas), words, evidence(results) + timing, notes)
 
 
@@ -83,7 +90,7 @@ class OperationTable(BySize):
                 seconds = results.seconds(solver.name, number)
                 rows[-1][f"{solver.label} operations"] = count(solver.operations(point)) if solver.operations else None
                 rows[-1][f"{solver.label} time"] = None if seconds is None else duration(seconds)
-        return {"operations": Panel("Operation counts and measured time", None, rows)}
+        return {"operations": Panel("The thesis's operation counts, and our solvers' times", None, rows)}
 
 
 class OperationCurves(BySize):
@@ -101,10 +108,16 @@ class OperationCurves(BySize):
             times.append(Line(solver.label, lengths, seconds, solver.style, "lines+markers"))
         panels = {}
         for name, title, lines, unit, ticks in (
-            ("counts", "Operation counts", counts, "log₁₀ of the count", [1, 2, 5, 10, 20, 50, 100, 200]),
-            ("times", "Measured time", times, "CPU time per solve (ms)", [0.01, 0.1, 1, 10, 100, 1000]),
+            ("counts", "The thesis's operation counts", counts, "log₁₀ of the count", [1, 2, 5, 10, 20, 50, 100, 200]),
+            (
+                "times",
+                "Our accelerated solvers' times",
+                times,
+                "CPU time per solve (ms)",
+                [0.01, 0.1, 1, 10, 100, 1000],
+            ),
         ):
             look = canvas[name]
-            axes = x_axis("N", lengths, look)[0], look.axis(unit, type="log", tickvals=ticks)
+            axes = setting_axis("N", lengths, look), look.axis(unit, type="log", tickvals=ticks)
             panels[name] = Panel(title, lines_chart(lines, look, *axes))
         return panels

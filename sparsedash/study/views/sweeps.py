@@ -1,16 +1,25 @@
 """Views of sweeps: curves, penalties, and gain against loss."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sparsedash.bounds.base import Bound
-from sparsedash.charts.finding import evidence, finding, remarks
+from sparsedash.charts.curves import charted, drawable, shows_bounds
+from sparsedash.charts.family import tag_of
+from sparsedash.charts.finding import evidence, finding
 from sparsedash.charts.gain_loss import gain_loss_chart
-from sparsedash.charts.mse import Overlay, drawable, mse_chart
+from sparsedash.charts.mse import Overlay, chart_title, mse_chart
 from sparsedash.charts.penalty import penalty_chart, penalty_groups_chart
-from sparsedash.charts.text import SYMBOLS, db, position
+from sparsedash.charts.readings import Reading, in_db
+from sparsedash.charts.remarks import offers, remarks
+from sparsedash.charts.text import SYMBOLS, in_sentence, position
+from sparsedash.experiment.metrics.error import MSE
+from sparsedash.experiment.plan import crossed
 from sparsedash.experiment.results import Results, Row
 from sparsedash.experiment.sweep import Sweep
-from sparsedash.experiment.task import Samples, merged
+from sparsedash.experiment.task import Demand, Samples, merged
+from sparsedash.method import Method
+from sparsedash.model.priors import PRIORS
 from sparsedash.params import Values, spell
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 
@@ -20,6 +29,8 @@ class SweepView(View):
 
     has_cursor = False
     uncovers = False
+    family: Sequence[Sweep] = ()
+    """With a second swept setting, the sweep at each of its values. `sweep` is the one that the sentences speak of."""
 
     def __init__(self, settings: Values, values: Sequence[float] = (), variants: Sequence[Values] = ()) -> None:
         super().__init__(settings)
@@ -34,23 +45,49 @@ class SweepView(View):
         ]
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
-        """Those beside the MSE chart, which need every method at the cursor."""
+        """Those beside the main chart, which need every method at the cursor."""
         return {}
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
-        results, methods = Results(self.sweep, samples), self.sweep.methods
-        drawing = Drawing(pending=[method.name for method in methods if not drawable(results, method)])
-        overlays = self.overlays(samples)
-        if "mse" in self.charts and (len(drawing.pending) < len(methods) or not running):
-            chart = mse_chart(results, canvas["mse"], overlays, cursor=self.has_cursor, uncover=self.uncovers)
-            tagged = [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
-            drawing.panels["mse"] = Panel("MSE and its bounds", chart, results.rows + tagged)
-        if not running or all(results.cursor in results.series[method.name] for method in methods):
+        family = [Results(sweep, samples) for sweep in self.family or [self.sweep]]
+        results, overlays = next(each for each in family if each.sweep is self.sweep), self.overlays(samples)
+        curves = [(each, method) for each in family for method in charted(self.sweep)]
+        drawing = Drawing(
+            pending=[
+                f"{method.name} {tag_of(each.sweep)}" if len(family) > 1 else method.name
+                for each, method in curves
+                if not drawable(each, method)
+            ]
+        )
+        if "mse" in self.charts and (len(drawing.pending) < len(curves) or not running):
+            chart = mse_chart(results, canvas["mse"], overlays, self.has_cursor, self.uncovers, family)
+            rows = [row for each in family for row in each.rows]
+            rows += [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
+            drawing.panels["mse"] = Panel(chart_title(self.sweep), chart, rows)
+        if not running or all(results.cursor in results.series[method.name] for method in self.sweep.methods):
             drawing.panels |= self.panels(results, canvas)
             drawing.finding = finding(results, self.charts != ("mse",)) or "Nothing is computed at this setting yet."
-            drawing.remarks = remarks(results)
-            drawing.evidence = evidence(results, *(overlay.results for overlay in overlays if overlay.hue))
+            drawing.remarks = remarks(*family)
+            drawing.offers = offers(*family) if "mse" in self.charts and "metric" in self.settings else {}
+            others = [each for each in family if each is not results] + [o.results for o in overlays if o.hue]
+            drawing.evidence = evidence(results, *others)
         return drawing
+
+
+def _demand_of(sweeps: Sequence[Sweep]) -> Demand:
+    return merged(*(sweep.demand for sweep in sweeps))
+
+
+def _foreign_oracle(sweep: Sweep) -> Method | None:
+    """A chosen oracle of another prior, which does not hold here, while this prior has its own."""
+    oracles = {prior.oracle for prior in PRIORS.values()} - {sweep.floor.key} if sweep.floor else set()
+    return next((method for method in sweep.methods if method.key in oracles and sweep.declines(method, 0)), None)
+
+
+def with_own_oracle(sweep: Sweep) -> Sweep:
+    if not (foreign := _foreign_oracle(sweep)) or not sweep.floor:
+        return sweep
+    return replace(sweep, chosen=tuple(dict.fromkeys(sweep.floor if m is foreign else m for m in sweep.methods)))
 
 
 def differences(change: Values) -> str:
@@ -69,10 +106,8 @@ class GivenSweeps(Curves):
     """Sweeps that were planned elsewhere: one, or one for each value of a second setting."""
 
     def __init__(self, settings: Values, sweeps: Sequence[Sweep]) -> None:
-        self.settings, self.sweep = settings, sweeps[0]
-        across = self.sweep.settings["across"]
-        self.variants = [({across: sweep.settings[across]}, sweep) for sweep in sweeps[1:]]
-        self.demand = merged(*(sweep.demand for sweep in sweeps))
+        self.settings, self.sweep, self.family, self.variants = settings, sweeps[0], sweeps, []
+        self.demand = _demand_of(sweeps)
 
 
 class LessonCurves(Curves):
@@ -88,6 +123,10 @@ class UncoveredCurves(LessonCurves):
 class PenaltyGroups(SweepView):
     charts = ("penalties",)
 
+    def __init__(self, settings: Values, values: Sequence[float] = ()) -> None:
+        super().__init__(settings, values)
+        self.sweep = replace(self.sweep, shown=MSE.key)
+
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
         return {"penalties": Panel("Penalty", penalty_groups_chart(results, canvas["penalties"]), results.rows)}
 
@@ -96,13 +135,26 @@ class CurvesWithCursor(SweepView):
     has_cursor = True
 
     def __init__(self, settings: Values) -> None:
-        super().__init__(settings)
+        View.__init__(self, settings)
+        sweep, across = Sweep.through(settings), settings["across"]
+        self.replaced_oracle, self.variants = _foreign_oracle(sweep), []
+        self.family = family = crossed(with_own_oracle(sweep))
+        self.sweep = next((s for s in family if not across or s.settings[across] == settings[across]), family[-1])
+        self.demand = _demand_of([self.sweep, *family])
         # Gain compares with trying every support, which only a sparse signal has.
         sparse = settings["model"] == "sparse"
         self.charts, self.tables = (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
 
+    def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
+        drawing = super().draw(samples, canvas, running)
+        if self.replaced_oracle and self.sweep.floor and shows_bounds(self.sweep):
+            own, foreign = (in_sentence(bound.label) for bound in (self.sweep.floor, self.replaced_oracle))
+            drawing.remarks.append(f"The {own} stands in for the {foreign}, which is no bound for these amplitudes.")
+        return drawing
+
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
-        where = position(self.sweep.settings, self.sweep.axis)
+        axes = filter(None, (self.sweep.axis, self.sweep.settings["across"]))
+        where = ", ".join(position(self.sweep.settings, axis) for axis in axes)
         here = {
             method: row for method in self.sweep.methods if (row := results.series[method.name].get(results.cursor))
         }
@@ -118,4 +170,4 @@ class CurvesWithCursor(SweepView):
 
 
 def _scope(bound: Bound, row: Row) -> Row:
-    return {"Bound": bound.label, "Value": row.get("note") or f"{db(row['mse_db'])} dB", "Holds for": bound.holds_for}
+    return {"Bound": bound.label, "Value": row.get("note") or in_db(Reading.of(row)), "Holds for": bound.holds_for}

@@ -1,0 +1,86 @@
+"""Values with their bands, and words for their differences that claim no more than the bands do."""
+
+import math
+from dataclasses import dataclass
+
+from sparsedash.bounds.base import Bound
+from sparsedash.charts.scales import DECIBELS
+from sparsedash.charts.text import db
+from sparsedash.experiment.metrics.base import Metric
+from sparsedash.experiment.metrics.error import MSE
+from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.sweep import Sweep
+
+WIDE_DB = 3
+"""From end to end. Past this, a sentence gives the range in place of one number."""
+_LEVEL_DB = 0.05
+"""Less than this prints as 0.0."""
+ABOVE, WORSE, BEHIND = ("above", "below"), ("worse than", "better than"), ("behind", "ahead of")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A band that is not in yet has infinite ends."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, row: Row, metric: Metric = MSE) -> "Reading":
+        """A bound that has no band is exact."""
+        value, low, high = row[metric.columns[0]], *map(row.get, metric.columns[1:])
+        if low is not None and high is not None:
+            return cls(value, low, high)
+        return cls(value, -math.inf, math.inf) if "trials" in row else cls(value, value, value)
+
+    def __sub__(self, other: "Reading") -> "Reading":
+        """Its ends have one sign just where the two bands do not overlap."""
+        return Reading(self.value - other.value, self.low - other.high, self.high - other.low)
+
+    @property
+    def has_band(self) -> bool:
+        return self.high < math.inf
+
+    @property
+    def is_wide(self) -> bool:
+        """For dB."""
+        return self.high - self.low > WIDE_DB
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def bound_reading(results: Results, bound: Bound, number: int) -> Reading | None:
+    """Of any bound that the sweep computes, drawn or not. None where it is not in, or is zero or infinite."""
+    if results.bound_db(bound.key, number) is None:
+        return None
+    point = results.sweep.points[number]
+    return Reading.of(Results(Sweep(point, (point,), (bound,)), results.samples).rows[0])
+
+
+def in_db(reading: Reading) -> str:
+    """As in "−3.1 dB", or "−3.1 to 9.0 dB" where the band is wide."""
+    if reading.has_band and reading.is_wide:
+        return DECIBELS.between(reading.low, reading.high)
+    return DECIBELS.say(reading.value)
+
+
+def is_clear(difference: Reading) -> bool:
+    """Whether a difference in dB has a sign that the bands support, and that shows when it is printed."""
+    return difference.low >= _LEVEL_DB or difference.high <= -_LEVEL_DB
+
+
+def relative(difference: Reading, other: str, words: tuple[str, str] = ABOVE) -> str:
+    """As in "3.1 dB above the genie". Where the sign is in doubt, it says only how far apart they may be."""
+    near, far = sorted([abs(difference.low), abs(difference.high)])
+    if not is_clear(difference):
+        if not math.isfinite(near + far):
+            return f"not to be told from {other}"
+        return f"level with {other}" if far < _LEVEL_DB else f"within {db(math.ceil(10 * far) / 10)} dB of {other}"
+    if math.isinf(far):
+        size = "infinitely far" if math.isinf(near) else f"at least {db(near)} dB"
+    else:
+        size = in_db(Reading(abs(difference.value), near, far))
+    return f"{size} {words[difference.high < 0]} {other}"

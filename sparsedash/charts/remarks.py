@@ -1,0 +1,129 @@
+"""The remarks under the main chart: what is missing from it, and what in it needs explaining."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+
+from sparsedash.bounds.base import Bound
+from sparsedash.charts.curves import charted, metric_name, shows_bounds, shows_mean_error
+from sparsedash.charts.family import tag_of
+from sparsedash.charts.readings import Reading
+from sparsedash.charts.text import SYMBOLS, in_sentence, listed, plural, setting_is, with_minus
+from sparsedash.experiment.metrics.error import MEDIAN
+from sparsedash.experiment.results import Results, Row, has_collapsed
+from sparsedash.params import spell
+
+_MOST_RANGES = 3
+"""With more solvers' ranges than this, a remark gives one range for all of them."""
+
+Test = Callable[[Results, int, Row], bool]
+"""Whether something is true of a solver's row, at that point number."""
+
+
+def _extent(axis: str, grid: Collection[float], among: Collection[float]) -> str:
+    """Where these values lie, as in "from −10 to 0 dB SNR and at 40 dB SNR"."""
+    grouped = groupby(sorted(grid), among.__contains__)
+    runs = [[with_minus(spell(value)) for value in run] for inside, run in grouped if inside]
+    return listed(
+        [
+            f"at {setting_is(axis, run[0])}" if len(run) == 1 else f"from {setting_is(axis, f'{run[0]} to {run[-1]}')}"
+            for run in runs
+        ]
+    )
+
+
+def _places(family: Sequence[Results], test: Test) -> list[tuple[list[str], str]]:
+    """The solvers that pass the test somewhere, grouped by where."""
+    axis = family[0].sweep.axis
+    grid = {point[axis] for each in family for point in each.sweep.points}
+    groups: dict[frozenset[float], list[str]] = {}
+    solvers = []
+    for solver in family[0].sweep.solvers:
+        found = [
+            frozenset(
+                each.sweep.points[number][axis]
+                for number, row in each.series[solver.name].items()
+                if "trials" in row and test(each, number, row)
+            )
+            for each in family
+        ]
+        names = [solver.label] if len(set(found)) == 1 else [f"{solver.label} ({tag_of(e.sweep)})" for e in family]
+        for name, at in zip(names, found, strict=False):
+            if at:
+                groups.setdefault(at, []).append(name)
+        solvers += [solver.label] * any(found)
+    if len(groups) > _MOST_RANGES:
+        return [(solvers, f"{_extent(axis, grid, frozenset().union(*groups))}, though not each at every point")]
+    return [(names, _extent(axis, grid, at)) for at, names in groups.items()]
+
+
+def _for_each(places: Sequence[tuple[list[str], str]]) -> str:
+    return "; ".join(f"for {listed(names)} {where}" for names, where in places)
+
+
+def _under(family: Sequence[Results], bound: Bound) -> list[str]:
+    """Solvers whose whole band is under a bound's, and where. A collapse has a note of its own."""
+
+    def is_under(results: Results, number: int, row: Row) -> bool:
+        level = results.series[bound.name].get(number, {})
+        return (
+            level.get("mse_db") is not None and Reading.of(row).high < Reading.of(level).low and not has_collapsed(row)
+        )
+
+    if not (places := _places(family, is_under)):
+        return []
+    (names, first), *others = places
+    clauses = [f"{listed(names)} {'goes' if len(names) == 1 else 'go'} under the {in_sentence(bound.label)} {first}"]
+    clauses += [f"{listed(more)} {there}" for more, there in others]
+    return [f"{'; '.join(clauses)}. That can happen: {bound.caveat}."]
+
+
+def _collapses(family: Sequence[Results]) -> list[str]:
+    if not (places := _places(family, lambda _, __, row: has_collapsed(row))):
+        return []
+    return [
+        f"The estimate of {SYMBOLS[family[0].sweep.target]} collapses towards zero {_for_each(places)}."
+        " The error there is about that of answering zero, which no bound for unbiased estimators limits."
+    ]
+
+
+def _rare_failures(family: Sequence[Results]) -> list[str]:
+    places = _places(family, lambda _, __, row: row["rare_failures"]) if shows_mean_error(family[0].sweep) else []
+    why = "failures too rare for these trials to show could carry the mean, though not the median"
+    return [f"The band is wide {_for_each(places)}: {why}."] if places else []
+
+
+def _missing(family: Sequence[Results]) -> list[str]:
+    """Methods that are missing for one reason share a remark."""
+    sweep, groups = family[0].sweep, dict[tuple[str, str], list[str]]()
+    metrics, points = [*filter(None, (sweep.metric, sweep.metric.against))], sum(len(e.sweep.points) for e in family)
+    for method in charted(sweep):
+        rows = [row for each in family for row in each.series[method.name].values()]
+        reasons = [row["note"] for row in rows if "note" in row]
+        unscored = [m for row in rows if "trials" in row for m in metrics if row.get(m.columns[0]) is None]
+        reasons += [f"it has no {metric_name(metric)}" for metric in unscored]
+        if reasons:
+            share = "" if len(reasons) >= points else f" at {plural(len(reasons), 'point')}"
+            groups.setdefault((share, reasons[0]), []).append(method.label)
+    notes = []
+    for (share, reason), names in groups.items():
+        shared = f"each {reason.removeprefix('it ')}" if reason.startswith("it ") else reason
+        verb, why = ("is", reason) if len(names) == 1 else ("are", shared)
+        notes.append(f"{listed(names)} {verb} not shown{share}: {why}.")
+    return notes
+
+
+def remarks(*family: Results) -> list[str]:
+    """Of one sweep, or of one for each value of a second setting."""
+    sweep, notes = family[0].sweep, []
+    if sweep.axis == "snr" and sweep.settings["noise_var"] is not None:
+        notes.append("ξ is fixed, so the SNR setting has no effect. Clear “Fixed ξ” to use it.")
+    bounds = [method for method in sweep.methods if isinstance(method, Bound)]
+    if bounds and not shows_bounds(sweep):
+        notes.append("Bounds are on the mean error, so only the MSE chart has them.")
+    notes += [*_rare_failures(family), *_missing(family), *_collapses(family)]
+    return notes + [note for bound in bounds if bound.caveat and shows_bounds(sweep) for note in _under(family, bound)]
+
+
+def offers(*family: Results) -> dict[str, str]:
+    """What the remarks suggest: label and query."""
+    return {"Show the median": f"metric={MEDIAN.key}"} if _rare_failures(family) else {}
