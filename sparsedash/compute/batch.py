@@ -24,21 +24,25 @@ _LONG_BUNDLE_SECONDS = 0.15
 def run_demand(
     demand: Demand, workers: int | None = None, cache: bool = True, progress: bool = False
 ) -> dict[str, Samples]:
+    """Without `workers`, other processes join as soon as the work that is left is worth their start."""
     # A user's function takes an unknown time, and may keep state that must not be copied while it is changing.
     foreign = any(task.supplied_by_user for task in demand)
     store = open_store() if cache else Store()
-    caller = PoolWithCaller(1)
+    caller = PoolWithCaller()
     scheduler = Scheduler(store, caller, BUNDLE_SECONDS if foreign else _LONG_BUNDLE_SECONDS, shared=False)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples
     if workers is None and (cluster := cluster_pool()):
         scheduler.pool, workers = cluster, 1
-    if workers is None:
+    # Where a user's function runs is settled before its first call, and so never depends on a clock.
+    if workers is None and foreign:
         workers = usable_cores() if snapshot.seconds_left > _WORTH_A_POOL else 1
-    if (workers := WORKERS.parse(workers)) > 1:
-        caller = PoolWithCaller(workers)
-        scheduler.pool = Pool.of_processes(workers) if foreign else caller
+    if workers is not None and (workers := WORKERS.parse(workers)) > 1:
+        if foreign:
+            scheduler.pool = Pool.of_processes(workers)
+        else:
+            caller.grow(workers)
 
     shown = progress and sys.stderr.isatty()
     bar = tqdm(total=1.0, disable=not shown, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
@@ -47,6 +51,8 @@ def run_demand(
         try:
             scheduler.request("batch", demand, seconds=math.inf)
             while not (snapshot.complete or snapshot.errors):
+                if workers is None and snapshot.seconds_left > _WORTH_A_POOL:
+                    caller.grow(workers := usable_cores())
                 caller.work()
                 snapshot = scheduler.snapshot(demand, until=lambda _: caller.has_work(), timeout=0.25)
                 bar.update(snapshot.fraction - bar.n)

@@ -4,6 +4,7 @@ import logging
 import math
 from concurrent.futures import BrokenExecutor, Future
 
+from sparsedash.compute.costs import UsualPaces
 from sparsedash.compute.ledger import Entry
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.turns import Turn, Turns
@@ -17,9 +18,9 @@ log = logging.getLogger(__name__)
 class Lane:
     """Only the scheduler's thread starts and collects bundles. Its lock guards `turns` and the entries."""
 
-    def __init__(self, pool: Pool, bundle_seconds: float, time_limit: float = math.inf) -> None:
+    def __init__(self, pool: Pool, usual: UsualPaces, bundle_seconds: float, time_limit: float = math.inf) -> None:
         """A process that ends after `time_limit` seconds on one bundle was stopped by its watchdog."""
-        self.pool, self.turns = pool, Turns()
+        self.pool, self.turns = pool, Turns(usual)
         self.running: dict[Future, Turn] = {}
         self._bundle_seconds, self._time_limit = bundle_seconds, time_limit
         self._lost_in_a_row = 0
@@ -59,14 +60,13 @@ class Lane:
             return set()
         outcomes = future.result()
         self._lost_in_a_row = 0
-        turn.settle(sum(seconds for _, seconds in outcomes))
+        self.turns.settle(turn, [seconds for _, seconds in outcomes])
         grown = set()
-        for (entry, block), (outcome, seconds) in zip(turn.blocks, outcomes, strict=True):
+        for (entry, block), (outcome, _) in zip(turn.blocks, outcomes, strict=True):
             if isinstance(outcome, str):
                 _fail(entry, outcome)
             else:
                 entry.add(block, outcome)
-                entry.timed(block, seconds)
                 grown.add(entry)
         return grown
 
@@ -82,7 +82,7 @@ class Lane:
             return
         log.warning("A compute bundle was lost: %r", fault)
         self._lost_in_a_row += 1
-        for entry, _ in turn.blocks:
+        for entry in {entry for entry, _ in turn.blocks}:
             entry.crashes += 1
             if entry.crashes >= _MOST_CRASHES or not isinstance(fault, BrokenExecutor):
                 entry.error = f"{entry.task.label} could not be run ({type(fault).__name__})"
@@ -93,8 +93,8 @@ def _give_up(turn: Turn, seconds: float) -> None:
     hung = turn.blocks[0][0].task
     error = f"{hung.label} gave no answer for {seconds:g} s, and was stopped"
     log.error("%s. SPARSEDASH_SOLVER_SECONDS sets this limit.", error)
-    for entry, trials in turn.wants.items():
-        if entry.task.kind == hung.kind and entry.done < trials:
+    for entry, units in turn.wants.items():
+        if entry.kind == hung.kind and entry.done < units:
             entry.error = error
 
 

@@ -1,26 +1,26 @@
 """What is known and what is under way for each task. The scheduler's lock guards all of it."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from sparsedash.compute.costs import COSTS
+from sparsedash.compute.costs import Guess, Timing, UsualPaces
 from sparsedash.experiment.task import Samples, Task, count
 
 
 @dataclass(eq=False)
 class Entry:
-    """One task's trials. Blocks may finish in any order, but only an unbroken run from trial 0 is shown."""
+    """One task's units. Blocks may finish in any order, but only an unbroken run from unit 0 is shown."""
 
     task: Task
     samples: Samples
     done: int = field(init=False)
     claimed: int = field(init=False)
-    """Trials before this one are finished or running."""
-    rate: float | None = None
-    """Seconds for a unit, once a block of its own has been timed."""
+    """Units before this one are finished or running."""
+    timing: Timing = field(default_factory=Timing)
     early: dict[int, Samples] = field(default_factory=dict)
     crashes: int = 0
     error: str | None = None
@@ -28,19 +28,13 @@ class Entry:
     def __post_init__(self) -> None:
         self.done = self.claimed = count(self.samples)
 
-    def seconds(self, units: int) -> float:
-        """The CPU time to expect for so many."""
-        return units and (COSTS.seconds(self.task, units) if self.rate is None else self.rate * units)
+    @cached_property
+    def guess(self) -> Guess:
+        return Guess.of(self.task)
 
-    @property
-    def first_seconds(self) -> float:
-        return self.seconds(len(self.task.block_from(0)))
-
-    def timed(self, block: range, seconds: float) -> None:
-        COSTS.record(self.task, len(block), seconds)
-        # Python's overhead swamps a short first block, and the kind's rate allows for that.
-        if block.start or len(block) == 1:
-            self.rate = max(seconds, 1e-6) / len(block)
+    @cached_property
+    def kind(self) -> str:
+        return self.task.kind
 
     def claim(self) -> range:
         block = self.task.block_from(self.claimed)
@@ -70,10 +64,32 @@ Wants = dict[Entry, int]
 """A demand, with each task's entry in its place."""
 
 
+class Costs:
+    """The CPU time to expect within one demand. The points of a curve are alike, so they pool their timings."""
+
+    def __init__(self, wants: Wants, usual: UsualPaces) -> None:
+        self._curves: defaultdict[str, Timing] = defaultdict(Timing)
+        for entry in wants:
+            self._curves[entry.kind].add(entry.timing.measured, entry.timing.guessed)
+        self._paces = {kind: timing.pace(usual[kind]) for kind, timing in self._curves.items()}
+
+    def is_timed(self, entry: Entry) -> bool:
+        """Whether any point of its curve has been."""
+        return bool(self._curves[entry.kind].guessed)
+
+    def seconds(self, entry: Entry, units: int) -> float:
+        return self._paces[entry.kind] * entry.guess.seconds(units)
+
+    def of_block(self, entry: Entry, block: range) -> float:
+        """Errs on the long side, since a bundle that overruns holds others up."""
+        seen = [each.measured / each.guessed for each in (entry.timing, self._curves[entry.kind]) if each.guessed]
+        return max([self._paces[entry.kind], *seen]) * entry.guess.seconds(len(block))
+
+
 def first_curves(wants: Wants) -> list[list[Entry]]:
     """The tasks that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
     runs: dict[str, list[Entry]] = {}
-    for key, run in groupby((entry for entry in wants if entry.task.is_trials), lambda e: e.task.kind):
+    for key, run in groupby((entry for entry in wants if entry.task.is_trials), lambda e: e.kind):
         runs.setdefault(key, list(run))
     first, *others = runs.values() or [[]]
     return [[entry for entry in wants if entry.task.comes_first] + first, *others]
@@ -85,9 +101,9 @@ class Snapshot:
 
     wants: Wants
     cuts: dict[str, tuple[Samples, int]]
-    seconds_done: float
+    costs: Costs
     seconds_left: float
-    """Both are estimates of CPU time."""
+    """An estimate of CPU time."""
     trials_done: int
     """The fewest trials that any solver's task has."""
     has_bounds: bool
@@ -95,30 +111,38 @@ class Snapshot:
 
     @cached_property
     def samples(self) -> dict[str, Samples]:
-        """By task key, cut to the trials asked for. Cells with nothing yet are absent."""
+        """By task key, cut to the units asked for. Tasks with nothing yet are absent."""
         return {key: {name: column[:done] for name, column in all.items()} for key, (all, done) in self.cuts.items()}
 
     @cached_property
     def has_curves(self) -> bool:
-        return all(entry.task.key in self.cuts for curve in first_curves(self.wants) for entry in curve)
+        curves = first_curves(self.wants)
+        return self.has_bounds and all(entry.task.key in self.cuts for curve in curves for entry in curve)
 
     @property
     def complete(self) -> bool:
         return not self.seconds_left
 
-    @property
+    @cached_property
     def fraction(self) -> float:
-        return 1.0 if self.complete else self.seconds_done / (self.seconds_done + self.seconds_left)
+        """Weighed by the guesses, which are fixed, so that it moves only forwards and only with new results."""
+        if self.complete:
+            return 1.0
+        done = sum(
+            entry.guess.seconds(self.cuts[entry.task.key][1]) for entry in self.wants if entry.task.key in self.cuts
+        )
+        return done / sum(entry.guess.seconds(units) for entry, units in self.wants.items())
 
     @classmethod
-    def of(cls, wants: Wants) -> "Snapshot":
-        have = {entry: min(entry.done, trials) for entry, trials in wants.items()}
+    def of(cls, wants: Wants, usual: UsualPaces) -> "Snapshot":
+        have, costs = {entry: min(entry.done, units) for entry, units in wants.items()}, Costs(wants, usual)
+        left = {entry: wants[entry] - done for entry, done in have.items() if done < wants[entry]}
         return cls(
             wants=wants,
             cuts={entry.task.key: (entry.samples, done) for entry, done in have.items() if done},
-            seconds_done=sum(entry.seconds(done) for entry, done in have.items()),
-            seconds_left=sum(entry.seconds(wants[entry] - done) for entry, done in have.items()),
+            costs=costs,
+            seconds_left=sum(costs.seconds(entry, units) for entry, units in left.items()),
             trials_done=min((done for entry, done in have.items() if entry.task.is_trials), default=0),
-            has_bounds=all(done == wants[entry] for entry, done in have.items() if entry.task.comes_first),
+            has_bounds=not any(entry.task.comes_first for entry in left),
             errors=list(dict.fromkeys(entry.error for entry in wants if entry.error)),
         )

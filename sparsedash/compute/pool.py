@@ -90,15 +90,20 @@ class SeparateProcesses(Pool):
 
 
 class PoolWithCaller(Pool):
-    """`slots` processes, counting this one, which can start while the others are still importing.
+    """This process and, once it has grown, others. This one can work while they are still importing.
 
     Its share runs in the thread that calls `work`, since Ctrl-C can interrupt no other.
     """
 
-    def __init__(self, slots: int) -> None:
-        super().__init__(slots)
-        self._others = Pool.of_processes(slots - 1)
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._others = Pool.of_processes(0)
         self._share: tuple[Bundle, Future] | None = None
+
+    def grow(self, slots: int) -> None:
+        """From this process alone. Bundles may be under way."""
+        self._others = Pool.of_processes(slots - 1)
+        self.slots = slots
 
     def submit(self, bundle: Bundle) -> Future:
         if self._share:

@@ -1,14 +1,15 @@
-"""Runs visitors' wishes on a pool: one computation per task, and no work that nobody awaits."""
+"""Runs visitors' demands on a pool: one computation per task, and no work that nobody awaits."""
 
 import threading
 import time
 from collections.abc import Callable
 
+from sparsedash.compute.costs import UsualPaces
 from sparsedash.compute.lane import Lane
 from sparsedash.compute.ledger import Entry, Snapshot
 from sparsedash.compute.machine import usable_cores
+from sparsedash.compute.memory_cache import MemoryCache
 from sparsedash.compute.pool import Pool, SeparateProcesses
-from sparsedash.compute.shelf import Shelf
 from sparsedash.compute.store import Store
 from sparsedash.compute.watchdog import solver_seconds
 from sparsedash.experiment.task import Demand
@@ -19,13 +20,16 @@ _SAVE_EVERY = 2.0
 
 
 class Scheduler:
-    """Callers only state wishes and read results. One thread, started on first use, does the rest."""
+    """Callers only submit demands and read results. One thread, started on first use, does the rest."""
 
     def __init__(self, store: Store, pool: Pool, bundle_seconds: float = BUNDLE_SECONDS, shared: bool = True) -> None:
         """If it is `shared` among visitors, users' functions get a lane of their own, to hold up nothing else."""
-        self.shelf = Shelf(store)
-        self._main = Lane(pool, bundle_seconds)
-        self._own = Lane(SeparateProcesses(usable_cores()), bundle_seconds, solver_seconds()) if shared else self._main
+        self.cache = MemoryCache(store)
+        self._usual = usual = UsualPaces()
+        self._main = Lane(pool, usual, bundle_seconds)
+        self._own = self._main
+        if shared:
+            self._own = Lane(SeparateProcesses(usable_cores()), usual, bundle_seconds, solver_seconds())
         self._lanes = [self._main, self._own] if shared else [self._main]
         self._grown: set[Entry] = set()
         self._changed = threading.Condition()
@@ -44,17 +48,17 @@ class Scheduler:
     def request(
         self, visitor: str, demand: Demand, order: int = 0, seconds: float = LEASE_SECONDS, address: str = ""
     ) -> None:
-        """Make `demand` the visitor's only wish, unless a later one (by `order`) has already arrived.
+        """Make `demand` the visitor's only one, unless a later demand (by `order`) has already arrived.
 
         Visitors with one `address` share one turn, so opening more tabs gains nothing.
         """
-        wants = self.shelf.fetch(demand)
+        wants = self.cache.fetch(demand)
         with self._changed:
             if self._closed:
                 return
             for lane in self._lanes:
-                share = {entry: trials for entry, trials in wants.items() if self._lane_of(entry) is lane}
-                lane.turns.wish(visitor, share, order, seconds, address)
+                share = {entry: units for entry, units in wants.items() if self._lane_of(entry) is lane}
+                lane.turns.submit(visitor, share, order, seconds, address)
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="scheduler", daemon=True)
                 self._thread.start()
@@ -64,10 +68,10 @@ class Scheduler:
         self, demand: Demand, until: Callable[[Snapshot], bool] = lambda _: True, timeout: float = 0
     ) -> Snapshot:
         """What is known of `demand`, after waiting at most `timeout` seconds for `until` to hold."""
-        wants, deadline = self.shelf.fetch(demand), time.monotonic() + timeout
+        wants, deadline = self.cache.fetch(demand), time.monotonic() + timeout
         with self._changed:
             while True:
-                snapshot, left = Snapshot.of(wants), deadline - time.monotonic()
+                snapshot, left = Snapshot.of(wants, self._usual), deadline - time.monotonic()
                 if left <= 0 or snapshot.complete or snapshot.errors or self._closed or until(snapshot):
                     return snapshot
                 self._changed.wait(left)
@@ -111,14 +115,14 @@ class Scheduler:
             if time.monotonic() >= next_save or (self._grown and not self._running):
                 due, self._grown, next_save = due | self._grown, set(), time.monotonic() + _SAVE_EVERY
                 with self._changed:
-                    self.shelf.trim(in_use=due.union(*(lane.turns.wanted() for lane in self._lanes)))
+                    self.cache.trim(in_use=due.union(*(lane.turns.wanted() for lane in self._lanes)))
             # A class leaves hundreds of tasks to write, and the pool must not stand idle meanwhile.
             while due:
-                self.shelf.save(due.pop())
+                self.cache.save(due.pop())
                 if self._wake.is_set():
                     break
         for entry in due | self._grown:
-            self.shelf.save(entry)
+            self.cache.save(entry)
 
     def _collect(self, lane: Lane) -> int:
         """Returns how many bundles ended."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sparsedash.compute.ledger import Entry, Wants, first_curves
+from sparsedash.compute.costs import UsualPaces
+from sparsedash.compute.ledger import Costs, Entry, Wants, first_curves
 
 MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
 """A whole lecture hall may sit behind one address."""
@@ -29,9 +30,10 @@ class Busy(Exception):
 
 @dataclass(eq=False)
 class Lease:
-    """One visitor's current wish. It lapses unless renewed, and the next wish replaces it."""
+    """One visitor's current demand. It lapses unless renewed, and their next one replaces it."""
 
     address: str
+    costs: Costs
     order: int = -1
     moved: float = 0
     expires: float = 0
@@ -41,23 +43,34 @@ class Lease:
     """CPU seconds received, counted from the level of the others when the visitor arrived."""
 
     def _unclaimed(self) -> Iterator[Entry]:
-        return (entry for entry, trials in self.wants.items() if entry.claimed < trials and not entry.error)
+        return (entry for entry, units in self.wants.items() if entry.claimed < units and not entry.error)
 
     def next_entry(self) -> Entry | None:
-        """Bounds first, then the task with the fewest trials, so that all curves sharpen together."""
-        return min(self._unclaimed(), key=lambda entry: -1 if entry.task.comes_first else entry.claimed, default=None)
+        """Bounds first, then the task with the fewest units, so that all curves sharpen together."""
+        bounds = [entry for entry in self._unclaimed() if entry.task.comes_first]
+        return min(bounds or self._unclaimed(), key=lambda entry: (entry.claimed, _stage(entry)), default=None)
 
     def has_work(self) -> bool:
         return any(self._unclaimed())
 
+    def _seconds_to_show(self, entry: Entry) -> float:
+        """Of what has not started. A bound shows once it is in for every matrix, and trials after one block."""
+        needed = self.wants[entry] if entry.task.comes_first else entry.guess.first_units
+        return 0 if entry.error or entry.claimed >= needed else self.costs.seconds(entry, needed - entry.claimed)
+
     def lack(self) -> Lack:
-        first, *others = (sum(e.first_seconds for e in curve if not (e.claimed or e.error)) for curve in self.curves)
+        first, *others = (sum(map(self._seconds_to_show, curve)) for curve in self.curves)
         return Lack(not first, first or sum(others))
 
 
-def _kind(entry: Entry) -> object:
-    """A bundle holds one kind: trials would hold up bounds, and a user's function must answer for its own hang."""
-    return entry.task.kind if entry.task.supplied_by_user else entry.task.comes_first
+def _stage(entry: Entry) -> int:
+    """Bounds, then trials, and then what only the bands need."""
+    return 0 if entry.task.comes_first else 1 if entry.task.is_trials else 2
+
+
+def _group(entry: Entry) -> object:
+    """A bundle holds one: a later stage would hold up an earlier, and a user's function must answer for its hang."""
+    return entry.kind if entry.task.supplied_by_user else _stage(entry)
 
 
 @dataclass
@@ -66,7 +79,7 @@ class Turn:
     weight: int
     """How many visitors share the lease's address, and with it one share of the pool."""
     wants: Wants
-    """The wish that it serves, which the lease may since have replaced."""
+    """The demand that it serves, which the lease may since have replaced."""
     blocks: list[tuple[Entry, range]] = field(default_factory=list)
     estimate: float = 0
     began: float = field(default_factory=time.monotonic)
@@ -77,30 +90,31 @@ class Turn:
 
     def fill(self, seconds: float) -> None:
         while self.estimate < seconds and (entry := self.lease.next_entry()):
-            if self.blocks and _kind(entry) != _kind(self.blocks[0][0]):
+            if self.blocks and _group(entry) != _group(self.blocks[0][0]):
                 break
             self.blocks.append((entry, block := entry.claim()))
-            self.estimate += entry.seconds(len(block))
+            self.estimate += self.lease.costs.of_block(entry, block)
+            # A guess can be far too low, so trials go a block at a time until their curve has been timed.
+            if entry.task.is_trials and not self.lease.costs.is_timed(entry):
+                break
         self.lease.served += self.estimate * self.weight
-
-    def settle(self, seconds: float) -> None:
-        self.lease.served += (seconds - self.estimate) * self.weight
 
 
 class Turns:
     """The scheduler's lock guards all of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, usual: UsualPaces) -> None:
+        self._usual = usual
         self._leases: dict[str, Lease] = {}
         self.waiting: list[Lease] = []
         """The leases that may have work left to start."""
 
-    def wish(self, visitor: str, wants: Wants, order: int, seconds: float, address: str) -> None:
+    def submit(self, visitor: str, wants: Wants, order: int, seconds: float, address: str) -> None:
         if (lease := self._leases.get(visitor)) is None:
             neighbours = sum(other.address == address for other in self.waiting)
             if wants and (neighbours >= MOST_LEASES_PER_ADDRESS or len(self._leases) >= _MOST_LEASES):
                 raise Busy(f"This server works for {MOST_LEASES_PER_ADDRESS} pages per address at a time")
-            lease = self._leases[visitor] = Lease(address)
+            lease = self._leases[visitor] = Lease(address, Costs(wants, self._usual))
         if order < lease.order:
             return
         if order > lease.order:
@@ -109,10 +123,19 @@ class Turns:
             for entry in wants:
                 if entry.error:  # A fault is never cached: asking afresh tries again.
                     entry.error, entry.crashes = None, 0
-        lease.wants, lease.curves = wants, first_curves(wants)
+        lease.wants, lease.curves, lease.costs = wants, first_curves(wants), Costs(wants, self._usual)
         lease.order, lease.expires = order, time.monotonic() + seconds
         if lease not in self.waiting and lease.has_work():
             self.waiting.append(lease)
+
+    def settle(self, turn: Turn, seconds: list[float]) -> None:
+        """Learn from the time that each block took, and charge the visitor that in place of the estimate."""
+        for (entry, block), measured in zip(turn.blocks, seconds, strict=True):
+            guessed = entry.guess.seconds(len(block))
+            entry.timing.add(measured, guessed)
+            self._usual.record(entry.kind, measured, guessed)
+        turn.lease.served += (sum(seconds) - turn.estimate) * turn.weight
+        turn.lease.costs = Costs(turn.lease.wants, self._usual)
 
     def drop_lapsed(self) -> None:
         now = time.monotonic()

@@ -11,18 +11,20 @@ from sparsedash.experiment.task import Samples, Task
 Bundle = list[tuple[Task, range]]
 """The blocks that one process is handed at a time."""
 Outcomes = list[tuple[Samples | str, float]]
-"""Each block's samples, or the traceback of its fault; and its CPU time."""
+"""Each block's samples, or the traceback of its fault; and the seconds that it took."""
 
 
 def run_bundle(bundle: Bundle) -> Outcomes:
     outcomes: Outcomes = []
     for task, block in bundle:
-        started = time.process_time()
+        # A user's function may wait for another program, and it holds this process all the while.
+        clock = time.perf_counter if task.supplied_by_user else time.process_time
+        started = clock()
         try:
             outcome: Samples | str = task.run(block)
         except (Exception, SystemExit):
             outcome = traceback.format_exc()
-        outcomes.append((outcome, time.process_time() - started))
+        outcomes.append((outcome, clock() - started))
     return outcomes
 
 

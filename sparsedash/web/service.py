@@ -37,7 +37,7 @@ class Service:
     def discard(self, token: str | None) -> None:
         """Delete an upload, and all that was computed from it."""
         if token and self.uploads.delete(token):
-            self.scheduler.shelf.forget(token)
+            self.scheduler.cache.forget(token)
 
     def _expire_uploads(self) -> None:
         while True:

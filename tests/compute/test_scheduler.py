@@ -1,42 +1,9 @@
-import threading
 import time
 
-import pytest
-from sparsedash.experiment.sparse_task import SparseCell
-
 from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.trials import Trials
 from sparsedash.solvers.base import Solution, Solver
-
-
-class Gate:
-    """Solvers that record each block, and run only once the gate is open."""
-
-    def __init__(self):
-        self.calls, self.open, self.entered = [], threading.Event(), threading.Event()
-
-    def demand(self, name, trials, seconds=0.06):
-        def compute(problem):
-            self.entered.set()
-            assert self.open.wait(20)
-            self.calls.append(name)
-            started = time.thread_time()
-            while time.thread_time() - started < 0.005:
-                pass
-            return Solution.direct(problem.blank())
-
-        solver = Solver(key=name, label=name, compute=compute, seconds=lambda point: seconds)
-        return {SparseCell.at(solver, resolve({"N": 10})): trials}
-
-
-@pytest.fixture
-def gate():
-    gate = Gate()
-    yield gate
-    gate.open.set()
-
-
-def finish(scheduler, demand):
-    return scheduler.snapshot(demand, lambda _: False, timeout=20)
+from tests.compute.tasks import finish
 
 
 def test_identical_requests_share_one_computation(scheduler, gate):
@@ -83,9 +50,9 @@ def test_a_fault_is_reported_and_not_cached(scheduler, caplog):
 
     def flaky(problem):
         attempts.append(1)
-        return Solution.direct(problem.blank() + 1 // (len(attempts) - 1))
+        return Solution.direct(problem.zeros() + 1 // (len(attempts) - 1))
 
-    demand = {SparseCell.at(Solver(key="flaky", label="Flaky", compute=flaky), resolve({})): 2}
+    demand = {Trials.at(Solver(key="flaky", label="Flaky", compute=flaky), resolve({})): 2}
     scheduler.request("a", demand, order=1)
     assert finish(scheduler, demand).errors == ["Flaky stopped with an error"]
     assert "ZeroDivisionError" in caplog.text

@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import signal
 import sys
 
 import numpy as np
@@ -12,6 +13,11 @@ from werkzeug.test import encode_multipart
 SERVE = [sys.executable, "-m", "sparsedash", "serve"]
 _ON_WAITRESS = "import os, sparsedash.web.server as s; s.run_waitress('127.0.0.1', int(os.environ['PORT']))"
 WAITRESS = [sys.executable, "-c", _ON_WAITRESS]
+
+
+def heed_ctrl_c():
+    """A background job starts with SIGINT ignored, and its children inherit that. Returns the earlier handler."""
+    return signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def survivors(processes):

@@ -6,14 +6,14 @@ import sys
 import time
 
 import pytest
-from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.harness import fetch, running_server
 from sparsedash.compute.store import open_store
-from sparsedash.experiment.sweep import Sweep
-from tests.hosting.expected import LONG, SHORT, expected
-from tests.hosting.servers import survivors
+from sparsedash.experiment.trials import Trials
+from tests.helpers import trials_of
+from tests.hosting.expected import LONG, SHORT, expected, untimed
+from tests.hosting.servers import heed_ctrl_c, survivors
 
 
 def entries(cache):
@@ -64,16 +64,16 @@ def test_a_cache_that_cannot_be_written_costs_only_a_line_in_the_log(page, tmp_p
 def test_an_interrupted_sweep_resumes_from_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SPARSEDASH_CACHE_DIR", str(tmp_path))
     command = ["sweep", "--methods", "gamp", "--snr", "10", "--trials", "100000", "--workers", "1"]
-    with subprocess.Popen([sys.executable, "-m", "sparsedash", *command]) as process:
+    with subprocess.Popen([sys.executable, "-m", "sparsedash", *command], preexec_fn=heed_ctrl_c) as process:
         while not entries(tmp_path):
             time.sleep(0.05)
         time.sleep(0.5)
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
 
-    saved = len(open_store().load(Sweep.parse({"methods": "gamp", "snr": 10}).cells["gamp", 0].key)["error"])
+    saved = len(open_store().load(trials_of("gamp", snr=10).key)["error"])
     settings = {"methods": "gamp", "snr": 10, "trials": saved + 50, "workers": 1}
-    whole, blocks, run = sparsedash.sweep(**settings, cache=False).rows, [], SparseCell.run
-    monkeypatch.setattr(SparseCell, "run", lambda cell, trials: blocks.append(trials) or run(cell, trials))
-    assert sparsedash.sweep(**settings).rows == whole
+    whole, blocks, run = sparsedash.sweep(**settings, cache=False).rows, [], Trials.run
+    monkeypatch.setattr(Trials, "run", lambda task, trials: blocks.append(trials) or run(task, trials))
+    assert untimed(sparsedash.sweep(**settings).rows) == untimed(whole)
     assert saved > 50 and blocks == [range(saved, saved + 50)]

@@ -7,7 +7,7 @@ from sparsedash.compute.cluster import ClusterPool
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import Store
-from sparsedash.experiment.sweep import Sweep
+from sparsedash.experiment.plan import plan
 from tests.hosting.expected import SHORT, expected
 from tests.hosting.servers import SERVE
 
@@ -51,7 +51,7 @@ def test_the_limit_is_on_each_call_and_names_the_solver_and_its_line(page, tmp_p
 
 def test_work_goes_on_as_dask_workers_come_and_go(caplog):
     def demand(seed):
-        return Sweep.parse({"methods": "gamp", "snr": 20, "trials": 4, "seed": seed}).demand
+        return plan({"methods": "gamp", "snr": 20, "trials": 4, "seed": seed})[0].demand
 
     def finish(seed):
         scheduler.request("a", demand(seed), order=seed, seconds=60)

@@ -12,7 +12,7 @@ import sparsedash
 from benchmarks.harness import free_port, running_server
 from sparsedash.compute.machine import processes_that_fit
 from sparsedash.compute.store import open_store
-from sparsedash.experiment.sweep import Sweep
+from tests.helpers import trials_of
 from tests.hosting.expected import SHORT, expected
 
 
@@ -38,7 +38,7 @@ def test_replicas_share_redis_and_outlast_it(page, tmp_path, monkeypatch):
             for seed in range(2, 200):  # Redis was away when the server started; it is noticed again by itself.
                 page.curves(server, f"{SHORT}&seed={seed}")
                 time.sleep(0.2)
-                key = Sweep.parse({"methods": "gamp", "snr": 20, "seed": seed}).cells["gamp", 0].key
+                key = trials_of("gamp", snr=20, seed=seed).key
                 if open_store().load(key):
                     break
             assert all(client.get(name).startswith(b'"') for name in client.scan_iter())

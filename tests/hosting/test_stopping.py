@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 
 import numpy as np
 import psutil
@@ -15,7 +16,7 @@ import pytest
 import sparsedash
 from benchmarks.harness import fetch, running_server
 from tests.hosting.expected import SHORT, expected
-from tests.hosting.servers import SERVE, WAITRESS, survivors, upload
+from tests.hosting.servers import SERVE, WAITRESS, heed_ctrl_c, survivors, upload
 
 
 def stall_a_request(server):
@@ -64,7 +65,9 @@ def test_the_first_ctrl_c_stops_a_sweep_whose_function_hangs(tmp_path, workers):
     source = "import pathlib, time\ndef hang(A, y, v):\n    pathlib.Path('entered').touch()\n    time.sleep(600)\n"
     (tmp_path / "mine.py").write_text(source)
     command = [sys.executable, "-m", "sparsedash", "sweep", "--own", "mine.py:hang", "--workers", str(workers)]
-    with subprocess.Popen([*command, "--methods", "genie"], cwd=tmp_path, start_new_session=True) as process:
+    with subprocess.Popen(
+        [*command, "--methods", "genie"], cwd=tmp_path, start_new_session=True, preexec_fn=heed_ctrl_c
+    ) as process:
         try:
             while not (tmp_path / "entered").exists():
                 assert process.poll() is None
@@ -76,7 +79,8 @@ def test_the_first_ctrl_c_stops_a_sweep_whose_function_hangs(tmp_path, workers):
             process.kill()
 
 
-def test_a_function_that_catches_everything_cannot_swallow_ctrl_c():
+def test_a_function_that_catches_everything_cannot_swallow_ctrl_c(request):
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, heed_ctrl_c()))
     calls = []
 
     def guarded(A, y, noise_var):

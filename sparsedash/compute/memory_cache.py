@@ -12,7 +12,7 @@ _BYTES, _PRIVATE_BYTES = 32 * 2**20, 256 * 2**20
 """Private results have no copy on disk, so a busy class must not be able to push them out."""
 
 
-class Shelf:
+class MemoryCache:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.entries: OrderedDict[str, Entry] = OrderedDict()
