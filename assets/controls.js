@@ -3,6 +3,7 @@
   const { all, byId, setProps, actions } = sparsedash;
   let written = {}; // What each widget was last given, to tell a user's move from the echo of ours.
   let ratios = null; // M/N and L/N as last chosen; rounding at a small N would otherwise lose them.
+  let revealed = null; // The folded box that was last the cursor.
 
   const state = () => sparsedash.live.state;
   const isLog = (name) => byId(`control-${name}`).dataset.log === "1";
@@ -32,7 +33,10 @@
     return { ...changes, [name]: text };
   }
 
-  const change = (name, text) => sparsedash.live.move(coupled(name, text), name);
+  function change(name, text) {
+    const swapped = name === "sweep" && text === state().across && { across: state().sweep };
+    sparsedash.live.move({ ...coupled(name, text), ...swapped }, name);
+  }
 
   function write(key, id, props) {
     const text = JSON.stringify(props);
@@ -52,7 +56,6 @@
     if (ceiling) {
       byId(`share-${name}`).textContent = `${+((100 * values[name]) / values.N).toFixed(1)}% of N`;
     }
-    control.classList.toggle("cursor", name === values.sweep && (values.view ?? "curves") === "curves");
     describe(control, values);
   }
 
@@ -64,15 +67,29 @@
   }
 
   const holds = (conditions, values) =>
-    [...new URLSearchParams(conditions)].every(([name, wanted]) =>
-      values[name]?.split(",").some((value) => wanted.split(",").includes(value)),
+    conditions.split("|").some((alternative) =>
+      [...new URLSearchParams(alternative)].every(([name, wanted]) =>
+        values[name]?.split(",").some((value) => wanted.split(",").includes(value)),
+      ),
     );
+
+  // A swept setting with no slider has its box as the cursor, so that box comes into view.
+  function revealCursor() {
+    const control = all(".fold .cursor").find((each) => !each.closest("[hidden]"));
+    if (control && control !== revealed) {
+      control.closest(".fold").open = true;
+      const rail = control.closest(".rail");
+      rail.scrollTop += Math.max(0, control.getBoundingClientRect().bottom + 12 - rail.getBoundingClientRect().bottom);
+    }
+    revealed = control;
+  }
 
   function show(state) {
     const values = { ...state };
     for (const [name, top] of Object.entries(sparsedash.live.tops)) if (values[name] > top) values[name] = String(top);
     sparsedash.display.apply(values);
     all("[data-when]").forEach((element) => element.toggleAttribute("hidden", !holds(element.dataset.when, values)));
+    all("option[data-when]").forEach((option) => (option.disabled = option.hidden)); // Safari lists hidden options.
     all("[data-pressed]").forEach((button) => button.setAttribute("aria-pressed", holds(button.dataset.pressed, values)));
     if (byId("pin")) byId("pin").textContent = values.pin ? "Unpin" : "Pin";
     if (byId("explore")) byId("explore").setAttribute("href", sparsedash.live.targets.explore ?? "./");
@@ -80,13 +97,15 @@
       const name = control.dataset.setting;
       if (!(name in values)) continue;
       if (control.classList.contains("slider")) showSlider(control, name, values);
-      const box = byId(`box-${name}`);
+      control.classList.toggle("cursor", name === values.sweep && (values.view ?? "curves") === "curves");
+      const box = control.querySelector("[id^=box-]");
       if (box && box.value !== values[name] && !box.dataset.typing) setProps(box.id, { value: values[name] });
       if (byId(`select-${name}`)) byId(`select-${name}`).value = values[name];
       for (const tick of control.querySelectorAll("[role=checkbox]")) {
         tick.setAttribute("aria-checked", values[name].split(",").includes(tick.value));
       }
     }
+    revealCursor();
     const preset = byId("select-preset");
     if (preset) {
       preset.value = `N=${values.N}&M=${values.M}&L=${values.L}`;
@@ -130,7 +149,8 @@
       ratios = null;
       Object.assign(changes, { M_per_N: "", L_per_N: "" });
     }
-    sparsedash.live.move(changes);
+    const names = Object.keys(changes);
+    sparsedash.live.move(changes, names.length === 1 ? names[0] : undefined);
   }
 
   function load(query) {
@@ -151,7 +171,7 @@
     const name = target.closest("[data-setting]")?.dataset.setting;
     if (name === "preset") return target.value && apply(target.value);
     if (name && target.tagName === "SELECT") change(name, target.value);
-    if (name === "sweep") choose(target.value);
+    if (name === "sweep" && document.querySelector(`.chips [value="${target.value}"]:not([hidden])`)) choose(target.value);
   });
   // Thumbs load after the page does, and Dash gives them no name.
   new MutationObserver(() => {

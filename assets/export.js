@@ -63,6 +63,7 @@
     const opening = ++openings;
     const address = (suffix) => addressOf(`${name}.${suffix}`);
     all("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
+    document.querySelector("[data-format='trials.csv']").hidden = !sparsedash.live.hasTrials;
     byId("export-title").textContent = `Export: ${byId(`${name}-title`).textContent}`;
     byId("export").showModal();
     sparsedash.files.say("");
@@ -72,7 +73,7 @@
       if (opening === openings) byId(id).replaceChildren(content);
     };
     fill("export-recipe", "txt", (text) => text);
-    fill("export-table", "json", (text) => table(JSON.parse(text).rows));
+    fill("export-table", "brief.json", (text) => table(JSON.parse(text).rows));
   };
   actions.close = (button) => button.closest("dialog").close();
   document.addEventListener("click", ({ target }) => target.tagName === "DIALOG" && target.close());

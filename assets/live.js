@@ -67,7 +67,7 @@
 
   function move(changes, name) {
     // Run was pressed for these curves, so it outlasts a move that leaves them as they are.
-    const sameCurves = ["scale", "present"].includes(name) || (name === live.state.sweep && name !== "N");
+    const sameCurves = ["scale", "metric", "present"].includes(name) || (name === live.state.sweep && name !== "N");
     if (!(run && sameCurves)) run = null;
     Object.assign(live.state, changes);
     place.query = null;
@@ -113,10 +113,10 @@
     draw(reply);
   }
 
-  function poll({ again, pause, progress, hurry, charts }) {
+  function poll({ again, pause, progress, hurry, charts, status }) {
     clearTimeout(timer);
     if (charts) frame = { seen: progress, at: performance.now() };
-    const ask = () => send({ seen: frame.seen, age: (performance.now() - frame.at) / 1000, hurry });
+    const ask = () => send({ seen: frame.seen, age: (performance.now() - frame.at) / 1000, hurry, begun: status === "running" });
     if (again && pause) later(ask, pause);
     else if (again) ask();
   }
@@ -124,6 +124,7 @@
   function adopt(reply) {
     if (reply.notes.length) sparsedash.page.note(reply.notes);
     live.state = { ...reply.state };
+    live.hasTrials = reply.has_trials ?? live.hasTrials;
     Object.assign(live.tops, reply.tops);
     Object.assign(live.targets, reply.targets);
     place.query = null;
@@ -169,6 +170,7 @@
   const live = (sparsedash.live = {
     state: {},
     latest: null,
+    hasTrials: false,
     tops: {},
     targets: {},
     move,

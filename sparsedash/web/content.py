@@ -9,6 +9,8 @@ from sparsedash.io.tables import Rows, as_cells
 from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
 from sparsedash.study.views.base import Drawing
 from sparsedash.study.views.pinned import pin_text
+from sparsedash.study.views.sweeps import SweepView
+from sparsedash.web.controls import button
 from sparsedash.web.links import write_link
 from sparsedash.web.screen import Screen
 from sparsedash.web.shell import tab_title
@@ -41,7 +43,8 @@ def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
     content: dict[str, Any] = {f"{name}-title": panel.title for name, panel in drawing.panels.items()}
     content |= {f"{name}-table": table(panel.table()) for name, panel in drawing.panels.items() if not panel.chart}
     if drawing.finding is not None:
-        remarks = [html.P(remark) for remark in drawing.remarks]
+        remarks: list[Component] = [html.P(remark) for remark in drawing.remarks]
+        remarks += [button(label, "set", value=query) for label, query in drawing.offers.items()]
         content |= {"finding": drawing.finding, "evidence": drawing.evidence, "remarks": remarks}
     if screen.exhibit is EXPLORE:
         content["question"] = QUESTIONS[settings["claim"]].question if settings["claim"] else EXPLORE.title
@@ -52,6 +55,7 @@ def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
         modified = content["heading"] != screen.exhibit.title
         targets["title"] = tab_title(screen.exhibit.name_at(settings)) if modified else ""
     return {
+        "has_trials": isinstance(screen.view, SweepView) and bool(screen.view.sweep.trials),
         "charts": {f"{name}-chart": panel.chart for name, panel in drawing.panels.items() if panel.chart},
         "content": content,
         "pending": drawing.pending,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from dash import dcc, html
@@ -17,17 +18,22 @@ def data(**attributes: object) -> dict[str, Any]:
 
 
 def when(condition: str) -> dict[str, Any]:
-    """Shows an element only while a setting has one of some values: "view=curves,draw&model=sparse"."""
+    """Shows an element only while settings have one of some values: "view=curves,draw&model=sparse". "|" is or."""
     return data(when=condition) if condition else {}
+
+
+def both(*conditions: str) -> str:
+    """The condition that holds when all of these do. An empty one always holds."""
+    return "|".join(map("&".join, product(*(condition.split("|") for condition in conditions if condition))))
 
 
 def aria(**attributes: str) -> dict[str, Any]:
     return {f"aria-{name}": value for name, value in attributes.items()}
 
 
-def _box(parameter: Parameter, value: Any) -> Component:
+def _box(parameter: Parameter, value: Any, key: str) -> Component:
     return dcc.Input(
-        id=f"box-{parameter.name}",
+        id=f"box-{key}",
         type="text",
         value="" if value is None else spell(value),
         placeholder="auto" if parameter.default is None else None,
@@ -36,8 +42,8 @@ def _box(parameter: Parameter, value: Any) -> Component:
     )
 
 
-def _label(parameter: Parameter, kind: str) -> Component:
-    return html.Label(parameter.label, htmlFor=f"{kind}-{parameter.name}", title=parameter.help)
+def _label(parameter: Parameter, key: str) -> Component:
+    return html.Label(parameter.label, htmlFor=f"box-{key}", title=parameter.help)
 
 
 def slider(parameter: Number, settings: Values, **more: Any) -> Component:
@@ -62,9 +68,9 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
     ]
     return html.Div(
         [
-            _label(parameter, "box"),
+            _label(parameter, name),
             html.Span(parameter.unit, className="unit"),
-            _box(parameter, settings[name]),
+            _box(parameter, settings[name], name),
             track,
             html.Div(ends, className="ends", **aria(hidden="true")),
         ],
@@ -115,19 +121,23 @@ def checklist(name: str, label: str, options: Mapping[str, tuple[str, str]]) -> 
     return html.Fieldset(children, id=f"control-{name}", **data(setting=name))
 
 
-def field(parameter: Parameter, settings: Values) -> Component:
-    """The plain control of any parameter."""
-    name = parameter.name
+def field(parameter: Parameter, settings: Values, conditions: Mapping[str, str] = {}, key: str = "") -> Component:
+    """The plain control of any parameter. `conditions` are its options'. A box beside a slider needs its own `key`."""
+    name, key = parameter.name, key or parameter.name
     if isinstance(parameter, Choices):
-        return checklist(name, parameter.label, {key: (label, "") for key, label in parameter.options.items()})
+        options = {option: (label, conditions.get(option, "")) for option, label in parameter.options.items()}
+        return checklist(name, parameter.label, options)
     if isinstance(parameter, Choice):
-        return select(name, parameter.label, parameter.options, parameter.help)
-    children = [_label(parameter, "box"), _box(parameter, settings[name])]
-    return html.Div(children, id=f"control-{name}", className="field", **data(setting=name))
+        # In the state, a setting with no value is empty.
+        labels = {"" if parameter.parse(option) is None else option: text for option, text in parameter.options.items()}
+        return select(name, parameter.label, labels, parameter.help, conditions)
+    unit = [html.Span(parameter.unit, className="unit")] if isinstance(parameter, Number) and parameter.unit else []
+    children = [_label(parameter, key), *unit, _box(parameter, settings[name], key)]
+    return html.Div(children, id=f"control-{key}", className="field", **data(setting=name))
 
 
-def fold(title: str, children: list[Component]) -> Component:
-    return html.Details([html.Summary(title), html.Div(children, className="folded")], className="fold")
+def fold(title: str, children: Sequence[Component]) -> Component:
+    return html.Details([html.Summary(title), html.Div(list(children), className="folded")], className="fold")
 
 
 def button(label: str, action: str, **more: Any) -> Component:

@@ -2,8 +2,13 @@
 
 from flask import Flask, Response, request
 
+from sparsedash.experiment.task import count
 from sparsedash.io.estimates import arrays_bytes, estimate_bytes
+from sparsedash.io.tables import as_json, csv_bytes
+from sparsedash.params import quote
 from sparsedash.study.export import MEDIA_TYPES, Export, choose_panel
+from sparsedash.version import __version__
+from sparsedash.web.limits import MOST_TRIAL_ROWS
 from sparsedash.web.own.comparison import Comparison
 from sparsedash.web.own.estimates import Estimates
 from sparsedash.web.own.exhibits import sample_arrays
@@ -11,6 +16,16 @@ from sparsedash.web.places import NOT_FOUND, exhibit_at, why_outdated
 from sparsedash.web.queueing import Line
 from sparsedash.web.screen import Screen, open_screen
 from sparsedash.web.service import Service
+
+
+def _trials_csv(export: Export) -> bytes:
+    done = sum(count(export.samples.get(task.key, {})) for task in export.view.demand if task.is_trials)
+    if done > MOST_TRIAL_ROWS:
+        raise ValueError(
+            f"this page gives {MOST_TRIAL_ROWS:,} rows of trials, not {done:,}; in Python, `result.trials` has them all"
+        )
+    stamp = {"version": __version__, "seed": export.settings.get("seed")}
+    return csv_bytes([row | stamp for row in export.trial_rows])
 
 
 def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
@@ -22,7 +37,15 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
     samples = service.scheduler.snapshot(view.demand).samples
     if isinstance(view, Estimates) and name.startswith("estimate-") and suffix in ("mat", "npz", "csv"):
         return estimate_bytes(view.estimate(name.removeprefix("estimate-"), samples), suffix)
-    return Export(screen.exhibit, view, samples, choose_panel(view, name)).to_bytes(suffix)
+    panel, _, part = name.partition(".")
+    export = Export(screen.exhibit, view, samples, choose_panel(view, panel))
+    if (part, suffix) == ("trials", "csv"):
+        return _trials_csv(export)
+    if (part, suffix) == ("brief", "json"):
+        return as_json(export.brief_rows, export.settings).encode()
+    if part:
+        raise ValueError(f"there is no file {quote(f'{name}.{suffix}')}")
+    return export.to_bytes(suffix)
 
 
 def serve_downloads(server: Flask, service: Service, line: Line) -> None:

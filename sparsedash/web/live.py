@@ -14,12 +14,14 @@ from sparsedash.experiment.task import Demand
 from sparsedash.study.recipe import local_command
 from sparsedash.study.views.base import Canvas, View
 from sparsedash.web.content import present
+from sparsedash.web.limits import refusal_of
 from sparsedash.web.links import spelled
 from sparsedash.web.places import NOT_FOUND, Place, exhibit_at, why_outdated
 from sparsedash.web.screen import open_screen
 
 ASK_ABOVE_SECONDS = 30
-MOST_CPU_SECONDS = 3600
+_GRACE = 2
+"""Work that began unasked goes on until its estimate is this many times the threshold, as early timings are noisy."""
 _CROWDED = 3
 """With more visitors waiting than this, replies are not held back, and pages are told that they are queued."""
 _POLL_MS = 600
@@ -46,6 +48,8 @@ class Request(Place):
     """Seconds since that frame."""
     hurry: bool = False
     """Some simulated curve has not been drawn for this move yet."""
+    begun: bool = False
+    """The last reply to this move said that its work was running."""
     run: bool | None = None
     """True after Run, and False after Stop."""
     upload: Name | None = None
@@ -77,12 +81,14 @@ def _stage(view: View, scheduler: Scheduler) -> tuple[Demand, Snapshot]:
     return view.demand, whole
 
 
-def _admitted(demand: Demand, snapshot: Snapshot, run: bool | None, slots: int) -> Demand:
+def _admitted(demand: Demand, snapshot: Snapshot, request: Request, slots: int) -> Demand:
     """The part of a demand to work on now: all of it, or while the page waits for Run, only cheap bounds."""
-    if run or (run is None and snapshot.seconds_left <= ASK_ABOVE_SECONDS * slots):
+    run, unasked = request.run, ASK_ABOVE_SECONDS * slots * (_GRACE if request.begun else 1)
+    if run or (run is None and snapshot.seconds_left <= unasked):
         return demand
     left = {entry: units for entry, units in snapshot.wants.items() if entry.task.comes_first and entry.done < units}
-    cheap = sum(entry.seconds(units) for entry, units in left.items()) <= _BOUNDS_UNASKED_SECONDS * slots
+    seconds = sum(snapshot.costs.seconds(entry, units - entry.done) for entry, units in left.items())
+    cheap = seconds <= _BOUNDS_UNASKED_SECONDS * slots
     return {task: units for task, units in demand.items() if task.comes_first} if run is None and left and cheap else {}
 
 
@@ -96,7 +102,9 @@ def _waiting(view: View, whole: Snapshot, run: bool | None, scheduler: Scheduler
 def _running(snapshot: Snapshot, demand: Demand, crowd: int) -> str:
     queued = f"Queued with {crowd - 1} others" if crowd > _CROWDED else ""
     if snapshot.trials_done:
-        return " · ".join(filter(None, [queued, f"{snapshot.trials_done:,} of {max(demand.values()):,} trials"]))
+        trials = max(units for task, units in demand.items() if task.is_trials)
+        done = f"{snapshot.trials_done:,} of {trials:,} trials" if snapshot.trials_done < trials else "Finishing"
+        return " · ".join(filter(None, [queued, done]))
     return queued or ("Simulating" if snapshot.has_bounds else "Computing")
 
 
@@ -109,13 +117,13 @@ def _pause(snapshot: Snapshot, crowd: int, slots: int) -> int:
     return min(_POLL_MS + 60 * crowd, 2500) if snapshot.has_curves else min(200 + 10 * crowd, 2500)
 
 
-def _worth_drawing(request: Request, snapshot: Snapshot, status: str, scheduler: Scheduler) -> bool:
+def _worth_drawing(request: Request, snapshot: Snapshot, progress: float, status: str, scheduler: Scheduler) -> bool:
     """Not if nothing is new, or if the last frame is about to follow. That is an estimate, so it is trusted briefly."""
     refining = status == "running" and request.seen is not None and not request.hurry and scheduler.crowd <= 1
     ending = snapshot.seconds_left <= _ABOUT_TO_END_SECONDS * scheduler.pool.slots
     if refining and ending and request.age < _OLDEST_FRAME_SECONDS:
         return False
-    return request.seen != snapshot.fraction or status != "running"
+    return request.seen != progress or status != "running"
 
 
 def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
@@ -130,11 +138,10 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         return {"status": "error", "message": NOT_FOUND}
 
     screen = open_screen(exhibit, request.query)
-    view, refusal = screen.view, None
+    view = screen.view
     demand, snapshot = _stage(view, scheduler)
-    if snapshot.seconds_left > MOST_CPU_SECONDS:
-        refusal = f"This needs {duration(snapshot.seconds_left)} of CPU, and the limit is {duration(MOST_CPU_SECONDS)}"
-    admitted = {} if refusal else _admitted(demand, snapshot, request.run, scheduler.pool.slots)
+    refusal = refusal_of(demand, snapshot)
+    admitted = {} if refusal else _admitted(demand, snapshot, request, scheduler.pool.slots)
     try:
         scheduler.request(f"{address} {request.tab}", admitted, request.order, address=address)
     except Busy as busy:
@@ -159,7 +166,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         "order": request.order,
         "status": status,
         "message": message,
-        "progress": snapshot.fraction,
+        "progress": whole.fraction,
         "again": status == "running" or (status == "waiting" and bool(admitted)),
         "hurry": not snapshot.has_curves,
         "pause": _pause(snapshot, scheduler.crowd, scheduler.pool.slots),
@@ -169,7 +176,7 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         "link": screen.link,
         "notes": notes,
     }
-    if _worth_drawing(request, snapshot, status, scheduler):
+    if _worth_drawing(request, snapshot, whole.fraction, status, scheduler):
         look = Look(
             dark=request.dark, compact=request.compact, presenting=screen.state["present"] == "yes", held=request.held
         )

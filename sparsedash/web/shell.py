@@ -28,7 +28,14 @@ INDEX = """<!DOCTYPE html>
 {%renderer%}
 </body>
 </html>"""
-_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "csv": "CSV", "tex": "LaTeX table"}
+_FORMATS = {
+    "pdf": "PDF",
+    "svg": "SVG",
+    "png": "PNG",
+    "csv": "CSV",
+    "trials.csv": "CSV of every trial",
+    "tex": "LaTeX table",
+}
 
 
 def tab_title(name: str) -> str:
@@ -41,7 +48,8 @@ def _export_dialog() -> Component:
         html.Div([html.H2(id="export-title"), button("Close", "close", className="quiet")], className="bar"),
         html.Div(links, className="formats"),
         html.P(
-            "Each file carries the settings, the seed and the version, and holds the trials done so far.",
+            "Each file carries the seed and the version, and holds the trials done so far. The CSV has every column"
+            " and every setting.",
             className="caption",
         ),
         html.H3("To make it again"),

@@ -43,7 +43,7 @@ def test_an_edited_function_is_never_answered_from_the_cache_and_cannot_spoil_th
 
 
 def test_a_function_joins_the_compressible_model_too():
-    (row,) = sparsedash.sweep(nu=6, T=3, snr=20, trials=50, methods=[lambda A, y, v: np.zeros(128)]).rows
+    (row,) = sparsedash.sweep(nu=6, T=3, snr=20, trials=50, methods=[lambda A, y, v: np.zeros((128, 3))]).rows
     assert row["mse_db"] == pytest.approx(10 * np.log10(0.128), abs=0.3)
 
 
@@ -81,7 +81,7 @@ def test_the_command_line_runs_it_in_the_pool(tmp_path):
         "json",
     ]
     done = subprocess.run([sys.executable, "-m", "sparsedash", *command], cwd=tmp_path, capture_output=True, check=True)
-    ridge, gamp = json.loads(done.stdout)["rows"]
+    gamp, ridge = json.loads(done.stdout)["rows"]
     assert ridge["method"] == "ridge" and ridge["mse_db"] == pytest.approx(10 * np.log10(2.5), abs=1)
     assert gamp["mse_db"] < -20
 
@@ -134,13 +134,13 @@ def test_the_server_runs_each_file(tmp_path, own):
 
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_each_file_runs_itself_with_its_own_neighbours_whatever_it_is_called_or_prints(tmp_path, own, workers):
-    flags = ["--methods", "genie", "--snr", "20", "--trials", "2", "--format", "json", "--workers", workers]
+    flags = ["--methods", "genie", "--snr", "20", "--trials", "4", "--format", "json", "--workers", workers]
     command = [sys.executable, "-m", "sparsedash", "sweep", *own, *flags]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     errors = [row["mse_db"] for row in json.loads(done.stdout)["rows"] if "trials" in row]
     assert errors == ERRORS
-    assert done.stderr.count("solving") == 8
+    assert done.stderr.count("solving") == 4 * len(LEVELS)
 
 
 @pytest.mark.parametrize(

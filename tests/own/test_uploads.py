@@ -3,6 +3,7 @@ import os
 import re
 import shlex
 import time
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -68,6 +69,17 @@ def test_the_bars_and_the_download_are_the_calibrated_intervals(server, field):
     np.testing.assert_allclose([saved["interval_low"], saved["interval_high"]], [low, high])
 
 
+def test_a_matrix_alone_takes_the_settings_of_an_experiment(server):
+    upload(client := server.test_client(), A=A)
+    settings = {"amplitudes": "spread", "range_db": 30, "T": 3, "noise_error_db": 6, "metric": "median", "trials": 8}
+    reply = finished(client, urlencode(settings | {"solvers": "gamp", "nonzeros": 3}), path="data/upload")
+    assert reply["status"] == "done" and not reply["notes"]
+    rows = client.get("/export/data/upload/mse.json" + reply["link"]).json["rows"]
+    expected = sparsedash.sweep(A=A, L=3, methods="gamp", **settings).rows
+    medians = [row["median_db"] for row in rows if row["method"] == "gamp"]
+    assert medians == pytest.approx([row["median_db"] for row in expected])
+
+
 def test_only_bars_from_a_posterior_carry_a_warning(server):
     evidence = finished(server.test_client(), "solvers=vamp,sbl", path="data")["content"]["evidence"]
     assert [sentence.split(",")[0] for sentence in evidence.split(". ") if "too sure" in sentence] == ["For SBL"]
@@ -75,7 +87,7 @@ def test_only_bars_from_a_posterior_carry_a_warning(server):
 
 def test_nothing_from_an_upload_reaches_the_shared_cache(server, scheduler, monkeypatch):
     saved = []
-    monkeypatch.setattr(scheduler.shelf.store, "save", lambda key, samples: saved.append(key))
+    monkeypatch.setattr(scheduler.cache.store, "save", lambda key, samples: saved.append(key))
     upload(client := server.test_client(), A=A, y=Y)
     finished(client, "", path="data/upload")
     reply = finished(client, "y=none&trials=2&solvers=gamp", path="data/upload")
@@ -93,7 +105,7 @@ def test_an_upload_expires_with_all_that_came_of_it(server, scheduler, tmp_path)
     assert ask(client, "", path="data/upload")["status"] == "error"
     for token in service.uploads.expired():
         service.discard(token)
-    assert not folder.exists() and not scheduler.shelf.entries
+    assert not folder.exists() and not scheduler.cache.entries
 
 
 @pytest.mark.parametrize(("name", "content"), [("notes.docx", b"PK"), ("broken.mat", b"not a matrix" * 20)])
@@ -182,7 +194,7 @@ def test_estimates_made_elsewhere_are_scored_on_the_same_draws(server):
 
 
 def test_a_result_outlasts_other_visitors_work_and_its_recipe_reproduces_it(server, scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr("sparsedash.compute.shelf._BYTES", 0)
+    monkeypatch.setattr("sparsedash.compute.memory_cache._BYTES", 0)
     upload(client := server.test_client(), **(arrays := {"P": A.T, "q": Y}))
     query = "?A=1&y=2&x=none&transpose=yes&noise_var=0.01&solvers=gamp"
     finished(client, query, path="data/upload")

@@ -38,7 +38,7 @@ def test_health_follows_the_scheduler(client, scheduler):
         ("figures/thesis-3.4", "nu=3"),
         ("data/compare", "model=compressible&trials=2"),
         ("", "model=compressible&view=phase&trials=2"),
-        ("", "methods=hcrb-gamma,gamp"),
+        ("", "methods=hcrb-gamma,genie"),
     ],
 )
 def test_a_setting_that_does_not_apply_is_dropped_with_a_note(client, path, query):
@@ -58,11 +58,11 @@ def test_an_export_of_nothing_is_refused(client):
 
 def test_a_frame_is_skipped_just_before_the_end_unless_the_last_one_is_old(client, scheduler, monkeypatch):
     query = "methods=gamp,genie&seed=321&trials="
-    finished(client, query + "10")
+    finished(client, query + "50")
     monkeypatch.setattr(scheduler, "request", lambda *arguments, **keywords: None)
-    fresh, old = (ask(client, query + "50", seen=0.01, age=age) for age in (0.2, 1.5))
+    fresh, old = (ask(client, query + "100", seen=0.01, age=age) for age in (0.2, 1.5))
     assert fresh["status"] == old["status"] == "running"
-    assert "charts" not in fresh and "10 of 50 trials" in old["content"]["evidence"]
+    assert "charts" not in fresh and "50 of 100 trials" in old["content"]["evidence"]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,6 @@ def test_after_run_a_costly_pin_still_goes_after_the_current_curves(client, sche
     with monkeypatch.context() as patch:
         patch.setattr(scheduler, "request", lambda _, demand, *more, **keywords: asked.append(demand))
         ask(client, pinned, run=True)
-    assert {cell.point["N"] for cell in asked[0]} == {20}
+    assert {task.scenario.N for task in asked[0] if task.is_trials} == {20}
     finished(client, query)
     assert ask(client, pinned, run=True)["status"] == "running"

@@ -20,7 +20,7 @@ from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.phase import solver_choice
 from sparsedash.web.own.estimates import Estimates
 from sparsedash.web.own.jobs import Selection, skipped_notes
-from sparsedash.web.own.matrix import OwnMatrixSweep
+from sparsedash.web.own.matrix import OwnMatrixSweep, experiment_parameters
 from sparsedash.web.own.uploads import Dataset, Variable
 
 LONGEST_SIDE = 5000
@@ -119,6 +119,7 @@ class FileExhibit(Exhibit):
             params.SNR,
             Number("nonzeros", "Nonzeros L", max(1, side // 10), params.L.help, (1, max(side, 2)), whole=True),
             replace(params.TRIALS, default=10 if large else 50),
+            *experiment_parameters(),
         )
         return {parameter.name: parameter for parameter in listed}
 

@@ -3,11 +3,25 @@
 from collections.abc import Mapping
 
 from sparsedash.experiment.plan import on_own_matrix
+from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.task import Samples, merged
-from sparsedash.params import Values
+from sparsedash.model.priors import PRIORS
+from sparsedash.model.priors.amplitudes import GaussianSpikes
+from sparsedash.params import Parameter, Values
 from sparsedash.study.views.base import Canvas, Drawing, Panel
 from sparsedash.study.views.sweeps import CurvesWithCursor
 from sparsedash.web.own.jobs import PrivateJob, Selection, UploadedMatrix, examine
+
+
+def experiment_parameters() -> list[Parameter]:
+    """Explore's settings that still have a meaning on a given A."""
+    of_priors = (parameter.name for prior in PRIORS.values() if prior.model == "sparse" for parameter in prior.reads)
+    return [parameters()[name] for name in dict.fromkeys(("metric", "amplitudes", *of_priors, "T", "noise_error_db"))]
+
+
+def _bounds(amplitudes: str) -> tuple[str, ...]:
+    """The genie is the floor only for Gaussian amplitudes. Other priors bring their own, or leave the CRB."""
+    return ("bcrb", "genie") if amplitudes == GaussianSpikes.key else (PRIORS[amplitudes].oracle or "crb",)
 
 
 class MatrixCheck:
@@ -34,11 +48,10 @@ class OwnMatrixSweep(CurvesWithCursor):
 
     def __init__(self, settings: Values, selection: Selection, sizes: Values) -> None:
         chosen = {
-            "snr": settings["snr"],
-            "trials": settings["trials"],
+            **{name: settings[name] for name in ("snr", "trials", *(p.name for p in experiment_parameters()))},
             "support": "none",
             "L": min(settings["nonzeros"], sizes["M"], sizes["N"]),
-            "methods": (*settings["solvers"], "bcrb", "genie"),
+            "methods": (*settings["solvers"], *_bounds(settings["amplitudes"])),
         }
         source = UploadedMatrix(sizes["M"], sizes["N"], sizes["field"] == "complex", 1, selection.matrix_only())
         super().__init__(on_own_matrix(chosen, source))

@@ -4,8 +4,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.solvers import SOLVERS
-from sparsedash.web.controls import aria, button, data, when
+from sparsedash.web.conditions import with_prior
+from sparsedash.web.controls import aria, button, data, field, fold, when
 from sparsedash.web.own.estimates import Estimates
+from sparsedash.web.own.matrix import OwnMatrixSweep, experiment_parameters
 from sparsedash.web.own.uploads import KEPT_SECONDS
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
@@ -67,9 +69,16 @@ def _downloads(screen: Screen, path: str, mark: str) -> list[Component]:
     return parts
 
 
+def _experiment(screen: Screen) -> list[Component]:
+    if not isinstance(screen.view, OwnMatrixSweep):
+        return []
+    fields = [html.Div(field(p, screen.view.settings), **when(with_prior(p))) for p in experiment_parameters()]
+    return [fold("Metric, signal and noise", fields)]
+
+
 def layout(screen: Screen, path: str) -> Component:
     mark = upload.mark if (upload := upload_at(path)) else ""
-    parts = [_strip(path), exhibit_layout(screen, [], _downloads(screen, path, mark))]
+    parts = [_strip(path), exhibit_layout(screen, [], [*_experiment(screen), *_downloads(screen, path, mark)])]
     return html.Div(parts, className="data", **data(upload=mark))
 
 

@@ -1,38 +1,23 @@
 """The Explore page. All its views are laid out at once, and `when` shows those that the state calls for."""
 
-from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.bounds.base import Bound
 from sparsedash.experiment.models import MODELS
-from sparsedash.experiment.settings import MODEL, THESIS_SIZES, methods
-from sparsedash.method import Method
-from sparsedash.params import TARGET, Choice, Values
+from sparsedash.experiment.settings import MODEL, THESIS_SIZES, methods, numeric_settings
+from sparsedash.params import TARGET, Choice, Parameter, Values
 from sparsedash.study.catalogue.claims import CLAIMS
 from sparsedash.study.catalogue.explore import EXPLORE, VIEW
 from sparsedash.study.views.one_draw import STEP
-from sparsedash.web import panels
-from sparsedash.web.controls import aria, button, checklist, data, field, fold, select, slider, slider_group, when
+from sparsedash.web import conditions, panels
+from sparsedash.web.controls import aria, both, button, checklist, data, field, fold, select, slider, slider_group, when
 from sparsedash.web.screen import Screen
 
-_FOLDS = {
-    "Matrix and model": ("matrix", "condition", "field", "support", "noise", "c", "variances", "power", "noise_var"),
-    "Trials, seed and scale": ("trials", "cell_trials", "success", "seed", "scale"),
-}
-_SHOWN_WHEN = {
-    **{p.name: f"model={key}" for key, model in MODELS.items() for p in model.own()},
-    "b": "model=sparse",
-    "T": "model=compressible",
-    **dict.fromkeys(("trials", "methods"), "view=curves"),
-    **dict.fromkeys(("cell_trials", "success"), "view=phase"),
-    "condition": "matrix=conditioned",
-    "c": "noise=random",
-    "scale": "view=curves,draw",
-}
-SWEEPABLE = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sliders))
+_SLIDERS = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sliders))
+_FOLD_SHOWN = {"Metric and second sweep": "view=curves"}
 _SPARSE = when("model=sparse")
 
 
@@ -46,32 +31,57 @@ def _switch(parameter: Choice, action: str, **more: Any) -> Component:
 
 
 def _method_boxes() -> Component:
-    def condition(method: Method) -> str:
-        return f"model={method.model}" + (f"&target={method.target}" if isinstance(method, Bound) else "")
-
-    offered = {key: (method.label, condition(method)) for key, method in methods().items() if method.listed}
+    offered = {key: (method.label, conditions.is_offered(method)) for key, method in methods().items() if method.listed}
     return checklist("methods", "Methods", offered)
 
 
-def _rail(settings: Values) -> Component:
+def _axis_menu(name: str, settings: Values) -> Component:
+    """Every number that has an effect, those with sliders first. The second axis leaves out the first."""
+    numbers, menu = {p.name: p for p in _SLIDERS} | numeric_settings(), EXPLORE.parameters()[name]
+    assert isinstance(menu, Choice)
+    shown = {key: conditions.has_effect(parameter) for key, parameter in numbers.items()}
+    if name == "across":
+        shown = {key: both(shown[key], "sweep=" + ",".join(each for each in numbers if each != key)) for key in shown}
+    order = [*(key for key in menu.options if key not in numbers), *numbers]
+    return field(replace(menu, options={key: menu.options[key] for key in order}), settings, shown)
+
+
+def _folded(parameter: Parameter, settings: Values) -> Component:
+    name, shown = parameter.name, conditions.has_effect(parameter)
+    if name == "across":
+        control = _axis_menu(name, settings)
+    elif parameter in _SLIDERS:
+        control, shown = (
+            field(parameter, settings, key=f"{name}-folded"),
+            both(shown, conditions.lacks_slider(parameter)),
+        )
+    else:
+        control = field(parameter, settings, conditions.of_metrics() if name == "metric" else {})
+    return html.Div(control, **when(shown))
+
+
+def _folds() -> dict[str, list[Parameter]]:
+    """What a prior, a model or a method declares for itself finds its place here."""
     known = EXPLORE.parameters()
+    of_models = [p.name for model in MODELS.values() for p in model.own() if p not in (TARGET, *_SLIDERS)]
+    scenario = ["matrix", "condition", "matrices", "T", *of_models, "noise_error_db"]
+    names = {
+        "Matrix and model": scenario,
+        "Metric and second sweep": ["metric", "across"],
+        "Trials, seed and scale": ["trials", "cell_trials", "success", "seed", "scale"],
+        "Solver settings": [p.name for p in known.values() if conditions.readers_of(p) and p.name not in scenario],
+    }
+    return {title: [known[name] for name in dict.fromkeys(listed)] for title, listed in names.items()}
 
-    def fields(names: Iterable[str], conditions: Mapping[str, str] = _SHOWN_WHEN) -> list[Component]:
-        return [html.Div(field(known[name], settings), **when(conditions.get(name, ""))) for name in names]
 
-    readers: dict[str, list[str]] = {}
-    for method in methods().values():
-        for parameter in method.reads:
-            readers.setdefault(parameter.name, []).append(method.model)
-    placed = {p.name for p in SWEEPABLE} | {name for names in _FOLDS.values() for name in names} | set(_SHOWN_WHEN)
-    tuning = {name: f"model={','.join(sorted(set(models)))}" for name, models in readers.items() if name not in placed}
+def _rail(settings: Values) -> Component:
+    folds = {title: [_folded(parameter, settings) for parameter in listed] for title, listed in _folds().items()}
+    folds["Solver settings"].append(button("Run SBL as listed", "set", value="update=em&tol=0.01", **_SPARSE))
     presets = {f"N={N}&M={M}&L={L}": f"N {N}, M {M}, L {L}" for N, M, L in THESIS_SIZES}
-    as_listed = button("Run SBL as listed", "set", value="update=em&tol=0.01", **_SPARSE)
     more = [
         html.Div(select("preset", "Thesis size", {"": "Custom", **presets}), **_SPARSE),
         html.Div(fold("Solvers and bounds", [_method_boxes()]), **when("view=curves")),
-        *(fold(title, fields(names)) for title, names in _FOLDS.items()),
-        fold("Solver settings", [*fields(tuning, tuning), as_listed]),
+        *(html.Div(fold(title, controls), **when(_FOLD_SHOWN.get(title, ""))) for title, controls in folds.items()),
         button("Reset everything", "load", value="", className="quiet"),
         html.P(
             ["After Alhowaish (2019) and Prasad (2012). ", panels.route("Method and sources", "method")],
@@ -81,7 +91,7 @@ def _rail(settings: Values) -> Component:
     modes = [_switch(MODEL, "mode"), _switch(TARGET, "mode", **when("model=compressible"))]
     parts = [
         html.Div(modes, className="modes"),
-        slider_group(SWEEPABLE, settings, _SHOWN_WHEN),
+        slider_group(_SLIDERS, settings, {p.name: conditions.has_slider(p) for p in _SLIDERS}),
         html.Div(more, className="more"),
     ]
     return html.Aside(parts, className="rail", **aria(label="Settings"))
@@ -90,7 +100,7 @@ def _rail(settings: Values) -> Component:
 def _main_card(settings: Values) -> Component:
     tools = {
         "curves": [
-            select("sweep", "Against", {p.name: p.label for p in SWEEPABLE}, conditions=_SHOWN_WHEN),
+            _axis_menu("sweep", settings),
             button("Pin", "pin", id="pin", title="Keep these curves as ghosts"),
         ],
         "draw": [button("New draw", "draw")],
