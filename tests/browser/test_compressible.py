@@ -8,7 +8,7 @@ def test_the_compressible_model_has_its_own_sliders_targets_and_links(visit):
     here.page.click("#switch-model >> text=Compressible")
     here.settle(model="compressible")
     assert not here.thumb("L").is_visible() and "marginal-crb-x" in here.traces()
-    here.page.click("text=Trials, seed and scale")
+    here.page.click("text=Metric, trials and seed")
     here.type("trials", "2")
     for name, value in (("nu", 2.06), ("T", 2), ("N", 130)):
         here.thumb(name).press("ArrowRight")

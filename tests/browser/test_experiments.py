@@ -26,7 +26,7 @@ def test_the_folded_controls_set_up_any_experiment(visit):
     here.settle(noise_error_db=10)
     assert page.input_value("#box-noise_error_db") == "10"
 
-    page.click("text=Metric and second sweep")
+    page.click("text=Metric, trials and seed")
     page.select_option("#select-metric", "median")
     settings = {name: value for name, value in here.settle(metric="median").link.items() if name != "v"}
     rows = sparsedash.sweep(**settings).rows

@@ -87,7 +87,7 @@ def test_a_copied_link_restores_the_whole_state(visit):
     here.page.select_option("#select-sweep", "b")
     here.page.click("text=Matrix and model")
     here.page.select_option("#select-support", "none")
-    here.page.click("text=Trials, seed and scale")
+    here.page.click("text=Metric, trials and seed")
     here.type("seed", "9")
     here.page.click("text=Solvers and bounds")
     here.page.uncheck("#control-methods [value=sbl-b]")

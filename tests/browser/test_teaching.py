@@ -128,7 +128,7 @@ def test_an_open_page_recovers_from_a_dropped_request_and_a_restart_under_a_pref
 
         here.page.route("**/live", lambda route: route.abort(), times=1)
         here.type("M", "40")
-        here.settle(M=40).page.click("text=Trials, seed and scale")
+        here.settle(M=40).page.click("text=Metric, trials and seed")
         here.type("trials", "2500")
         here.page.wait_for_selector("#status:has-text('of 2,500 trials')")
         server.processes()[1].kill()

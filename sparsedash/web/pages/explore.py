@@ -17,7 +17,6 @@ from sparsedash.web.controls import aria, both, button, checklist, data, field, 
 from sparsedash.web.screen import Screen
 
 _SLIDERS = tuple(dict.fromkeys(parameter for model in MODELS.values() for parameter in model.sliders))
-_FOLD_SHOWN = {"Metric and second sweep": "view=curves"}
 _SPARSE = when("model=sparse")
 
 
@@ -67,8 +66,7 @@ def _folds() -> dict[str, list[Parameter]]:
     scenario = ["matrix", "condition", "matrices", "T", *of_models, "noise_error_db"]
     names = {
         "Matrix and model": scenario,
-        "Metric and second sweep": ["metric", "across"],
-        "Trials, seed and scale": ["trials", "cell_trials", "success", "seed", "scale"],
+        "Metric, trials and seed": ["metric", "scale", "across", "trials", "cell_trials", "success", "seed"],
         "Solver settings": [p.name for p in known.values() if conditions.readers_of(p) and p.name not in scenario],
     }
     return {title: [known[name] for name in dict.fromkeys(listed)] for title, listed in names.items()}
@@ -81,7 +79,7 @@ def _rail(settings: Values) -> Component:
     more = [
         html.Div(select("preset", "Thesis size", {"": "Custom", **presets}), **_SPARSE),
         html.Div(fold("Solvers and bounds", [_method_boxes()]), **when("view=curves")),
-        *(html.Div(fold(title, controls), **when(_FOLD_SHOWN.get(title, ""))) for title, controls in folds.items()),
+        *(fold(title, controls) for title, controls in folds.items()),
         button("Reset everything", "load", value="", className="quiet"),
         html.P(
             ["After Alhowaish (2019) and Prasad (2012). ", panels.route("Method and sources", "method")],
