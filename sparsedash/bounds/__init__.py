@@ -1,6 +1,6 @@
 """The bounds. To add one, write its file and list it here."""
 
-from sparsedash.bounds import bcrb, compressible, known_support, misspecified, state_evolution
+from sparsedash.bounds import bcrb, compressible, known_support, misspecified, oracle, state_evolution
 from sparsedash.bounds.base import Bound
 from sparsedash.registry import by_key
 
@@ -11,6 +11,7 @@ BOUNDS: dict[str, Bound] = by_key(
         misspecified.MCRB,
         known_support.CRB,
         known_support.GENIE,
+        oracle.ORACLE,
         state_evolution.STATE_EVOLUTION,
         *compressible.NINE,
     )

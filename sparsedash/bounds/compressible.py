@@ -2,22 +2,17 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.bounds.base import Bound, Condition, unless
+from sparsedash.bounds.base import Bound, Condition, Sampled, unless
 from sparsedash.bounds.gaussian_information import MarginalBounds, marginal_bounds, posterior_trace
-from sparsedash.linalg.arrays import Array
+from sparsedash.bounds.random_variances import mean_posterior_trace
 from sparsedash.linalg.matrix import DEPENDENT
-from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style, factorisation
 from sparsedash.model.priors.compressible import Compressible
-from sparsedash.model.priors.heavy_tails import gcp_information, student_information, variances_at
+from sparsedash.model.priors.heavy_tails import gcp_information, student_information
 from sparsedash.model.scenario import Scenario
-
-_ORACLE_ENTRIES = 2048
-"""Variances drawn in all for the oracle bound. A longer x averages over more of them in each draw."""
 
 
 def prior_of(scenario: Scenario) -> Compressible:
@@ -25,22 +20,12 @@ def prior_of(scenario: Scenario) -> Compressible:
     return scenario.prior
 
 
-@lru_cache(maxsize=8)
-def _stratified_variances(N: int, nu: float) -> Array:
-    """Rows of γ at λ = 1, with one value in all from each quantile. They are fixed, so the bound is repeatable."""
-    rng, size = stream(0, Purpose.BOUND), N * math.ceil(_ORACLE_ENTRIES / N)
-    return variances_at((rng.permutation(size) + 0.5) / size, nu, 1).reshape(-1, N)
-
-
-def hybrid_x(scenario: Scenario) -> float:
+def hybrid_x(scenario: Scenario) -> float | Sampled:
     """The MMSE with γ known, averaged over the prior unless γ is fixed."""
     prior, noise_var = prior_of(scenario), scenario.noise.effective_variance
     if not prior.fixed and prior.nu is not None:
-        nu, lam = prior.student()
-        draws = _stratified_variances(scenario.N, nu) / lam
-    else:
-        draws = prior.fixed_variances(scenario.N)[None]
-    return float(np.mean([posterior_trace(scenario.matrix, gamma, noise_var) for gamma in draws]))
+        return mean_posterior_trace(scenario.matrix, *prior.student(), noise_var)
+    return posterior_trace(scenario.matrix, prior.fixed_variances(scenario.N), noise_var)
 
 
 def _ridge_trace(scenario: Scenario, information: float) -> float:
@@ -115,7 +100,11 @@ _FAMILIES = {
 
 
 def _record(
-    key: str, compute: Callable[[Scenario], float], summary: str, *conditions: Condition, unbiased: bool = False
+    key: str,
+    compute: Callable[[Scenario], float | Sampled],
+    summary: str,
+    *conditions: Condition,
+    unbiased: bool = False,
 ) -> Bound:
     family, target = key.rsplit("-", 1)
     label, style = _FAMILIES[family]

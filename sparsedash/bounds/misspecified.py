@@ -8,16 +8,18 @@ c = 2σ²/b, so H(x) is (B + cI)⁻¹ plus a term of rank L:
 where e = σ²Σ_k on the support, and K⁻¹ is scattered to N×N.
 """
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from sparsedash.bounds.base import COMPLEX, GAUSSIAN, ONE_SNAPSHOT, Bound, sparse_case, unless
-from sparsedash.bounds.sampling import draw_signals, entries_needed
-from sparsedash.linalg.arrays import Array, block_places
+from sparsedash.bounds import sampling
+from sparsedash.bounds.base import COMPLEX, GAUSSIAN, ONE_SNAPSHOT, Bound, Sampled, sparse_case, unless
+from sparsedash.bounds.rare_supports import weighted_sample
+from sparsedash.bounds.sampling import Draws, entries_needed, plain_draws, standard_error
+from sparsedash.linalg.arrays import Array, block_places, blocks
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style, factorisation
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import B
@@ -49,49 +51,80 @@ class _Resolvent:
         self.damping = (s2 + self.c) ** -0.5
         self.root = Matrix(np.multiply(D.A, self.damping[:, None], order="F"))
         """Its Gram matrix is R. With its rows damped once more it is A(B + cI)⁻¹, up to a rotation."""
-        self.samples = [draw_signals(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1)]
-        self.draws = 2 * len(self.samples[0][0])
+        sample = weighted_sample(matrix, L)
+        plain = (plain_draws(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1))
+        self.halves = sample.halves if sample else tuple(plain)
+        self.whole = sample.draws if sample else self.halves[0]
+        """For a plain mean. Where no support stands out, one half is enough."""
+        self.draws = 2 * len(self.halves[0])
         """In the two equal halves together."""
 
-    def inverses(self, half: int) -> Iterator[tuple[Array, Array]]:
-        """Supports and their c·K⁻¹, a bounded number at a time."""
-        supports, power = self.samples[half]
+    def times_P(self, vectors: Array) -> Array:
+        return vectors - self.root.adjoint(self.root.forward(vectors))
+
+    def inverses(self, draws: Draws) -> Iterator[tuple[Array, Array, Array]]:
+        """Supports, their c·K⁻¹ and their weights, a bounded number at a time."""
         stride = max(1, 2**19 // self.L**2)
-        for first in range(0, len(supports), stride):
-            S, x2 = supports[first : first + stride], power[first : first + stride]
+        for first in range(0, len(draws), stride):
+            rows = slice(first, first + stride)
+            S, x2 = draws.supports[rows], draws.powers[rows]
             K = self.root.gram_blocks(S, self.draws)
             # e/(c − e), in a form that does not cancel when |x|² ≪ b.
             np.einsum("dii->di", K)[:] += self.b**2 / (x2 * (x2 + 2 * self.b))
-            yield S, _inverted(K)
+            yield S, _inverted(K), draws.weights[rows]
 
 
 @lru_cache(maxsize=4)
 def _mixing(count: int) -> Array:
     """Sums `count` orthogonal vectors with random signs into a few, keeping squared norms right on average."""
     mix = np.zeros((min(count, _PROBES), count))
-    mix[np.arange(count) % _PROBES, range(count)] = stream(0, Purpose.BOUND, 2).choice((-1, 1), count)
+    mix[np.arange(count) % _PROBES, range(count)] = sampling.generator(2).choice((-1, 1), count)
     return mix
 
 
-def mbcrb(scenario: Scenario, b: float) -> float:
+def _mixing_error(first: Array, second: Array, mix: Array) -> float:
+    """The error from the products of vectors that share a probe. Those across probes are of the same size."""
+    products, sizes = (first.conj() @ second.T).real, np.abs(mix).sum(axis=1)
+    np.fill_diagonal(products, 0)
+    within, across = sizes @ (sizes - 1), sizes.sum() ** 2 - sizes @ sizes
+    return float(np.linalg.norm(products + products.T)) * math.sqrt(within / across / 2) if within else 0
+
+
+def mbcrb(scenario: Scenario, b: float) -> Sampled:
     """σ²‖A·E[H(x)]‖². Squaring one sample mean would be biased upward, so two independent ones multiply."""
     matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
-    parts, N = _Resolvent(matrix, noise_var, b, L), matrix.N
-    probes = parts.root.adjoint(_mixing(parts.root.M) * parts.damping)
-    halves = []
-    for half in (0, 1):
-        spread = np.zeros_like(probes)
-        for S, J in parts.inverses(half):
-            spread += _scattered(J, S, N, probes)
-        spread /= parts.draws // 2
-        halves.append(probes + spread - parts.root.adjoint(parts.root.forward(spread)))
-    return noise_var * float(np.vdot(*halves).real)
+    parts = _Resolvent(matrix, noise_var, b, L)
+    mix = _mixing(parts.root.M)
+    probes = parts.root.adjoint(mix * parts.damping)
+    inverses = [list(parts.inverses(half)) for half in parts.halves]
+    means = []
+    for half in inverses:
+        spread = sum(_scattered(J * weights[:, None, None], S, matrix.N, probes) for S, J, weights in half)
+        means.append(probes + parts.times_P(np.asarray(spread)))
+    # With the other half held fixed, the bound is a mean over the draws of this one.
+    deviations = [
+        draws.deviations(np.concatenate([_gathered(J, S, probes, other) for S, J, _ in half]))
+        for draws, half, other in zip(parts.halves, inverses, map(parts.times_P, means[::-1]), strict=True)
+    ]
+    errors = standard_error(np.concatenate(deviations)), _mixing_error(means[0], means[1], mix)
+    return Sampled(noise_var * float(np.vdot(means[0], means[1]).real), noise_var * math.hypot(*errors))
+
+
+def _fills_the_square(S: Array, N: int) -> bool:
+    """Whether an N×N array is quicker than a loop over the supports, whose every turn costs as much as 500 entries."""
+    return bool(4 * len(S) * (S.shape[1] ** 2 + 500) > N * N)
+
+
+def _gathered(J: Array, S: Array, right: Array, left: Array) -> Array:
+    """Re Σ leftᴴ·J·right over the rows of `left` and `right`, for each block J on its support."""
+    if _fills_the_square(S, right.shape[1]):
+        return np.einsum("dij,dij->d", J, blocks(left.conj().T @ right, S)).real
+    return np.array([np.vdot(left[:, s], right[:, s] @ block.T).real for s, block in zip(S, J, strict=True)])
 
 
 def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
     """The sum of the blocks J, each placed on its support in an N×N matrix, times each row of `vectors`."""
-    # A turn of the loop below costs as much as 500 entries.
-    if 4 * len(S) * (S.shape[1] ** 2 + 500) > N * N:
+    if _fills_the_square(S, N):
         total = np.zeros(N * N, J.dtype)
         np.add.at(total, block_places(S, N).ravel(), J.ravel())
         return vectors @ total.reshape(N, N).T
@@ -101,7 +134,7 @@ def _scattered(J: Array, S: Array, N: int, vectors: Array) -> Array:
     return products
 
 
-def mcrb(scenario: Scenario, b: float) -> float:
+def mcrb(scenario: Scenario, b: float) -> Sampled:
     """E[σ²‖A·H(x)‖²]. With G = (B + cI)⁻¹B(B + cI)⁻¹ and J = c·K⁻¹, the square expands into L×L blocks:
 
     tr G + 2·tr(J·(GP)_SS) + tr(J·(P²)_SS·J·G_SS),   where P² = I − R − c·G.
@@ -114,11 +147,12 @@ def mcrb(scenario: Scenario, b: float) -> float:
         Matrix(parts.root.A * weights[:, None] ** 0.5)
         for weights in (parts.damping**2, kept * parts.damping**2, 1 + kept)
     )
-    total = 0.0
-    for S, J in parts.inverses(0):
+    traces = []
+    for S, J, _ in parts.inverses(parts.whole):
         P2 = np.eye(L) - lost.gram_blocks(S, parts.draws)
-        total += np.vdot(J, 2 * GP.gram_blocks(S, parts.draws) + P2 @ J @ G.gram_blocks(S, parts.draws)).real
-    return noise_var * float(G.total_power + total / (parts.draws // 2))
+        factor = 2 * GP.gram_blocks(S, parts.draws) + P2 @ J @ G.gram_blocks(S, parts.draws)
+        traces.append(np.einsum("dij,dji->d", J, factor).real)
+    return parts.whole.mean(noise_var * (G.total_power + np.concatenate(traces)))
 
 
 MBCRB = Bound(

@@ -1,39 +1,47 @@
 """State evolution: the MSE that GAMP reaches as an i.i.d. matrix grows large. A prediction, not a bound."""
 
-import numpy as np
+from functools import lru_cache
 
-from sparsedash.bounds.base import GAUSSIAN, ONE_SNAPSHOT, Bound, Condition, sparse_case, unless
+import numpy as np
+import scipy
+
+from sparsedash.bounds.base import GAUSSIAN, Bound, Condition, sparse_case, unless
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Style
-from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from sparsedash.model.scenario import Scenario
 
 _SPACING = 0.1
-_MODULI = np.arange(_SPACING / 2, 11, _SPACING)
-"""Midpoints for integrating over the modulus of unit noise."""
-_REAL_WEIGHTS = _SPACING * np.sqrt(2 / np.pi) * np.exp(-(_MODULI**2) / 2)
-_COMPLEX_WEIGHTS = _SPACING * 2 * _MODULI * np.exp(-(_MODULI**2))
 _SPARSEST = 1e-3
 """The least L/M that `threshold` considers."""
 
 
-def scalar_mmse(t: Array, rate: float, is_complex: bool) -> Array:
-    """The mean posterior variance of one Bernoulli-Gaussian entry in noise of variance t.
+@lru_cache(maxsize=16)
+def _noise_energies(T: int, is_complex: bool) -> tuple[Array, Array]:
+    """Nodes and weights for the energy of T samples of unit noise, from the midpoint rule on its square root."""
+    half = 1 if is_complex else 0.5
+    moduli = np.arange(_SPACING / 2, T**0.5 + 10, _SPACING)
+    log_density = (2 * half * T - 1) * np.log(moduli * half**0.5) - half * moduli**2 - scipy.special.gammaln(half * T)
+    return moduli**2, 2 * half**0.5 * _SPACING * np.exp(log_density)
+
+
+def scalar_mmse(t: Array, rate: float, is_complex: bool, T: int = 1) -> Array:
+    """The mean posterior variance of one Bernoulli-Gaussian entry in noise of variance t, with T snapshots of it.
 
     It is λν + E[π(1 − π)|κ|²], and the second term equals (1 − λ)·E[π|κ|²] with r drawn from the noise alone.
-    One grid, in units of the noise, therefore serves every t.
+    One grid, in units of the noise, therefore serves every t. The snapshots share π, and their evidence adds up.
     """
-    r = np.sqrt(t)[..., None] * _MODULI
-    mean, _ = bernoulli_gaussian(r.astype(complex) if is_complex else r, t[..., None], rate)
-    doubt = (mean.real * r) @ (_COMPLEX_WEIGHTS if is_complex else _REAL_WEIGHTS)
-    return (rate * t + (1 - rate) * doubt) / (1 + t)
+    energies, weights = _noise_energies(T, is_complex)
+    evidence = energies / (1 + t[..., None]) - T * np.log1p(1 / t[..., None])
+    active = scipy.special.expit(scipy.special.logit(rate) + (evidence if is_complex else evidence / 2))
+    doubt = active @ (weights * energies) / (T * (1 + t))
+    return np.asarray((rate + (1 - rate) * doubt) * t / (1 + t))
 
 
-def mse(N: int, M: int, L: int, noise_var: float, is_complex: bool) -> float:
+def mse(N: int, M: int, L: int, noise_var: float, is_complex: bool, T: int = 1) -> float:
     """N·m at the fixed point of m ← mmse(σ² + m·N/M), from m = L/N."""
     error = L / N
     for _ in range(10_000):
-        previous, error = error, float(scalar_mmse(np.array(noise_var + error * N / M), L / N, is_complex))
+        previous, error = error, float(scalar_mmse(np.array(noise_var + error * N / M), L / N, is_complex, T))
         if error >= (1 - 1e-7) * previous:
             break
     return N * error
@@ -64,13 +72,14 @@ def value(scenario: Scenario) -> float:
     matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
     # The recursion assumes columns of norm 1; a common gain is the same as less noise.
     gain = matrix.mean_column_energy
-    return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex) if gain else float(L)
+    return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex, scenario.T) if gain else float(L)
 
 
 INDEPENDENT_ENTRIES: Condition = (
     lambda scenario: scenario.source.has_independent_entries,
     "it holds only for matrices with independent entries (Gaussian or ±1)",
 )
+_TRUE_NOISE: Condition = (lambda s: not s.noise.error_db, "it predicts a GAMP that is told the true noise variance")
 STATE_EVOLUTION = Bound(
     key="state-evolution",
     label="State evolution",
@@ -78,6 +87,6 @@ STATE_EVOLUTION = Bound(
     source="scalar recursion on the denoiser 4.42–4.44",
     style=Style("sky", dash="dot"),
     compute=value,
-    declines=unless(INDEPENDENT_ENTRIES, GAUSSIAN, ONE_SNAPSHOT),
+    declines=unless(INDEPENDENT_ENTRIES, GAUSSIAN, _TRUE_NOISE),
     caveat="it predicts GAMP's error as N grows without limit, and is not a bound at any size",
 )

@@ -72,7 +72,7 @@ def _sparse_case(
     settings["L"] = 1 if L is None else checked_L(L, matrix.N)
     scenario = Scenario(Ready.of(matrix), prior.at(settings), Noise(noise), settings["T"])
     if reason := method.declines(scenario):
-        raise ValueError(f"{method.key} does not apply to this A: {reason}")
+        raise ValueError(f"{method.key} does not apply to this problem: {reason}")
     return scenario, method.options_at(settings)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
+from sparsedash.experiment.sweep import Sweep
 from sparsedash.recovery.limits import bound
 from tests.helpers import bound_of
 from tests.reference import COMPRESSIBLE, compressible_point
@@ -88,7 +89,9 @@ def test_a_zero_variance_removes_its_column(matrix):
 )
 def test_which_bounds_apply(changes, applying):
     point = compressible_point(**changes)
-    found = [key for key, method in BOUNDS.items() if method.model == "compressible" and not method.declines(point)]
+    sweep = Sweep.of(point)
+    offered = [bound for bound in BOUNDS.values() if bound.model == "compressible" and bound.target == sweep.target]
+    found = [bound.key for bound in offered if not sweep.declines(bound, 0)]
     assert found == applying.split()
     assert all(0 < bound_of(key, **point) < math.inf for key in found)
 

@@ -4,8 +4,9 @@ from scipy.integrate import quad
 
 import sparsedash
 from sparsedash.bounds import BOUNDS, state_evolution
+from sparsedash.linalg.randomness import gaussian
 from sparsedash.model.priors.denoisers import bernoulli_gaussian
-from tests.helpers import SMALL, THESIS, as_complex, db, drawn_matrix
+from tests.helpers import SMALL, THESIS, as_complex, db, drawn_matrix, scenario_at
 
 A = as_complex(SMALL["A"])
 
@@ -57,13 +58,26 @@ def test_the_threshold_separates_runs_of_the_recursion(is_complex, M, snr, targe
     assert under <= target < over
 
 
+@pytest.mark.parametrize("is_complex", [False, True])
+@pytest.mark.parametrize(("T", "t"), [(3, 0.2), (40, 2)])
+def test_the_scalar_mmse_of_snapshots_matches_a_simulation(T, t, is_complex):
+    rng = np.random.default_rng(0)
+    x = gaussian(rng, (20_000, T), is_complex) * (np.arange(20_000) < 4000)[:, None]
+    r = x + t**0.5 * gaussian(rng, x.shape, is_complex)
+    log_ratio = (np.abs(r) ** 2 * (1 / t - 1 / (1 + t)) + np.log(t / (1 + t))).sum(axis=1) / (2 - is_complex)
+    estimate = r / (1 + t) / (1 + 4 * np.exp(-log_ratio))[:, None]
+    simulated = np.mean(np.abs(estimate - x) ** 2)
+    assert state_evolution.scalar_mmse(np.array(t), 0.2, is_complex, T) == pytest.approx(simulated, rel=0.04)
+
+
 def test_there_is_no_threshold_when_the_noise_forbids_the_target():
     assert state_evolution.threshold(0.5, -10, True, -40) is None
 
 
 def test_state_evolution_declines_structured_matrices():
     declines = BOUNDS["state-evolution"].declines
-    assert declines({"matrix": "fourier"}) and not declines({"matrix": "sign"})
+    assert declines(scenario_at(matrix="fourier")) and not declines(scenario_at(matrix="sign"))
+    assert declines(scenario_at(A=A, L=2))
 
 
 @pytest.mark.parametrize("field", ["real", "complex"])

@@ -10,6 +10,7 @@ from sparsedash.linalg.arrays import Array, blocks
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import gaussian
 from sparsedash.model.priors.base import Signal, Spikes
+from sparsedash.model.priors.scalar_mmse import log_uniform_mmse
 from sparsedash.params import Number
 
 RANGE_DB = Number(
@@ -22,6 +23,7 @@ RANGE_DB = Number(
     unit="dB",
     only_with=("amplitudes", "spread"),
 )
+_SCALAR_ORACLE = "oracle", "an oracle who knows the support and every other entry"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class GaussianSpikes(Spikes):
 
     def amplitudes(self, rng: Generator, shape: tuple[int, int], is_complex: bool) -> Array:
         return gaussian(rng, shape, is_complex)
+
+    def scalar_mmse(self, noise_var: float, is_complex: bool) -> float:
+        return 1 / (1 + 1 / noise_var)
 
     def oracle_estimate(self, signal: Signal, matrix: Matrix, Y: Array, noise_var: float) -> Array:
         """E[x | y, S] = (B_SS + σ²I)⁻¹A_Sᴴy on the support."""
@@ -49,9 +54,13 @@ class UnitSpikes(Spikes):
     """±1, or a uniformly random phase."""
 
     key, label = "unit", "Unit size"
+    oracle, oracle_is = _SCALAR_ORACLE
 
     def amplitudes(self, rng: Generator, shape: tuple[int, int], is_complex: bool) -> Array:
         return np.sign(gaussian(rng, shape, is_complex))
+
+    def scalar_mmse(self, noise_var: float, is_complex: bool) -> float:
+        return log_uniform_mmse(1, 1, noise_var, is_complex)
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,7 @@ class SpreadSpikes(Spikes):
     """Sizes that are uniform in dB over `range_db`, with random signs or phases."""
 
     key, label = "spread", "Spread over a range"
+    oracle, oracle_is = _SCALAR_ORACLE
     reads = (RANGE_DB,)
     range_db: float
 
@@ -69,3 +79,7 @@ class SpreadSpikes(Spikes):
 
     def amplitudes(self, rng: Generator, shape: tuple[int, int], is_complex: bool) -> Array:
         return np.sign(gaussian(rng, shape, is_complex)) * self.size_at(rng.random(shape))
+
+    def scalar_mmse(self, noise_var: float, is_complex: bool) -> float:
+        smallest, largest = self.size_at(np.array([0, 1])).tolist()
+        return log_uniform_mmse(smallest, largest, noise_var, is_complex)

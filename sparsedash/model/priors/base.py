@@ -66,6 +66,10 @@ class Spikes(Prior):
         """Independent nonzeros of unit mean power, as (T, L)."""
         raise NotImplementedError
 
+    def scalar_mmse(self, noise_var: float, is_complex: bool) -> float | None:
+        """The least MSE of one nonzero seen in Gaussian noise. Without it, the bound `oracle` declines."""
+        return None
+
     def draw(self, seed: int, trials: range, T: int, N: int, is_complex: bool) -> Signal:
         x = np.zeros((len(trials), T, N), complex if is_complex else float)
         support = np.empty((len(trials), self.L), int)
