@@ -30,6 +30,7 @@ class Bound(Method):
 Condition = tuple[Callable[[Scenario], bool], str]
 """What must hold, and the reason to give when it does not."""
 
+SPARSE: Condition = (lambda s: s.L is not None, "it holds only for exactly sparse signals")
 GAUSSIAN: Condition = (lambda s: isinstance(s.prior, GaussianSpikes), "it holds only for Gaussian amplitudes")
 COMPLEX: Condition = (lambda s: s.is_complex, "it is derived for complex data only")
 ONE_SNAPSHOT: Condition = (lambda s: s.T == 1, "it is derived for one snapshot")

@@ -82,6 +82,7 @@ def marginal_noise(scenario: Scenario) -> float:
     return _marginal(scenario).noise / scenario.T
 
 
+_COMPRESSIBLE: Condition = (lambda s: isinstance(s.prior, Compressible), "it holds only for compressible signals")
 _STUDENT: Condition = (lambda s: prior_of(s).has_variances, "it is built on the variances γ, which exist only at τ = 2")
 _FIXED_GAMMA: Condition = (lambda s: prior_of(s).fixed, "it needs the variances γ to be fixed, not redrawn")
 _RANDOM_GAMMA: Condition = (lambda s: not prior_of(s).fixed, "it needs the variances γ to be redrawn each trial")
@@ -121,7 +122,7 @@ def _record(
         holds_for="unbiased estimators" if unbiased else "any estimator",
         caveat="it holds for unbiased estimators only, and a biased one can do better" if unbiased else "",
         work=lambda scenario: 4 * factorisation(scenario),
-        declines=unless(*conditions),
+        declines=unless(_COMPRESSIBLE, *conditions),
     )
 
 

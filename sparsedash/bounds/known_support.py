@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sparsedash.bounds.base import GAUSSIAN, Bound, Condition, Sampled, sparse_case, unless
+from sparsedash.bounds.base import GAUSSIAN, SPARSE, Bound, Condition, Sampled, sparse_case, unless
 from sparsedash.bounds.rare_supports import tail_index, weighted_sample
 from sparsedash.bounds.sampling import Draws, block_eigenvalues, entries_needed, plain_draws
 from sparsedash.linalg.arrays import Array, abs2
@@ -95,7 +95,7 @@ CRB = Bound(
     style=Style("grey", dash="dashdot"),
     compute=crb,
     holds_for="unbiased estimators",
-    declines=unless(_CAN_BE_AVERAGED),
+    declines=unless(SPARSE, _CAN_BE_AVERAGED),
     work=lambda scenario: 10 * factorisation(scenario),
     caveat="it holds for unbiased estimators only, and shrinking towards zero pays when the noise is strong",
 )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sparsedash.bounds import BOUNDS
+from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.recovery.limits import bound
 from tests.helpers import bound_of
@@ -89,7 +90,7 @@ def test_a_zero_variance_removes_its_column(matrix):
 )
 def test_which_bounds_apply(changes, applying):
     point = compressible_point(**changes)
-    sweep = Sweep.of(point)
+    sweep = Sweep.through(resolve(point))
     offered = [bound for bound in BOUNDS.values() if bound.model == "compressible" and bound.target == sweep.target]
     found = [bound.key for bound in offered if not sweep.declines(bound, 0)]
     assert found == applying.split()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.integrate import quad
@@ -5,6 +7,7 @@ from scipy.integrate import quad
 import sparsedash
 from sparsedash.bounds import BOUNDS, state_evolution
 from sparsedash.linalg.randomness import gaussian
+from sparsedash.model.matrices import OwnMatrix
 from sparsedash.model.priors.denoisers import bernoulli_gaussian
 from tests.helpers import SMALL, THESIS, as_complex, db, drawn_matrix, scenario_at
 
@@ -77,7 +80,7 @@ def test_there_is_no_threshold_when_the_noise_forbids_the_target():
 def test_state_evolution_declines_structured_matrices():
     declines = BOUNDS["state-evolution"].declines
     assert declines(scenario_at(matrix="fourier")) and not declines(scenario_at(matrix="sign"))
-    assert declines(scenario_at(A=A, L=2))
+    assert declines(replace(scenario_at(), source=OwnMatrix.of(A)))
 
 
 @pytest.mark.parametrize("field", ["real", "complex"])

@@ -56,9 +56,9 @@ def test_knowing_that_x_is_a_sign_beats_the_genie_but_not_the_oracle():
         misfit = ((truth.Y - at.matrix.forward(atoms)) ** 2).sum(axis=2)
         return ((softmax(-misfit / (2 * at.noise.variance), axis=1) @ atoms - truth.x[:, 0]) ** 2).sum(axis=1).mean()
 
-    for snr in (-10, 0, 13):
+    for snr in (-10, 0, 16):
         assert bound_of("oracle", amplitudes="unit", snr=snr, **settings) < mse(snr)
-    assert mse(13) < bound_of("genie", snr=13, **settings) / 2
+    assert mse(16) < bound_of("genie", snr=16, **settings) / 2
 
 
 def test_the_oracle_is_under_the_genie_and_meets_it_on_orthogonal_columns():
@@ -90,4 +90,11 @@ def test_a_prior_without_a_scalar_mmse_declines():
 )
 def test_which_of_the_sparse_bounds_apply(settings, applying):
     keys = ["bcrb", "mbcrb", "mcrb", "crb", "genie", "oracle", "state-evolution"]
-    assert [key for key in keys if not BOUNDS[key].declines(scenario_at(**settings))] == applying.split()
+    assert [
+        key for key in keys if not BOUNDS[key].declines(scenario_at(**{"model": "sparse"} | settings))
+    ] == applying.split()
+
+
+def test_every_bound_declines_the_other_model():
+    for bound in BOUNDS.values():
+        assert bound.declines(scenario_at(model="compressible" if bound.model == "sparse" else "sparse"))
