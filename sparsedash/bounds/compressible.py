@@ -20,12 +20,18 @@ def prior_of(scenario: Scenario) -> Compressible:
     return scenario.prior
 
 
-def hybrid_x(scenario: Scenario) -> float | Sampled:
-    """The MMSE with γ known, averaged over the prior unless γ is fixed."""
-    prior, noise_var = prior_of(scenario), scenario.noise.effective_variance
-    if not prior.fixed and prior.nu is not None:
-        return mean_posterior_trace(scenario.matrix, *prior.student(), noise_var)
-    return posterior_trace(scenario.matrix, prior.fixed_variances(scenario.N), noise_var)
+def hybrid_x(scenario: Scenario) -> float:
+    """The MMSE with a fixed γ known."""
+    gamma = prior_of(scenario).fixed_variances(scenario.N)
+    return posterior_trace(scenario.matrix, gamma, scenario.noise.effective_variance)
+
+
+def mean_hybrid_x(scenario: Scenario) -> float | Sampled:
+    """The same, averaged over the prior unless γ is fixed."""
+    prior = prior_of(scenario)
+    if prior.fixed or prior.nu is None:
+        return hybrid_x(scenario)
+    return mean_posterior_trace(scenario.matrix, *prior.student(), scenario.noise.effective_variance)
 
 
 def _ridge_trace(scenario: Scenario, information: float) -> float:
@@ -129,7 +135,7 @@ def _record(
 NINE = (
     _record(
         "hcrb-x",
-        hybrid_x,
+        mean_hybrid_x,
         "The least MSE of x with the variances γ known. With γ redrawn it is averaged over them: the oracle bound.",
         _STUDENT,
     ),
