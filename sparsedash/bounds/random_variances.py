@@ -58,5 +58,10 @@ def mean_posterior_trace(matrix: Matrix, nu: float, lam: float, noise_var: float
     traces = np.array([posterior_trace(matrix, gamma, noise_var) for gamma in draws])
     t, (nodes, weights) = _matching_noise(draws, traces.sum()), _quadrature(nu)
     rest = traces - _scalar_mmse(draws, t).sum(axis=1)
-    value = matrix.N * weights @ _scalar_mmse(nodes / lam, t) + rest.mean()
-    return Sampled(float(value), sampling.standard_error((rest - rest.mean()) / len(rest)))
+    terms = matrix.N * weights * _scalar_mmse(nodes / lam, t)
+    # A sample says little of the interference that its largest variance sees, so all of that counts as error.
+    alone = noise_var / matrix.mean_column_energy if matrix.total_power else t
+    interference = terms - matrix.N * weights * _scalar_mmse(nodes / lam, alone)
+    unseen = interference[weights.cumsum() > 1 - 1 / draws.size].sum()
+    error = math.hypot(sampling.standard_error((rest - rest.mean()) / len(rest)), unseen)
+    return Sampled(float(terms.sum() + rest.mean()), error)

@@ -123,3 +123,12 @@ def test_hcrb_x_is_the_mean_over_redrawn_variances():
     traces = np.linalg.inv(information).trace(axis1=1, axis2=2)
     value, error = BOUNDS["hcrb-x"].compute(scenario)
     assert abs(value - traces.mean()) < 3 * np.hypot(error, traces.std() / 3000**0.5) < 0.06 * value
+
+
+def test_the_interval_of_hcrb_x_holds_where_a_few_variances_carry_it(reseed):
+    scenario, results = scenario_at(model="compressible", nu=2.01, snr=-10), []
+    for seed in range(40):
+        reseed(seed)
+        results.append(BOUNDS["hcrb-x"].compute(scenario))
+    values, errors = np.transpose(results)
+    assert np.mean(np.abs(values - values.mean()) < 1.96 * errors) >= 0.85
