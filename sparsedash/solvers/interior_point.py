@@ -17,16 +17,20 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from sparsedash.linalg.arrays import Array, abs2, trial_energy
-from sparsedash.linalg.cones import Scaling, dot, jordan_product
+from sparsedash.linalg.cones import Scaling, determinant, dot, jordan_product
+from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.l1_program import Iterate, Program
 
-_GAP, _STALLED_GAP = 1e-6, 1e-3
+_GAP, _STALLED_GAP = 1e-7, 1e-3
 """The duality gap at which to stop, and one that will do if rounding ends the run, in units of the objective's change
 when one entry moves by σ. Moving a nonzero to a column with an overlap of 1 − δ changes it by about √δ such units."""
 _RESOLVED = 1e-12
 """The least gap that double precision resolves, relative to the objective."""
+_MISFIT = 1e-7
+"""Relative to b. A step that leaves the equation further off than this was spoilt by rounding."""
 _TO_BOUNDARY = 0.99
+"""The share of the longest step that is taken."""
 _NEGLIGIBLE = 1e-3
 """An entry under this many σ, times its relative dual slack, is zero at the minimiser, and is reported as zero."""
 _MOST_STEPS = 60
@@ -50,6 +54,12 @@ def _cone(head: Array | float, tail: Array) -> Array:
     return point
 
 
+def _guarded(system: Array) -> Array:
+    """With its diagonal raised by its own rounding error, which would otherwise make it indefinite near the end."""
+    system[np.diag_indices_from(system)] *= 1 + DEPENDENT
+    return system
+
+
 def _normal_equations(basis: Array, scaling: Scaling, ridge: Array) -> Solve:
     """The inverse of v ↦ Vᴴ·W²·Vv + ridge·v, on real rows. `basis` is Vᴴ.
 
@@ -62,11 +72,11 @@ def _normal_equations(basis: Array, scaling: Scaling, ridge: Array) -> Solve:
     if (len(scaling.u) - 1) * rank <= N:
         terms, C = _parts((u[:, None] * weighted).reshape(-1, N)), np.kron(np.eye(len(u)), C)
         whole = terms @ terms.T + (np.block([[C.real, -C.imag], [C.imag, C.real]]) if is_complex else C)
-        factor = cho_factor(whole, check_finite=False)
+        factor = cho_factor(_guarded(whole), check_finite=False)
         return lambda b: cho_solve(factor, b.ravel(), check_finite=False).reshape(b.shape)
-    whiten = solve_triangular(np.linalg.cholesky(C), np.eye(rank), lower=True, check_finite=False)
+    whiten = solve_triangular(np.linalg.cholesky(_guarded(C)), np.eye(rank), lower=True, check_finite=False)
     white = whiten @ weighted
-    factor = cho_factor(np.eye(N) + ((white.conj().T @ white) * (u.conj().T @ u)).real, check_finite=False)
+    factor = cho_factor(_guarded(np.eye(N) + ((white.conj().T @ white) * (u.conj().T @ u)).real), check_finite=False)
 
     def solve(b: Array) -> Array:
         c = _whole(b, is_complex) @ whiten.T
@@ -93,6 +103,9 @@ class _Path:
         self.is_complex, self.v = basis.dtype.kind == "c", np.zeros_like(self.b)
         # The fit of least ℓ2 norm and v = 0 are feasible, and the heads put them well inside their cones.
         x = self.adjoint(self.b)
+        for _ in range(3):
+            # Rounding leaves the singular vectors of an ill-conditioned A only nearly orthogonal.
+            x += self.adjoint(self.b - self.forward(x))
         cost = weights * np.sqrt(dot(x, x))
         self.p, self.z = [_cone((cost + cost.max()) / weights, x)], [_cone(weights, 0 * x)]
         if radius:
@@ -168,12 +181,18 @@ class _Path:
             target[0] += mu
             corrected.append(W.divide(target) - W.lam)
         dv, dp, dz = direction(corrected)
-        if not np.isfinite(dp[0]).all():
-            return False
         length = _TO_BOUNDARY / max(_TO_BOUNDARY, overshoot(corrected, dz))
-        for point, step in zip((self.v, *self.p, *self.z), (dv, *dp, *dz), strict=True):
-            point += length * step
-        return True
+        v, *points = (old + length * step for old, step in zip((self.v, *self.p, *self.z), (dv, *dp, *dz), strict=True))
+        p, z = points[: len(dp)], points[len(dp) :]
+        if feasible := self._is_feasible(v, p, z):
+            self.v, self.p, self.z = v, p, z
+        return feasible
+
+    def _is_feasible(self, v: Array, p: list[Array], z: list[Array]) -> bool:
+        """The gap proves nothing unless the equation holds, ε has not moved, and every point is inside its cone."""
+        misfit = np.linalg.norm(self.b - self._image(p, v)) + (len(p) > 1 and abs(p[1][0, 0] - self.p[1][0, 0]))
+        inside = all((determinant(point) > 0).all() and (point[0] > 0).all() for point in (*p, *z))
+        return bool(inside and misfit <= _MISFIT * np.linalg.norm(self.b))
 
 
 def interior_point(program: Program) -> Solution:

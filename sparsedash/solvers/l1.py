@@ -21,8 +21,6 @@ from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.l1_program import Program
 from sparsedash.solvers.row_norms import noise_chance, noise_quantile
 
-_USUAL, _PATIENT = 0.01, 0.0005
-"""ADMM's accuracies. The second is for trials that AMP could not settle, whose steps are short for the way left."""
 _OPERATOR_STEPS = 3000
 """FISTA's limit when `max_iter` is unset. The other methods each have their own."""
 
@@ -33,13 +31,13 @@ def _program(problem: Problem, tol: float | None, max_iter: int | None, **term: 
 
 def basis_pursuit(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ‖x‖₁ with Ax = y; where there is no such x, among the least-squares fits."""
-    return admm_first(_program(problem, tol, max_iter), _USUAL)
+    return admm_first(_program(problem, tol, max_iter))
 
 
 def basis_pursuit_denoising(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     """The least ‖x‖₁ with ‖y − Ax‖² ≤ MTσ²; where there is no such x, among the least-squares fits."""
     allowance = problem.matrix.M * problem.T * problem.noise_var
-    return amp_first(_program(problem, tol, max_iter, allowance=allowance), _PATIENT)
+    return amp_first(_program(problem, tol, max_iter, allowance=allowance))
 
 
 def lasso_penalty(problem: Problem) -> Array:
@@ -52,12 +50,12 @@ def lasso(problem: Problem, tol: float | None, max_iter: int | None) -> Solution
     """The least ½‖y − Ax‖² + λ‖x‖₁."""
     if isinstance(problem.matrix, Operator):
         return fista(_program(problem, tol, max_iter or _OPERATOR_STEPS, penalties=lasso_penalty(problem)))
-    return amp_first(_program(problem, tol, max_iter, penalties=lasso_penalty(problem)), _PATIENT)
+    return amp_first(_program(problem, tol, max_iter, penalties=lasso_penalty(problem)))
 
 
 def weighted_lasso(problem: Problem, penalties: Array) -> Solution:
     """The least ½‖y − Ax‖² + Σλ_i‖x_i‖, for positive `penalties` λ of shape (trials, 1, N)."""
-    return admm_first(_program(problem, None, None, penalties=penalties), _USUAL)
+    return admm_first(_program(problem, None, None, penalties=penalties))
 
 
 BP = Solver(

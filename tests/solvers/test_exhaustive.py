@@ -5,7 +5,8 @@ import pytest
 from scipy.stats import multivariate_normal
 
 import sparsedash
-from tests.helpers import SMALL, as_complex, planted
+from sparsedash.solvers import exhaustive
+from tests.helpers import SMALL, as_complex, planted, trials_of
 
 A, Y = as_complex(SMALL["A"]), as_complex(SMALL["y"])
 SUPPORTS = [list(S) for S in combinations(range(8), 2)]
@@ -45,3 +46,25 @@ def test_too_many_supports_are_declined_with_their_count(key):
     A, _, y = planted(M=50, N=100)
     with pytest.raises(ValueError, match="75,287,520 supports"):
         sparsedash.solve(A, y, key, noise_var=1e-4, L=5)
+
+
+@pytest.mark.parametrize("at_once", [2**17, 120], ids=["whole", "in slices"])
+@pytest.mark.parametrize("field", ["real", "complex"])
+def test_snapshots_share_one_support_and_add_their_evidence(field, at_once, monkeypatch):
+    monkeypatch.setattr(exhaustive, "_AT_ONCE", at_once)
+    _, problem = trials_of("mmse", model="sparse", N=8, M=5, L=2, T=3, snr=0, field=field).pose(range(3))
+    mmse, l0, A = exhaustive.MMSE.compute(problem), exhaustive.L0.compute(problem), problem.matrix.A
+    for trial, Y in enumerate(problem.Y.mT):
+        total, mean, square, fits = 0, np.zeros((8, 3), A.dtype), np.zeros((8, 3)), []
+        for S in SUPPORTS:
+            precision = np.linalg.inv(A[:, S] @ A[:, S].conj().T + problem.noise_var[trial] * np.eye(5))
+            weight = (np.linalg.det(precision) ** 3 * np.exp(-np.vdot(Y, precision @ Y))).real
+            weight, gain = weight ** (1 if field == "complex" else 0.5), A[:, S].conj().T @ precision
+            total += weight
+            mean[S] += weight * gain @ Y
+            square[S] += weight * (abs(gain @ Y) ** 2 + 1 - np.diag(gain @ A[:, S]).real[:, None])
+            fits.append(np.linalg.lstsq(A[:, S], Y)[1].sum())
+        assert pytest.approx(mean / total) == mmse.x[trial].T
+        assert pytest.approx(square / total - abs(mean / total) ** 2) == mmse.variance[trial].T
+        assert np.sum(abs(Y - A @ l0.x[trial].T) ** 2) == pytest.approx(min(fits))
+        assert np.count_nonzero(l0.x[trial].any(axis=0)) == 2

@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
+from scipy.stats import chi2
 from sklearn.linear_model import orthogonal_mp
 
 import sparsedash
-from tests.helpers import planted
+from sparsedash.solvers import SOLVERS
+from sparsedash.solvers.mp import matching_pursuit
+from sparsedash.solvers.omp import orthogonal_matching_pursuit
+from tests.helpers import planted, relative_error, trials_of
 
 
 def test_omp_matches_scikit_learn():
@@ -41,3 +45,40 @@ def test_omp_survives_a_repeated_column_and_too_many_atoms():
     with pytest.warns(UserWarning, match="25 atoms.*rank 20"):
         capped = sparsedash.solve(A, A @ x, "omp", noise_var=0, L=25).x
     assert [ten[3] + ten[4], capped[3] + capped[4]] == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("key", ["mp", "omp"])
+@pytest.mark.parametrize("field", ["real", "complex"])
+def test_snapshots_follow_the_textbook_simultaneous_loop(key, field):
+    _, problem, solution = trials_of(key, model="sparse", N=40, M=20, L=4, T=3, snr=15, field=field).solve(range(4))
+    A, parts = problem.matrix.A, 2 if field == "complex" else 1
+    floor = problem.noise_var[0].item() * chi2.isf(0.05 / 40, 3 * parts) / parts
+    for Y, ours in zip(problem.Y.mT, solution.x.mT, strict=True):
+        X, chosen = np.zeros_like(ours), []
+        while (score := np.linalg.norm(match := A.conj().T @ (Y - A @ X), axis=1) ** 2).max() > floor:
+            chosen.append(best := score.argmax())
+            if key == "mp":
+                X[best] += match[best]
+            else:
+                X[chosen] = np.linalg.lstsq(A[:, chosen], Y)[0]
+        assert chosen and ours == pytest.approx(X, abs=1e-9)
+
+
+@pytest.mark.parametrize("field", ["real", "complex"])
+@pytest.mark.parametrize("family", ["gaussian", "sign", "fourier", "steering", "conditioned"])
+def test_single_precision_reaches_the_answer_of_the_plain_loops(family, field):
+    truth, problem = trials_of("omp", model="sparse", N=260, T=2, snr=20, matrix=family, field=field).pose(range(2))
+    plain = {"mp": matching_pursuit(problem, None), "omp": orthogonal_matching_pursuit(problem)}
+    for key, options in ("mp", {"max_iter": None}), ("omp", {}):
+        quick = SOLVERS[key].compute(problem, **options)
+        assert quick.route == "single precision"
+        assert np.linalg.norm(quick.x - plain[key].x) < 0.01 * np.linalg.norm(plain[key].x - truth.x)
+
+
+@pytest.mark.parametrize("T", [1, 30])
+@pytest.mark.parametrize("family", ["gaussian", "sign", "steering"])
+def test_omp_fits_y_with_as_many_nonzeros_as_rows(family, T):
+    task = trials_of("omp", model="sparse", N=100, M=12, L=12, T=T, snr=80, matrix=family, field="real")
+    _, problem, solution = task.solve(range(20))
+    assert set(solution.status) == {"converged"} and solution.iterations.max() == 12
+    assert relative_error(problem.matrix.forward(solution.x), problem.Y) < 0.01

@@ -15,8 +15,8 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, total, trial_energy
-from sparsedash.solvers.accelerated.single_precision import as_float32, float32_pays
+from sparsedash.linalg.arrays import Array, energy, total, trial_energy
+from sparsedash.solvers.accelerated.single_precision import as_float32
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import settled
 from sparsedash.solvers.l1_program import Iterate, Program
@@ -26,6 +26,8 @@ FEWEST = 16
 """Rows and columns. Messages need some to average over."""
 _ACCURACY, _THRESHOLD_SETTLED, _CONSTRAINT_MET = 0.015, 0.005, 0.02
 """The optimality conditions hold to these shares of the noise's error, of θ and of the allowance."""
+_PER_NONZERO = 0.1
+"""The most that the residual's energy may miss by, in σ² for each nonzero."""
 _CONTRACTION = 0.7
 """Squared steps that shrink more slowly than this have far still to go, and must be ten times shorter to stop."""
 _FREE_STEPS, _MOST_STEPS = 8, 40
@@ -51,14 +53,14 @@ class Messages(Iterate):
     """An energy of z that only a diverging run reaches."""
 
 
-def amp(program: Program) -> Solution:
-    """For one penalty on all entries, or an allowance."""
-    single, tol = float32_pays(program.problem), program.tol
-    problem = as_float32(program.problem) if single else program.problem
+def amp(program: Program, single: bool) -> Solution:
+    """For one penalty on all entries, or an allowance. `single` asks for single precision."""
+    problem, tol = as_float32(program.problem) if single else program.problem, program.tol
     matrix, x, steps = problem.matrix, problem.zeros(), count(1)
     c, real, parts = _CAUTION * matrix.mean_column_energy, x.real.dtype, problem.T * (2 if matrix.is_complex else 1)
     aim, is_constraint = (program.allowance, True) if program.penalties is None else (program.penalties / c, False)
     assert aim is not None
+    squared_norm = energy if problem.T == 1 else trial_energy
     # A step can round to zero, which is no proof that so small a `tol` is met.
     can_stop = tol is None or tol > np.finfo(real).resolution
 
@@ -70,7 +72,7 @@ def amp(program: Program) -> Solution:
 
     def step(state: Messages) -> Array:
         state.z = state.residual + state.onsager * state.z
-        size = trial_energy(state.z)
+        size = squared_norm(state.z)
         state.threshold = threshold = next_threshold(state, size)
         r = state.x + matrix.adjoint(state.z / c)
         kept = shrinkage(r, threshold)
@@ -80,22 +82,23 @@ def amp(program: Program) -> Solution:
             divergence = (divergence + (parts - 1) * total(kept)) / parts
         # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
         state.onsager += min(1, _FREE_STEPS / next(steps)) ** 4 * (divergence / matrix.M - state.onsager)
-        moved, last_move = trial_energy(x - state.x), state.moved
+        moved, last_move = squared_norm(x - state.x), state.moved
         state.x, state.moved, state.residual = x, moved, state.y - matrix.forward(x)
-        if np.count_nonzero(diverging := size > state.ceiling):
-            np.copyto(x, np.nan, where=diverging)
+        np.copyto(x, np.nan, where=size > state.ceiling)
         done = settled(moved, x, state.variance, tol, _ACCURACY)
         if np.count_nonzero(done):
-            done &= can_stop & (state.onsager < _FULLEST)
+            done &= state.onsager < _FULLEST if can_stop else False
             if tol is None:
                 done &= (moved <= _CONTRACTION * last_move) | settled(moved, x, state.variance, None, _ACCURACY / 10)
             done &= np.abs(next_threshold(state, size) - threshold) <= max(tol or 0, _THRESHOLD_SETTLED) * threshold
             if is_constraint:
-                excess, margin = trial_energy(state.residual) / state.aim - 1, max(tol or 0, _CONSTRAINT_MET)
+                # The residual of a very sparse x hardly depends on x, so it must then be met more closely.
+                margin = np.maximum(tol or 0, np.minimum(_CONSTRAINT_MET, _PER_NONZERO * divergence / matrix.M))
+                excess = squared_norm(state.residual) / state.aim - 1
                 done &= (excess < margin) & ((excess > -margin) | (divergence == 0))
         return done
 
-    power = trial_energy(problem.Y) + problem.noise_var
+    power = squared_norm(problem.Y) + problem.noise_var
     start = Messages(
         x=x,
         variance=program.error_scale() / _CAUTION,

@@ -1,16 +1,17 @@
 """Cheap first-order steps for the ℓ1 programmes, and the test of whether their answer can be trusted.
 
 AMP and ADMM stop when the optimality conditions nearly hold. That puts x near the minimiser only if the objective
-curves in every direction. Between two nearly parallel columns it is almost flat, so a trial that uses such a column
-goes on to the interior-point method, as does any trial that does not settle.
+curves in every direction. It is almost flat between two nearly parallel columns, and for basis pursuit also where x
+has too many large entries to be recovered well. Such trials go on to the interior-point method, as does any trial
+that does not settle.
 """
 
+import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, column_energy
+from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.accelerated.l1_admm import admm
 from sparsedash.solvers.accelerated.l1_amp import FEWEST, amp
@@ -18,42 +19,65 @@ from sparsedash.solvers.accelerated.single_precision import float32_pays
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1_program import Program
+from sparsedash.solvers.row_norms import row_energy
 
-_PARALLEL = 0.8
-"""The overlap |a_iᴴa_j| of unit columns from which they count as nearly parallel."""
+_USUAL, _PATIENT, _STRICT = 1e-2, 5e-4, 5e-5
+"""ADMM's accuracies: as a first method, for trials that AMP could not settle, and on coherent columns."""
+_PARALLEL, _COHERENT = 0.8, 0.4
+"""Overlaps |a_iᴴa_j| of unit columns. A typical column's largest overlap is coherent if it also exceeds chance."""
 _ROWS_COMPARED = 40
-"""Random columns all but never overlap that much on so many rows, and parallel ones are parallel on any rows."""
-_COLUMNS_SAMPLED, _OVERLAPS_AT_ONCE = 16, 2**18
+"""Random columns all but never overlap by 0.8 on so many rows, and parallel ones are parallel on any rows."""
+_SPREAD = np.arange(_ROWS_COMPARED) * (math.sqrt(5) - 1) / 2 % 1
+"""Where those rows lie. The golden ratio gives them no period, which a Fourier matrix would alias."""
+_COLUMNS_SAMPLED, _OVERLAPS_AT_ONCE = 16, 2**17
+_LARGE, _CROWDED = 6, 0.3
+"""Basis pursuit is near its phase transition when entries above this many σ number this share of M."""
 
 
-def _has_parallel(matrix: Matrix, columns: Array) -> Array:
-    """Whether each of these columns is nearly parallel to another column of A."""
-    # The golden ratio spreads the rows without a period, which a Fourier matrix would alias.
-    spread = (np.arange(_ROWS_COMPARED) * 0.6180339887 % 1 * matrix.M).astype(int)
-    A = matrix.A[spread] if matrix.M > 2 * _ROWS_COMPARED else matrix.A
-    found = _overlaps_another(A, columns)
-    if len(A) < matrix.M and found.any():
-        found[found] = _overlaps_another(matrix.A, columns[found])
-    return found
+def _largest_overlaps(matrix: Matrix, columns: Array) -> Array:
+    """Of each of these columns with any other. A column of zeros gives NaN."""
+    largest, stride = np.empty(len(columns)), max(1, _OVERLAPS_AT_ONCE // matrix.N)
+    A, norms = matrix.A, np.sqrt(matrix.column_energy)
+    with np.errstate(invalid="ignore"):
+        for first in range(0, len(columns), stride):
+            part = columns[first : first + stride]
+            overlaps = np.abs(A.take(part, axis=1).T.conj() @ A)
+            overlaps /= norms
+            overlaps[np.arange(len(part)), part] = 0
+            largest[first : first + stride] = np.fmax.reduce(overlaps, axis=1) / norms[part]
+    return largest
 
 
-def _overlaps_another(A: Array, columns: Array) -> Array:
-    norms = np.sqrt(column_energy(A))
-    unit = (A * (1 / np.where(norms > 0, norms, 1))).astype("F" if A.dtype.kind == "c" else "f", copy=False)
-    # A column that is zero on these rows is not cleared by them.
-    found, stride = norms[columns] == 0, max(1, _OVERLAPS_AT_ONCE // A.shape[1])
-    for first in range(0, len(columns), stride):
-        part = columns[first : first + stride]
-        overlaps = np.abs(unit[:, part].conj().T @ unit)
-        overlaps[np.arange(len(part)), part] = 0
-        found[first : first + stride] |= overlaps.max(axis=1) > _PARALLEL
-    return found
+def _some_rows(matrix: Matrix) -> Matrix:
+    """On which overlaps are screened for a fraction of the cost."""
+    return Matrix(matrix.A[(_SPREAD * matrix.M).astype(int)]) if matrix.M > 2 * _ROWS_COMPARED else matrix
 
 
-def _uses_parallel(matrix: Matrix, x: Array) -> Array:
-    support = np.asarray(x.any(axis=1))
-    used = np.flatnonzero(support.any(axis=0))
-    return np.asarray(support[:, used[_has_parallel(matrix, used)]].any(axis=1))
+def _typical_overlap(matrix: Matrix) -> float:
+    """The median of the largest overlap, over a sample of columns."""
+    largest = _largest_overlaps(matrix, np.arange(0, matrix.N, 1 + matrix.N // _COLUMNS_SAMPLED))
+    return float(np.sort(largest)[len(largest) // 2])
+
+
+def _coherent_from(matrix: Matrix) -> float:
+    # Random columns of d real entries overlap by c with a chance of about (1 − c²)^(d/2). This makes that 1/(10N).
+    return max(_COHERENT, math.sqrt(1 - (10 * matrix.N) ** (-(1 if matrix.is_complex else 2) / matrix.M)))
+
+
+def _uses_parallel(matrix: Matrix, screen: Matrix, x: Array) -> Array:
+    """Whether each trial's support holds a column that is nearly parallel to another column of A."""
+    support = np.logical_or.reduce(x, axis=1)
+    suspects = np.logical_or.reduce(support).nonzero()[0]
+    if screen is not matrix:
+        suspects = suspects[~(_largest_overlaps(screen, suspects) <= _PARALLEL)]
+    parallel = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
+    return np.logical_or.reduce(support.take(parallel, axis=1), axis=1)
+
+
+def _is_crowded(program: Program, x: Array) -> Array:
+    matrix = program.problem.matrix
+    large = row_energy(x) > _LARGE**2 * program.error_scale() / matrix.N
+    return (large.sum(axis=(1, 2)) > _CROWDED * matrix.M) & (matrix.M < matrix.N)
 
 
 def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Callable[[Program], Solution]) -> None:
@@ -69,26 +93,29 @@ def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Ca
         solution.route += f", then {rest.route}"
 
 
-def admm_first(program: Program, accuracy: float) -> Solution:
+def admm_first(program: Program, accuracy: float = _USUAL) -> Solution:
     """ADMM, unless most columns are nearly parallel to another, and then the interior-point method."""
     matrix = program.problem.matrix
-    if _has_parallel(matrix, np.arange(0, matrix.N, 1 + matrix.N // _COLUMNS_SAMPLED)).mean() > 0.5:
+    if (typical := _typical_overlap(matrix)) > _PARALLEL:
         return interior_point(program)
-    solution = admm(program, accuracy)
-    unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, solution.x)
+    solution = admm(program, _STRICT if typical > _coherent_from(matrix) else accuracy)
+    unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, _some_rows(matrix), solution.x)
+    if program.penalties is None and program.allowance is None:
+        unfinished |= _is_crowded(program, solution.x)
     _hand_on(program, solution, unfinished, interior_point)
     return solution
 
 
-def amp_first(program: Program, accuracy: float) -> Solution:
-    """AMP, and then `admm_first` to this `accuracy`."""
-    matrix = program.problem.matrix
-    if min(matrix.M, matrix.N) < FEWEST:
-        return admm_first(program, accuracy)
-    solution = amp(program)
-    parallel = _uses_parallel(matrix.single if float32_pays(program.problem) else matrix, solution.x)
-    _hand_on(
-        program, solution, (solution.status != Status.CONVERGED) & ~parallel, partial(admm_first, accuracy=accuracy)
-    )
+def amp_first(program: Program) -> Solution:
+    """AMP, if A is large enough and no more coherent than a random matrix, and then `admm_first`."""
+    single = float32_pays(program.problem)
+    matrix = program.problem.matrix.single if single else program.problem.matrix
+    screen = _some_rows(matrix)
+    if min(matrix.M, matrix.N) < FEWEST or _typical_overlap(screen) > _coherent_from(screen):
+        return admm_first(program, _PATIENT)
+    solution = amp(program, single)
+    parallel = _uses_parallel(matrix, screen, solution.x)
+    unsettled = (solution.status != Status.CONVERGED) & ~parallel
+    _hand_on(program, solution, unsettled, lambda rest: admm_first(rest, _PATIENT))
     _hand_on(program, solution, parallel, interior_point)
     return solution
