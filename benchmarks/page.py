@@ -21,11 +21,12 @@ WATCH = """async ([action, patience]) => {
   const start = performance.now();
   const widest = () => Math.max(...plot.data.filter((t) => t.fill && solvers.includes(t.legendgroup))
     .flatMap((t) => t.y.map((y, i) => (y - t.y[t.y.length - 1 - i]) / 2)));
+  const banded = (key) => plot.data.some((t) => t.fill && t.legendgroup === key && t.opacity === undefined);
   const drawn = () => {
     mark('bounds', true);
     mark('first', solvers.some(fresh));
     mark('all', solvers.every(fresh));
-    mark('settled', solvers.every(fresh) && widest() <= 0.55);
+    mark('settled', solvers.every(fresh) && solvers.every(banded) && widest() <= 0.55);
   };
   plot.on('plotly_afterplot', drawn);
   eval(action);

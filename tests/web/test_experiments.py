@@ -141,3 +141,9 @@ def test_every_trial_can_be_downloaded_and_the_dialog_s_table_is_brief(client, m
     assert client.get(f"/export/mse.other.csv?{query}").status_code == 400
     monkeypatch.setattr("sparsedash.web.downloads.MOST_TRIAL_ROWS", 43)
     assert "43 rows of trials, not 44" in client.get(f"/export/mse.trials.csv?{query}").text
+
+
+def test_what_a_remark_suggests_is_a_button_after_it(client):
+    *remarks, offer = finished(client, "M=20&snr=40&methods=gamp&trials=20")["content"]["remarks"]
+    assert {remark["type"] for remark in remarks} == {"P"} and offer["type"] == "Button"
+    assert (offer["props"]["data-action"], offer["props"]["value"]) == ("set", "metric=median")
