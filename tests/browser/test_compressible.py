@@ -25,7 +25,7 @@ def test_the_compressible_model_has_its_own_sliders_targets_and_links(visit):
     here.page.reload()
     assert here.settle().traces() == before
     here.thumb("tau").press("ArrowLeft")
-    here.settle(tau=1.9).page.wait_for_selector("#remarks:has-text('is not shown')")
+    here.settle(tau=1.9).page.wait_for_selector("#remarks:has-text('not shown: snapshots share their variances')")
 
 
 def test_a_click_on_the_map_opens_that_bound(visit):
