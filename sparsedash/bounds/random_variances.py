@@ -13,9 +13,9 @@ import scipy
 from sparsedash.bounds import sampling
 from sparsedash.bounds.base import Sampled
 from sparsedash.bounds.gaussian_information import posterior_trace
-from sparsedash.bounds.rare_supports import is_clustered
 from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.overlaps import is_clustered
 from sparsedash.model.priors.heavy_tails import variances_at
 
 _ENTRIES = 2048

@@ -12,19 +12,16 @@ A ridge ε finds the supports that matter at σ² ≈ ε. Samples at several rid
 balance heuristic (Veach and Guibas, SIGGRAPH 1995), so one weighted sample serves every SNR and every bound.
 """
 
-import math
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import scipy
 
 from sparsedash.bounds import sampling
 from sparsedash.bounds.sampling import Draws
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.linalg.overlaps import closest_overlaps, has_outlying_overlaps
-from sparsedash.model.matrices import with_unit_columns
+from sparsedash.linalg.overlaps import is_clustered, real_dimensions
 
 _RIDGES = (1e-3, 1e-6, 1e-13)
 """In units of the mean column energy. The last is just above rounding error."""
@@ -36,35 +33,11 @@ _WORK = 2e7
 """Multiplications for one ridge in one batch. Large problems get fewer particles, and a wider interval."""
 _LIGHT_TAIL = 4
 """Above this tail index a sample variance has a finite variance itself, so a plain standard error is reliable."""
-_FEW_ROWS = 64
-"""Up to here `has_outlying_overlaps` can put an overlap near 1 down to chance."""
-
-_clustered: WeakKeyDictionary[Matrix, bool] = WeakKeyDictionary()
-
-
-def _real_dimensions(matrix: Matrix) -> int:
-    return 2 if matrix.is_complex and matrix.A.imag.any() else 1
 
 
 def tail_index(matrix: Matrix, L: int) -> float:
     """For columns in random directions, 1/d_j has finite moments only of lower order than this."""
-    return (abs(matrix.M - L) + 1) * _real_dimensions(matrix) / 2
-
-
-def _has_close_pair(unit: Matrix) -> bool:
-    """Whether two columns share over half their energy, and more than random directions do in 99 matrices of 100."""
-    half = _real_dimensions(unit) / 2
-    by_chance = scipy.special.betainccinv(half, half * (unit.M - 1), 0.01 / math.comb(unit.N, 2))
-    return bool(closest_overlaps(unit.A).max() ** 2 > max(by_chance, 0.5))
-
-
-def is_clustered(matrix: Matrix) -> bool:
-    """Whether some columns, of any norms, are much closer in direction than the rest."""
-    if matrix not in _clustered:
-        unit = Matrix(with_unit_columns(matrix.A)).single
-        few_rows = 1 < unit.M <= _FEW_ROWS and unit.N > 1
-        _clustered[matrix] = has_outlying_overlaps(unit) or (few_rows and _has_close_pair(unit))
-    return _clustered[matrix]
+    return (abs(matrix.M - L) + 1) * real_dimensions(matrix) / 2
 
 
 def _resampled(rng: np.random.Generator, mass: Array, count: int) -> Array:

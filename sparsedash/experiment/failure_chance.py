@@ -19,7 +19,7 @@ from scipy.special import betaincinv, ndtr, ndtri
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.task import Samples, Task
 from sparsedash.experiment.trials import Trials
-from sparsedash.linalg.overlaps import has_outlying_overlaps
+from sparsedash.linalg.overlaps import is_clustered, real_dimensions
 from sparsedash.model.priors.base import Spikes
 from sparsedash.params import Values
 from sparsedash.solvers import SOLVERS
@@ -88,10 +88,12 @@ class FailureChance(Task):
     def _chance(self) -> float:
         scenario = self.trials.scenario
         assert isinstance(scenario.prior, Spikes)
-        L, A, clustered = scenario.prior.L, scenario.matrix.A, has_outlying_overlaps(scenario.matrix)
+        L, clustered = scenario.prior.L, is_clustered(scenario.matrix)
         if not clustered and (self.trials.hint == "exact" or scenario.M >= 2 * scenario.N):
             return 0  # Least squares on the known support, or on every column, is well posed.
-        slope = _SLOPE_CLUSTERED if clustered else _SLOPE_COMPLEX if A.imag.any() else _SLOPE_REAL
+        slope = (
+            _SLOPE_CLUSTERED if clustered else _SLOPE_COMPLEX if real_dimensions(scenario.matrix) == 2 else _SLOPE_REAL
+        )
         # A gentle slope gains little by distance, so even the far rungs need many trials.
         rungs = {
             min(max(round((math.sqrt(L) + step) ** 2), L + 1), scenario.M, scenario.N): self.most if clustered else most

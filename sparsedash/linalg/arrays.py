@@ -59,6 +59,12 @@ def column_norms(A: Array) -> Array:
     return norms
 
 
+def with_unit_columns(A: Array) -> Array:
+    """A column of zeros stays as it is."""
+    norms = column_norms(A)
+    return np.ascontiguousarray(divided(A.T, np.where(norms > 0, norms, 1)[:, None]).T)
+
+
 def blocks(square: Array, supports: Array) -> Array:
     """The L×L block of an N×N matrix on each row of `supports`."""
     return square.take(block_places(supports, len(square)))

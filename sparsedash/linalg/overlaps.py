@@ -3,16 +3,27 @@
 import math
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.special import betainccinv
 
-from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.arrays import Array, with_unit_columns
 from sparsedash.linalg.matrix import Matrix
 
 _BLOCK = 256
 _SMALL = 10**6
 _MARGIN = 1.3
 _ROUNDING = 1e-10
+_FEW_ROWS = 64
+"""Up to here `_has_outlying_overlaps` can put an overlap near 1 down to chance."""
+
+_clustered: WeakKeyDictionary[Matrix, bool] = WeakKeyDictionary()
+
+
+def real_dimensions(matrix: Matrix) -> int:
+    """Of each entry. A complex array can hold a real matrix."""
+    return 2 if matrix.is_complex and matrix.A.imag.any() else 1
 
 
 def closest_overlaps(A: Array) -> Array:
@@ -36,15 +47,31 @@ def has_close_neighbours(A: Array, closest: Array) -> bool:
     return bool(np.median(closest) > _MARGIN * by_chance)
 
 
-def has_outlying_overlaps(matrix: Matrix) -> bool:
+def _has_outlying_overlaps(matrix: Matrix) -> bool:
     """Whether some pair of unit-norm columns overlaps more than the greatest of so many Gaussian overlaps would."""
     if (pairs := matrix.N * (matrix.N - 1)) == 0:
         return False
     smaller = matrix.gram if matrix.M > matrix.N else Matrix(matrix.A.T).gram
     mean_square = (np.vdot(smaller, smaller).real - matrix.total_power) / pairs
     # The greatest passes this level in one matrix of a thousand.
-    by_chance = (1 if matrix.A.imag.any() else 2) * math.log(500 * pairs) * mean_square
+    by_chance = 2 / real_dimensions(matrix) * math.log(500 * pairs) * mean_square
     return bool(closest_overlaps(matrix.A).max() ** 2 > max(by_chance, _ROUNDING))
+
+
+def _has_close_pair(unit: Matrix) -> bool:
+    """Whether two columns share over half their energy, and more than random directions do in 99 matrices of 100."""
+    half = real_dimensions(unit) / 2
+    by_chance = betainccinv(half, half * (unit.M - 1), 0.01 / math.comb(unit.N, 2))
+    return bool(closest_overlaps(unit.A).max() ** 2 > max(by_chance, 0.5))
+
+
+def is_clustered(matrix: Matrix) -> bool:
+    """Whether some columns, of any norms, are much closer in direction than the rest."""
+    if matrix not in _clustered:
+        unit = Matrix(with_unit_columns(matrix.A)).single
+        few_rows = 1 < unit.M <= _FEW_ROWS and unit.N > 1
+        _clustered[matrix] = _has_outlying_overlaps(unit) or (few_rows and _has_close_pair(unit))
+    return _clustered[matrix]
 
 
 @dataclass(frozen=True)

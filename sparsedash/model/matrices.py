@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, column_norms, divided
+from sparsedash.linalg.arrays import Array, with_unit_columns
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model import families
@@ -46,12 +46,6 @@ def _make(source: MatrixSource, number: int) -> Matrix:
 
 
 _recent_small, _latest_large = lru_cache(maxsize=32)(_make), lru_cache(maxsize=1)(_make)
-
-
-def with_unit_columns(A: Array) -> Array:
-    """A column of zeros stays as it is."""
-    norms = column_norms(A)
-    return np.ascontiguousarray(divided(A.T, np.where(norms > 0, norms, 1)[:, None]).T)
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from sparsedash.io.contents import Contents
 from sparsedash.io.size_limit import MOST_BYTES
 from sparsedash.io.unused import sentences, unused
 from sparsedash.io.variables import Ambiguous, problem
-from sparsedash.linalg.arrays import Array, column_norms
+from sparsedash.linalg.arrays import Array, column_norms, with_unit_columns
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.model.matrices import MatrixSource, with_unit_columns
+from sparsedash.model.matrices import MatrixSource
 from sparsedash.recovery import solve
 from sparsedash.study.views.job import Job, Outcome
 from sparsedash.web.own.uploads import Dataset
