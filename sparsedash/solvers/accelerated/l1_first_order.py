@@ -70,8 +70,9 @@ def _uses_parallel(matrix: Matrix, screen: Matrix, x: Array) -> Array:
     suspects = np.logical_or.reduce(support).nonzero()[0]
     if screen is not matrix:
         suspects = suspects[~(_largest_overlaps(screen, suspects) <= _PARALLEL)]
-    parallel = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
-    return np.logical_or.reduce(support.take(parallel, axis=1), axis=1)
+    if len(suspects):
+        suspects = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
+    return np.logical_or.reduce(support.take(suspects, axis=1), axis=1)
 
 
 def _is_crowded(program: Program, x: Array) -> Array:
