@@ -1,13 +1,14 @@
 """The exact posterior of x ~ N(0, diag g) given y, through the M×M covariance of y."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from scipy.linalg.lapack import ztrttf
 
-from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.matrix import Matrix, times
 
 _STACKED_UP_TO = 10
 _TABLE_BYTES, _AT_ONCE = 2**24, 64
@@ -15,15 +16,44 @@ _FEWEST_SHARING = 3
 """Trials that it takes to repay reading the table of outer products."""
 
 
+class Posterior(NamedTuple):
+    """`mean` and `Q` are (trials, T, N). `variance` and `S` are (trials, 1, N), since snapshots share them."""
+
+    mean: Array
+    variance: Array
+    S: Array
+    Q: Array
+
+
+def posterior(matrix: Matrix, Y: Array, noise_var: Array, gamma: Array) -> Posterior:
+    """The E-step of every SBL: μ = ΦAᴴy/σ² and the diagonal of Φ = (AᴴA/σ² + diag 1/γ)⁻¹.
+
+    By the matrix inversion lemma μ_i = γ_i·Q_i and Φ_ii = γ_i − γ_i²·S_i, which allows γ_i = 0. S and Q are named as
+    in Tipping and Faul, "Fast marginal likelihood maximisation for sparse Bayesian models", AISTATS 2003.
+    """
+    S, Q = project(matrix, Y, noise_var, gamma)
+    return Posterior(gamma * Q, gamma * np.maximum(1 - gamma * S, 0), S, Q)
+
+
+def row_energy(X: Array) -> Array:
+    """Σ_t|x_ti|² for each entry of a (trials, T, N) array, as (trials, 1, N)."""
+    return np.add.reduce(abs2(X), axis=1, keepdims=True)
+
+
 def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
     """S_i = a_iᴴC⁻¹a_i and Q_i = a_iᴴC⁻¹y for each trial, where C = σ²I + A·diag(g)·Aᴴ.
 
-    The posterior mean is g·Q and the variance g − g²·S. A trial whose C cannot be factored gets NaN.
-    A Y of (trials, T, M) holds snapshots that share C, and gives a Q of (trials, T, N).
+    S is shaped like g, which is (trials, N) or (trials, 1, N). A Y of (trials, T, M) holds snapshots that share C,
+    and gives a Q of (trials, T, N). A trial whose C cannot be factored gets NaN.
     """
+    S, Q = _project(matrix, Y, noise_var.reshape(-1, 1), g.reshape(len(g), -1))
+    return S.reshape(g.shape), Q
+
+
+def _project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
     A = matrix.A
     if matrix.M > matrix.N:
-        A, Y = matrix.spectrum.D.A, Y @ matrix.spectrum.U.conj()
+        A, Y = matrix.spectrum.D.A, times(Y, matrix.spectrum.U.conj())
     # An explicit inverse of C loses the variances of large entries when the noise is very weak.
     if noise_var.min() > 1e-7 * g.max():
         if len(A) <= _STACKED_UP_TO:
@@ -41,7 +71,7 @@ def _project_stacked(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Ar
     C[:, :: size + 1] += noise_var
     inverse = np.linalg.inv(C.reshape(-1, size, size))
     weighted = np.matvec(inverse, Y) if Y.ndim == 2 else Y @ inverse.mT
-    return inverse.reshape(len(g), -1).view(float) @ outer.T, weighted @ A.conj()
+    return inverse.reshape(len(g), -1).view(float) @ outer.T, times(weighted, A.conj())
 
 
 class _OuterProducts:
@@ -75,7 +105,7 @@ class _OuterProducts:
             # An entry off the diagonal stands for its mirror image too.
             packed[:, self.diagonal] /= 2
             S[part] = 2 * (packed.view(float) @ self.table.T)
-        return S, weighted @ self.A.conj()
+        return S, times(weighted, self.A.conj())
 
 
 _latest: WeakKeyDictionary[Matrix, _OuterProducts] = WeakKeyDictionary()

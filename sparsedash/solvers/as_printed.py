@@ -1,57 +1,55 @@
-"""Solvers that follow the printed thesis where the product does not. They are the evidence on the Method page."""
+"""SBL as the thesis prints it, where the product departs from that. These are the evidence on the Method page."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-import numpy as np
-
-from sparsedash.linalg.arrays import Array
 from sparsedash.method import Style
-from sparsedash.model.priors.denoisers import bernoulli_gaussian
+from sparsedash.model.problem import Problem
 from sparsedash.solvers import sbl
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.gamp import GAMP
-from sparsedash.solvers.message_passing import pass_messages
-from sparsedash.solvers.rows import Problem, by_rows
+from sparsedash.solvers.precision_prior import PrecisionPrior
+
+_LISTED_TOL = 1e-2
+"""The listings' ε."""
 
 
-def _listed(problem: Problem, tol: float | None, update: str, **options: Any) -> Solution:
-    return sbl.run(problem, update="em", tol=tol or 1e-2, **options)
+def _noise_inverted(problem: Problem, prior: PrecisionPrior, tol: float, max_iter: int) -> Solution:
+    """4.15–4.16 have σ² for 1/σ²."""
+    return sbl.em(replace(problem, noise_var=1 / problem.noise_var), prior, tol, max_iter)
 
 
-def _noise_inverted(problem: Problem, **options: Any) -> Solution:
-    return _listed(replace(problem, noise_var=1 / problem.noise_var), **options)
+def _started_from_b(problem: Problem, prior: PrecisionPrior, tol: float, max_iter: int) -> Solution:
+    """The listings start from ã/b̃, and leave the first b̃ undefined. Here it is b."""
+    return sbl.em(problem, prior, tol, max_iter, alpha=(prior.a + problem.T) / prior.b)
 
 
-def _mean_from_variance(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    rate = (problem.L or 1) / problem.matrix.N
-
-    def denoise(r: Array, t: Array, rows: Array) -> tuple[Array, Array]:
-        mean, variance = bernoulli_gaussian(r, t, rate)
-        return (mean * t / r).real.astype(r.dtype), variance  # πκ·ν/κ
-
-    return pass_messages(problem, denoise, np.array(rate), tol, 0.01, max_iter or 50)
+def _shape_plus_one(problem: Problem, prior: PrecisionPrior, tol: float, max_iter: int) -> Solution:
+    """4.32 has c + 1 for c + a."""
+    return sbl.em(problem, replace(prior, c=prior.c + 1 - prior.a), tol, max_iter)
 
 
-def _variant(solver: Solver, key: str, change: str, compute: Any) -> Solver:
+def _variant(
+    solver: Solver, key: str, change: str, loop: Callable[[Problem, PrecisionPrior, float, int], Solution]
+) -> Solver:
+    def run(
+        problem: Problem, a: float, b: float, b_support: float, update: str, tol: float | None, max_iter: int | None
+    ) -> Solution:
+        prior = PrecisionPrior.of(problem, a, b, b_support, learn_b=solver is sbl.SBL_B)
+        return loop(problem, prior, tol or _LISTED_TOL, max_iter or sbl.MOST_STEPS)
+
     return replace(
         solver,
         key=key,
         label=f"{solver.label} with {change}",
         summary=f"{solver.label} with {change}, as the thesis prints it.",
         style=Style("pink", marker="cross"),
-        compute=by_rows(compute),
+        compute=run,
         listed=False,
-        learns=False,
-        takes_joint=False,
-        takes_operator=False,
     )
 
 
 VARIANTS = (
     _variant(sbl.SBL, "sbl-printed", "σ²B", _noise_inverted),
-    _variant(sbl.SBL, "sbl-start", "α⁰ = ã/b", partial(_listed, start_from_b=True)),
-    _variant(sbl.SBL_B, "sbl-b-printed", "c + 1", partial(_listed, learn_b=True, b_shape=sbl.C + 1)),
-    _variant(GAMP, "gamp-printed", "π·ν", _mean_from_variance),
+    _variant(sbl.SBL, "sbl-start", "α⁰ = ã/b", _started_from_b),
+    _variant(sbl.SBL_B, "sbl-b-printed", "c + 1", _shape_plus_one),
 )

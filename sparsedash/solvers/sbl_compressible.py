@@ -1,188 +1,66 @@
-"""SBL for compressible signals: it learns the variances γ, and the noise variance ξ, from snapshots that share them.
+"""EM-SBL and its variational form, which learn the variances γ of x, and the noise variance ξ if that is unknown.
 
-EM creeps, so the estimators are defined by a number of its steps. The fast update covers those steps in strides.
+Wipf and Rao, "Sparse Bayesian learning for basis selection", IEEE Trans. Signal Processing 52(8), 2004, in the notation
+of Prasad's slides, "Cramér Rao-type bounds for sparse Bayesian learning", 2012. With Γ = diag(γ), repeat
+
+    E-step   C = ξI + AΓAᴴ        μ_t = ΓAᴴC⁻¹y_t        Φ_ii = γ_i − γ_i²·a_iᴴC⁻¹a_i
+    EM-SBL   γ_i ← (Σ_t|μ_ti|² + T·Φ_ii)/T
+    VB-SBL   γ_i ← (Σ_t|μ_ti|² + T·Φ_ii + ν/λ)/(T + ν)        for γ_i ~ InvGamma(ν/2, ν/(2λ))
+
+EM creeps towards γ_i = 0 without arriving, so the estimators are defined by a number of steps. `update="em"` takes them
+one by one, and `update="fast"` covers them in the strides of `accelerated/strides.py`. `evidence.py` has the loop.
 """
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, abs2
-from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.gaussian_posterior import row_energy
 from sparsedash.method import Style, factorisation
-from sparsedash.model import problem as model
-from sparsedash.model.problem import Hyperprior
-from sparsedash.solvers.base import Solution, Solver, Status
-from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate
-from sparsedash.solvers.l1 import weighted_lasso
-from sparsedash.solvers.rows import Problem, by_rows
+from sparsedash.model.problem import Hyperprior, Problem
+from sparsedash.solvers.accelerated.strides import in_strides
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.evidence import Evidence, Statistics, maximise_evidence, noise_statistics, prior_weight
+from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.sbl import UPDATE
 
-_EM_STEPS, _EM_STEPS_LEARNING_NOISE, _ARD_ROUNDS = 200, 300, 10
-_ARD_NOISE_STEPS = 3.0
-_TOLERANCE = 1e-4
-_GROWTH, _GROWTH_WITH_PRIOR, _GROWTH_LEARNING_NOISE = 0.3, 0.45, 0.08
-"""A stride covers this share of the EM steps behind it, since EM slows in proportion to them.
-
-A prior makes the end point matter more than the path. γ and a learned ξ swing against each other in long strides.
-"""
-_NOISE_FLOOR = 1e-11
-"""The least learned noise, relative to its start. Data without noise would drive it on until C is singular."""
+_STEPS, _STEPS_LEARNING_NOISE = 200, 300
+_CORE_UNDER_NOISE = 100
+"""The noise variance over the squared scale of the prior that VB-SBL takes when it is told none."""
 
 
-@dataclass
-class Evidence(State):
-    """`x` holds a trial's snapshots end to end, and `y` is (trials, T, M)."""
-
-    y: Array
-    gamma: Array
-    noise_var: Array
-    noise_floor: Array
-    lam: Array
-    gamma_trend: Array
-    """The factor by which the last stride changed γ."""
-    noise_trend: Array
-    S: Array
-    """a_iᴴC⁻¹a_i at these γ and ξ."""
-
-    def learned(self) -> dict[str, Array]:
-        return {"gamma": self.gamma, "noise_var": self.noise_var}
-
-    def means(self) -> Array:
-        return self.x.reshape(*self.y.shape[:2], -1)
-
-
-def _stride(value: Array, trend: Array, power: Array, seen: Array, unseen: Array, steps: float) -> Array:
-    """About `steps` EM steps on a variance, and exactly one if that is 1: (power + unseen·value)/(seen + unseen).
-
-    `seen` counts the samples that the data determine, and `unseen` the rest. Under EM a rising variance grows
-    linearly, and so does the precision of a fading one. Each step also undoes about the square of the seen share
-    of the drift, which shortens the stride; the factor `trend` of the last stride stands in for the part cut off.
-    """
-    ratio = np.where(value > 0, (power / value + unseen) / (seen + unseen), 1)
-    stiffness = (steps - 1) * (seen / (seen + unseen)) ** 2
-    reach = steps / (1 + stiffness)
-    change = np.where(ratio > 1, 1 + reach * (ratio - 1), 1 / (1 + reach * (1 / ratio - 1)))
-    return np.asarray(value * change * trend ** (stiffness / (1 + stiffness)))
-
-
-def _expect(problem: Problem, state: Evidence) -> None:
-    state.S, Q = project(problem.matrix, state.y, state.noise_var, state.gamma)
-    state.x = (state.gamma[:, None] * Q).reshape(len(Q), -1)
-    state.variance = state.gamma * np.maximum(1 - state.gamma * state.S, 0)
-
-
-def _next_noise(problem: Problem, state: Evidence, steps: float) -> Array:
-    """ξ ← (R + 2d)/(MT + 2c + 2), or R/(MT) with no prior, where R = Σ‖y − Aμ‖² + Tξ·Σγ_iS_i."""
-    if problem.noise_known:
-        return state.noise_var
-    _, T, M = state.y.shape
-    misfit = abs2(state.y - problem.matrix.forward(state.means())).sum(axis=(1, 2))[:, None]
-    fitted = T * (state.gamma * state.S).sum(axis=1, keepdims=True)
-    free = np.maximum(M * T - fitted, 0)
-    if problem.prior and problem.prior.noise:
-        c, d = problem.prior.noise
-        # A complex sample counts as two real ones, which halves the prior's share.
-        weight = 1 if problem.matrix.is_complex else 2
-        misfit, free = misfit + weight * d, free + weight * (c + 1)
-    return np.maximum(_stride(state.noise_var, state.noise_trend, misfit, free, fitted, steps), state.noise_floor)
-
-
-def _em_variances(problem: Problem, state: Evidence, steps: float) -> Array:
-    """γ ← (Σ_t|μ_t|² + T·Φ_ii + ν/λ)/(T + ν), where ν = 0 stands for no prior."""
-    T, nu = state.y.shape[1], problem.prior.nu if problem.prior else 0
-    nu /= 2 if problem.matrix.is_complex else 1
-    seen = T * state.gamma * state.S
-    power = abs2(state.means()).sum(axis=1) + nu / state.lam
-    trend = state.gamma_trend
-    if problem.prior:
-        # A prior gives γ a resting point within reach, and a trend that has passed it would ring around it.
-        trend = np.where((trend > 1) == (power > (seen + nu) * state.gamma), trend, 1)
-    return _stride(state.gamma, trend, power, seen + nu, np.maximum(T - seen, 0), steps)
-
-
-def _ard_variances(problem: Problem, state: Evidence, steps: float) -> Array:
-    """γ = |x|/√S at the least ‖y − Ax‖² + 2ξ·Σ√S_i|x_i|."""
-    weights = np.sqrt(state.S)
-    fit = weighted_lasso(
-        model.Problem(problem.matrix, state.y, state.noise_var[:, None]), (state.noise_var * weights)[:, None]
-    )
-    return np.where((fit.status == Status.DIVERGED)[:, None], np.nan, np.abs(fit.x[:, 0]) / weights)
-
-
-def _learn(
-    problem: Problem,
-    next_variances: Callable[[Problem, Evidence, float], Array],
-    strides: list[float],
-    tol: float | None,
-    max_iter: int | None,
-) -> Solution:
-    """Take the strides, or stop once no γ_i, nor ξ, changes by `tol` of itself in one EM step."""
-    y = problem.Y.reshape(len(problem.Y), -1, problem.matrix.M)
-    shape, remaining = (len(y), problem.matrix.N), iter(strides)
-    gamma = np.full(shape, problem.mean_power() * problem.matrix.M / problem.matrix.total_power)
-    start = Evidence(
-        x=problem.blank(),
-        variance=gamma,
-        y=y,
-        gamma=gamma,
-        noise_var=problem.noise_var,
-        noise_floor=_NOISE_FLOOR * problem.noise_var,
-        lam=np.full(shape, problem.prior.lam if problem.prior else 1.0),
-        gamma_trend=np.ones(shape),
-        noise_trend=np.ones((len(y), 1)),
-        S=np.zeros(shape),
-    )
-
-    def step(state: Evidence) -> Array:
-        steps = next(remaining)
-        gamma, noise_var = next_variances(problem, state, steps), _next_noise(problem, state, steps)
-        allowed = steps * (_TOLERANCE if tol is None else tol)
-        done = (np.abs(gamma - state.gamma) <= allowed * state.gamma).all(axis=1, keepdims=True)
-        done &= np.abs(noise_var - state.noise_var) <= allowed * state.noise_var
-        state.gamma_trend = np.where(state.gamma > 0, gamma / state.gamma, 1)
-        state.noise_trend = noise_var / state.noise_var
-        state.gamma, state.noise_var = gamma, noise_var
-        _expect(problem, state)
-        return np.asarray(done)
-
-    _expect(problem, start)
-    solution = iterate(problem, start, step, len(strides))
-    if max_iter is None:
-        # The estimator's own number of steps is its defined stop, not a failure to settle.
-        solution.status[solution.status == Status.ITERATION_LIMIT] = Status.CONVERGED
-    return replace(solution, x=solution.x.reshape(*problem.Y.shape[:-1], -1))
-
-
-def _strides(update: str, max_iter: int | None, noise_known: bool, has_prior: bool) -> list[float]:
-    """The number of EM steps that each update covers: one at first, then geometrically more."""
-    total = max_iter or (_EM_STEPS if noise_known else _EM_STEPS_LEARNING_NOISE)
-    growth = (_GROWTH_WITH_PRIOR if has_prior else _GROWTH) if noise_known else _GROWTH_LEARNING_NOISE
-    single = total if update == "em" else min(total, math.ceil(1 / growth))
-    longer = math.ceil(math.log(total / single, 1 + growth))
-    return [1.0] * single + list(np.diff(np.geomspace(single, total, longer + 1)))
+def gamma_statistics(problem: Problem, state: Evidence) -> Statistics:
+    """Of both updates of γ, since T·Φ_ii = T·(1 − γ_iS_i)·γ_i."""
+    power, seen = row_energy(state.x), problem.T * state.gamma * state.S
+    unseen = np.maximum(problem.T - seen, 0)
+    if prior := problem.prior:
+        nu = prior_weight(problem) * prior.nu
+        lam = prior.lam[state.trials] if isinstance(prior.lam, np.ndarray) else prior.lam
+        power, seen = power + nu / lam, seen + nu
+    return Statistics(power, seen, unseen)
 
 
 def run_em(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:
-    """With `problem.prior` this is the variational form. `max_iter` counts EM steps, however they are covered."""
-    strides = _strides(update, max_iter, problem.noise_known, problem.prior is not None)
-    return _learn(problem, _em_variances, strides, tol, max_iter)
+    """With `problem.prior` this is VB-SBL. `max_iter` counts EM steps, however they are covered."""
+    defined = _STEPS if problem.noise_known else _STEPS_LEARNING_NOISE
+    steps = min(max_iter or defined, defined)
+    if update == "fast":
+        return in_strides(problem, partial(gamma_statistics, problem), steps, tol, cut_short=steps < defined)
+
+    def m_step(state: Evidence) -> tuple[Array, Array, float]:
+        gamma = gamma_statistics(problem, state).em_update(state.gamma)
+        xi = state.noise_var if problem.noise_known else noise_statistics(problem, state).em_update(state.noise_var)
+        return gamma, xi, 1
+
+    return maximise_evidence(problem, m_step, steps, tol, cut_short=steps < defined)
 
 
 def run_variational(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:
     """Told no prior, it takes a Cauchy one whose core lies under the noise: most entries are negligible."""
-    prior = problem.prior or Hyperprior(1, 100 * problem.matrix.mean_column_energy / problem.noise_var)
+    prior = problem.prior or Hyperprior(1, _CORE_UNDER_NOISE * problem.matrix.mean_column_energy / problem.noise_var)
     return run_em(replace(problem, prior=prior), update, tol, max_iter)
-
-
-def run_ard(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    """Reweighted ℓ1. An unknown noise variance takes a few EM steps in each round."""
-    if problem.Y.ndim == 3 and problem.Y.shape[1] > 1:
-        raise ValueError("ard takes one snapshot")
-    strides = [_ARD_NOISE_STEPS] * (max_iter or _ARD_ROUNDS)
-    return _learn(problem, _ard_variances, strides, tol, max_iter)
 
 
 EM_SBL = Solver(
@@ -192,7 +70,7 @@ EM_SBL = Solver(
     summary="Sparse Bayesian learning by expectation maximisation, with no prior on the variances.",
     source="Prasad's slides",
     style=Style("vermilion", marker="circle"),
-    compute=by_rows(run_em, stacked=True),
+    compute=run_em,
     reads=(UPDATE, TOL, MAX_ITER),
     bound="mbcrb",
     estimates=("x", "gamma", "noise"),
@@ -205,17 +83,6 @@ VB_SBL = replace(
     label="VB-SBL",
     summary="Variational SBL, which is given the true prior on the variances, and on the noise if that is random.",
     style=Style("teal", marker="square"),
-    compute=by_rows(run_variational, stacked=True),
+    compute=run_variational,
     told=("prior",),
-)
-ARD = replace(
-    EM_SBL,
-    key="ard",
-    label="ARD",
-    summary="Automatic relevance determination: EM-SBL's objective, by ten rounds of reweighted ℓ1.",
-    style=Style("brown", marker="diamond"),
-    compute=by_rows(run_ard, stacked=True),
-    takes_joint=False,
-    reads=(TOL, MAX_ITER),
-    declines=lambda scenario: "it takes one snapshot" if scenario.T > 1 else None,
 )

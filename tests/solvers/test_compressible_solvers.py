@@ -1,22 +1,26 @@
 import numpy as np
 import pytest
-from sparsedash.experiment.compressible_cell import bound_value, pose, run_trials
-from sparsedash.model.compressible import draw_truth
-from sparsedash.solvers.problem import Prior, Problem
 
-from sparsedash.bounds import BOUNDS
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.randomness import gaussian
+from sparsedash.model.problem import Hyperprior, Problem
 from sparsedash.recovery import solve
 from sparsedash.solvers import SOLVERS
-from tests.helpers import db, planted, relative_error
+from tests.helpers import bound_of, db, planted, relative_error, trials_of
 from tests.reference import compressible_point
+from tests.reference.plain_sbl import em_sbl
+
+REFERENCE_TRIALS, REFERENCE_ROUNDING = 50, 0.1
+
+
+def errors(key, point, trials):
+    outcome = trials_of(key, **point).run(range(trials))
+    assert not outcome["failed"].any() and not outcome["unsettled"].any()
+    return outcome["error"]
 
 
 def mse(key, point, trials):
-    outcome = run_trials(SOLVERS[key], point, range(trials))
-    assert not outcome["failed"].any() and not outcome["unsettled"].any()
-    return outcome["error"].mean()
+    return errors(key, point, trials).mean()
 
 
 @pytest.mark.parametrize(
@@ -32,17 +36,44 @@ def mse(key, point, trials):
 )
 def test_errors_in_x_as_multiples_of_the_marginal_bound(M, nu, marginal, bcrb, oracle, vb, em):
     point = compressible_point(M=M, nu=nu)
-    unit, *others = (bound_value(BOUNDS[key], point) for key in ("marginal-crb-x", "bcrb-x", "hcrb-x"))
+    unit, *others = (bound_of(key, **point) for key in ("marginal-crb-x", "bcrb-x", "hcrb-x"))
     assert [unit / 128, *np.divide(others, unit)] == pytest.approx([marginal, bcrb, oracle], rel=0.04)
-    # Both sides carry a Monte Carlo error of about 5%, and A differs.
-    assert [mse(key, point, 50) / unit for key in ("vb-sbl", "em-sbl")] == pytest.approx([vb, em], rel=0.2)
+    for key, reference in ("vb-sbl", vb), ("em-sbl", em):
+        ratios = errors(key, point, 100) / unit
+        # The reference is a mean of other draws, printed to one decimal. Its own error is the larger part.
+        variance = ratios.var(ddof=1) * (1 / len(ratios) + 1 / REFERENCE_TRIALS) + REFERENCE_ROUNDING**2 / 12
+        assert ratios.mean() == pytest.approx(reference, abs=2.5 * np.sqrt(variance))
 
 
 @pytest.mark.parametrize("key", ["em-sbl", "vb-sbl"])
-@pytest.mark.parametrize("changes", [{"snr": -10}, {"snr": 15}, {}, {"snr": 20, "noise": "unknown"}], ids=str)
+@pytest.mark.parametrize("M", [96, 120])
+def test_each_estimate_is_that_of_an_independent_implementation(M, key):
+    _, problem, solution = trials_of(key, **compressible_point(M=M, update="em")).solve(range(3))
+    prior = {"nu": 2.05, "lam": 2.05 / (0.05 * 1e-3)} if key == "vb-sbl" else {}
+    for x, y in zip(solution.x[:, 0], problem.Y[:, 0], strict=True):
+        assert relative_error(x, em_sbl(problem.matrix.A, y, 128 * 1e-3 / (M * 1e4), **prior)) < 1e-8
+
+
+@pytest.mark.parametrize("field", ["complex", "real"])
+@pytest.mark.parametrize("key", ["em-sbl", "vb-sbl", "ard"])
+def test_on_sparse_signals_they_come_near_the_genie(key, field):
+    point = {"N": 60, "L": 3, "snr": 30, "field": field}
+    # Without a prior, the noise that is fitted by false entries costs 5 to 7 dB.
+    assert -1 < db(mse(key, point, 20) / bound_of("genie", **point)) < (3 if key == "vb-sbl" else 8)
+
+
+def test_the_thesis_sbl_does_as_well_as_em_sbl_on_weak_compressible_signals():
+    point = compressible_point(snr=20)
+    assert abs(db(mse("sbl", point, 12) / mse("em-sbl", point, 12))) < 1
+
+
+@pytest.mark.parametrize("key", ["em-sbl", "vb-sbl"])
+@pytest.mark.parametrize(
+    "changes", [{"snr": -10}, {"snr": 15}, {}, {"M": 120}, {"snr": 20, "noise": "unknown"}], ids=str
+)
 def test_strides_match_the_plain_iteration(key, changes):
     fast, plain = (mse(key, compressible_point(update=update, **changes), 12) for update in ("fast", "em"))
-    assert abs(db(fast / plain)) < 0.2
+    assert abs(db(fast / plain)) < 0.15
 
 
 @pytest.mark.parametrize("is_complex", [False, True])
@@ -50,7 +81,7 @@ def test_strides_match_the_plain_iteration(key, changes):
 def test_a_plain_step_is_the_textbook_one(M, N, is_complex):
     rng, T, real_parts = np.random.default_rng(0), 3, 2 if is_complex else 1
     A, Y = gaussian(rng, (M, N), is_complex), gaussian(rng, (T, M), is_complex)
-    problem = Problem(Matrix(A), Y[None], np.ones((1, 1)), prior=Prior(3, 2, (4, 5))).without_noise_var()
+    problem = Problem(Matrix(A), Y[None], np.ones((1, 1, 1)), prior=Hyperprior(3, 2, (4, 5))).without_noise_var()
     solution = SOLVERS["vb-sbl"].compute(problem, update="em", tol=None, max_iter=1)
 
     def posterior(gamma, xi):
@@ -61,7 +92,7 @@ def test_a_plain_step_is_the_textbook_one(M, N, is_complex):
     S = np.sum(abs(mean) ** 2, axis=1) + T * covariance.diagonal().real
     R = np.sum(abs(Y.T - A @ mean) ** 2) + T * np.trace(A @ covariance @ A.conj().T).real
     gamma, xi = (real_parts * S + 3 / 2) / (real_parts * T + 3), (real_parts * R + 10) / (real_parts * M * T + 10)
-    assert solution.gamma[0] == pytest.approx(gamma) and solution.noise_var[0, 0] == pytest.approx(xi)
+    assert solution.gamma[0, 0] == pytest.approx(gamma) and solution.noise_var[0, 0, 0] == pytest.approx(xi)
     assert solution.x[0] == pytest.approx(posterior(gamma, xi)[0].T)
     assert solution.status[0] == "iteration limit"
 
@@ -70,17 +101,22 @@ def test_ard_is_close_to_em():
     assert mse("ard", compressible_point(), 10) == pytest.approx(mse("em-sbl", compressible_point(), 10), rel=0.3)
 
 
+def test_with_snapshots_ard_finds_the_variances_of_em():
+    point = {"N": 30, "L": 3, "T": 4, "snr": 15}
+    ard, em = (trials_of(key, **point).solve(range(2))[2] for key in ("ard", "em-sbl"))
+    assert relative_error(ard.gamma, em.gamma) < 0.01
+
+
 def test_many_snapshots_bring_the_variances_near_their_bound():
     point = compressible_point(M=96, nu=6, variances="fixed", T=50, snr=20, target="gamma")
-    assert mse("em-sbl", point, 30) / bound_value(BOUNDS["hcrb-gamma"], point) == pytest.approx(1.3, rel=0.25)
+    assert mse("em-sbl", point, 30) / bound_of("hcrb-gamma", **point) == pytest.approx(1.3, rel=0.25)
 
 
 def test_a_solver_sees_only_what_it_is_told():
     point = compressible_point(noise="random")
-    truth = draw_truth(point, range(2))
-    blind, told = (pose(SOLVERS[key], point, truth) for key in ("em-sbl", "vb-sbl"))
+    blind, told = (trials_of(key, **point).pose(range(2))[1] for key in ("em-sbl", "vb-sbl"))
     assert blind.prior is None and told.prior.noise[0] == 3
-    assert blind.noise_var[:, 0] == pytest.approx(0.1 * np.mean(blind.Y**2, axis=(1, 2)))
+    assert blind.noise_var[:, 0, 0] == pytest.approx(0.1 * np.mean(blind.Y**2, axis=(1, 2)))
     assert SOLVERS["vb-sbl"].label_at(point) == "VB-SBL, told the prior"
 
 

@@ -1,15 +1,13 @@
 import numpy as np
 import pytest
-from sparsedash.experiment.sparse_cell import SparseCell
 
 import sparsedash
 from benchmarks.listing import listing
-from sparsedash.experiment.settings import resolve
 from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.solvers import SOLVERS
-from sparsedash.solvers.sbl_start import stationary_ratio
-from tests.helpers import SMALL, as_complex, db, drawn_matrix, relative_error
+from sparsedash.solvers.accelerated.sbl_start import stationary_ratio
+from tests.helpers import SMALL, as_complex, db, drawn_matrix, relative_error, trials_of
+from tests.reference.plain_sbl import m_sbl
 
 CASES = [
     ("algorithm_1", "sbl", SMALL["support"]),
@@ -51,13 +49,18 @@ def test_both_updates_reach_the_reference_fixed_point(case, solver, support, upd
     ids=str,
 )
 def test_default_stop_is_within_a_tenth_of_a_db_of_the_listing(settings):
-    cell = SparseCell.at(SOLVERS["sbl"], resolve(settings))
-    truth, problem, solution = cell.solve(range(24))
-    rates = np.where(problem.support, 0.1, cell.point["b"])
-    noise_var = problem.noise_var[0, 0]
-    listed = [listing(problem.matrix.A, y, noise_var, b, tol=2e-5) for y, b in zip(problem.Y, rates, strict=True)]
-    ours, theirs = (db(np.sum(abs(x - truth.x) ** 2)) for x in (solution.x, np.array(listed)))
+    truth, problem, solution = trials_of("sbl", **settings).solve(range(24))
+    rates, noise_var = np.where(problem.support[:, 0], 0.1, settings.get("b", 1e-6)), problem.noise_var.flat[0]
+    listed = [listing(problem.matrix.A, y, noise_var, b, tol=2e-5) for y, b in zip(problem.Y[:, 0], rates, strict=True)]
+    ours, theirs = (db(np.sum(abs(x - truth.x[:, 0]) ** 2)) for x in (solution.x[:, 0], np.array(listed)))
     assert ours == pytest.approx(theirs, abs=0.1)
+
+
+@pytest.mark.parametrize("field", ["complex", "real"])
+def test_snapshots_make_it_m_sbl(field):
+    task = trials_of("sbl", N=30, T=4, field=field, support="none", a=0, b=1e-12, update="em", max_iter=15)
+    _, problem, solution = task.solve(range(2))
+    assert solution.x[1] == pytest.approx(m_sbl(problem.matrix.A, problem.Y[1].T, problem.noise_var.flat[1], 15).T)
 
 
 @pytest.mark.parametrize("field", ["complex", "real"])
