@@ -2,6 +2,7 @@
 
 from sparsedash.registry import by_key
 from sparsedash.solvers import (
+    ard,
     as_printed,
     exhaustive,
     gamp,
@@ -29,10 +30,10 @@ SOLVERS: dict[str, Solver] = by_key(
         l1.BP,
         l1.BPDN,
         l1.LASSO,
-        *(variant for variant in as_printed.VARIANTS if variant.key != "gamp-printed"),
+        *as_printed.VARIANTS,
         gamp_printed.GAMP_PRINTED,
         sbl_compressible.EM_SBL,
         sbl_compressible.VB_SBL,
-        sbl_compressible.ARD,
+        ard.ARD,
     )
 )
