@@ -97,7 +97,7 @@ NOISE, BOTH = ("noise_var",), ("noise_var", "L")
 LASSO_SETTINGS = grid(unchecked=[True], gram=[False, True], dtype=PRECISIONS, tol=[1e-4, 3e-4, 1e-3, 3e-3])
 PEERS = (
     Peer("fastrvm", "real", "sbl", NOISE, (2, 2), fastrvm, grid(private=[True], prefer_adding=[False, True])),
-    Peer("scikit-learn ARD", "real", "vamp", (), (10, 10), ard, grid(tol=[1e-2])),
+    Peer("scikit-learn ARD", "real", "auto", (), (10, 10), ard, grid(tol=[1e-2])),
     Peer("gerstoft/SBL", "complex", "sbl", NOISE, (10, 10), carried={100: (12.7, -25.7), 1000: (586, -17.7)}),
     Peer("vampyre", "real", "gamp", BOTH, (10, 4), carried={100: (4.85, -32.2), 1000: (0.639, -22.0)}),
     Peer("scikit-learn OMP", "real", "omp", BOTH, (3, 3), sklearn_omp, grid(gram=[True, False], dtype=PRECISIONS)),

@@ -39,7 +39,7 @@ def test_a_batch_is_independent_problems():
         ({"support": [40]}, "0 to 39"),
         ({"L": 41}, "L must not exceed"),
         ({"joint": True, "solver": "gamp-printed"}, "gamp-printed cannot take joint.*gamp, .*vamp"),
-        ({"A": aslinearoperator(A)}, "sbl cannot take a LinearOperator.*gamp, lasso"),
+        ({"A": aslinearoperator(A)}, "sbl cannot take a LinearOperator.*gamp, auto, lasso"),
         ({"A": LinearOperator(A.shape, A.dot), "solver": "gamp"}, "without rmatvec"),
         ({"colour": 1}, "unknown setting"),
     ],

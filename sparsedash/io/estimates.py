@@ -69,11 +69,11 @@ def estimate_bytes(estimate: Estimate, suffix: str, further_facts: Mapping[str, 
     facts = per_problem(estimate) | {name: fact for name, fact in (further_facts or {}).items() if fact is not None}
     ends = interval_ends(estimate)
     if checked_suffix(suffix, SUFFIXES) != "csv":
-        return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts | ends, suffix)
+        return arrays_bytes({"x": estimate.x} | per_entry(estimate) | facts | ends | {"route": estimate.route}, suffix)
     rows = entry_rows(estimate)
     for row in rows:
         row |= {name: fact[row.get("column", 0)] if isinstance(fact, list) else fact for name, fact in facts.items()}
+    # These come last, for readers that take the other columns by position.
     if ends:
-        # Last, for readers that take the other columns by position.
         rows = [row | more for row, more in zip(rows, _rows(_parts(ends)), strict=True)]
-    return csv_bytes(rows)
+    return csv_bytes([row | {"route": estimate.route} for row in rows])

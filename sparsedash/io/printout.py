@@ -37,7 +37,7 @@ def _table(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
     noises = dict.fromkeys(f"{extreme(estimate.noise_var):.4g}" for extreme in (np.min, np.max))
     summary = {
         "variables": ", ".join(f"{role} = {name}" for role, name in roles.items() if name),
-        "solver": estimate.solver,
+        "solver": f"{estimate.solver} ({estimate.route})" if estimate.route else estimate.solver,
         "status": ", ".join(
             f"{count} {status}" if statuses.total() > 1 else status for status, count in statuses.items()
         ),
@@ -72,6 +72,7 @@ def _json(estimate: Estimate, truth: np.ndarray | None, roles: Roles) -> str:
         **{name: values.tolist() for name, values in per_entry(estimate).items()},
         **{name: _by_part(end) for name, end in interval_ends(estimate).items()},
         **per_problem(estimate),
+        "route": estimate.route,
         "relative_error": _relative_error(estimate, truth),
         "variables": roles,
     }

@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.operator import Operator
 from sparsedash.model.problem import Problem
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Status
 
-DEFAULT_SOLVER = "vamp"
+DEFAULT_SOLVER = "auto"
 """The most dependable in `python -m benchmarks default_solver`."""
-OPERATOR_SOLVER = "gamp"
-"""Stands in for it when A is a LinearOperator, which has no singular vectors to offer."""
 
 
 def pilot(problem: Problem) -> tuple[Array, Array]:
@@ -21,8 +18,7 @@ def pilot(problem: Problem) -> tuple[Array, Array]:
 
     SBL's own evidence rises as its noise goes to zero when M < N. A prior with exact zeros has no such pull.
     """
-    key = OPERATOR_SOLVER if isinstance(problem.matrix, Operator) else DEFAULT_SOLVER
-    solution = SOLVERS[key].compute(replace(problem, L=None), tol=None, max_iter=None)
+    solution = SOLVERS[DEFAULT_SOLVER].compute(replace(problem, L=None), tol=None, max_iter=None)
     if (solution.status == Status.DIVERGED).any():
-        raise ValueError(f"{key} diverged while estimating the noise and the sparsity: give noise_var and L")
+        raise ValueError(f"{solution.route} diverged while estimating the noise and the sparsity: give noise_var and L")
     return solution.noise_var, np.maximum((solution.support_probability > 0.5).sum(axis=(1, 2)), 1)

@@ -27,6 +27,8 @@ class Estimate:
     """Of `interval`: each entry before its own prior shrinks it, if the solver has that, or else x."""
     deviation: Array | None = field(default=None, repr=False)
     """Of the error in `centre`; for complex data, in each of its two parts."""
+    route: str = ""
+    """The stages of `auto` that ran on any column of y, or a solver's acceleration. Empty for its plain loop."""
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """(low, high) for each entry. For complex x, the real and imaginary parts each bound their own part.

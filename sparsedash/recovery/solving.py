@@ -19,7 +19,7 @@ from sparsedash.params import Values, parse_values
 from sparsedash.recovery.checks import NOISE_VAR, PRIOR_OPTIONS, checked_L, measurements, support_mask
 from sparsedash.recovery.inputs import is_operator, matrix_and_rows
 from sparsedash.recovery.memory import COPIES_OF_X, check_fits
-from sparsedash.recovery.pilot import DEFAULT_SOLVER, OPERATOR_SOLVER, pilot
+from sparsedash.recovery.pilot import DEFAULT_SOLVER, pilot
 from sparsedash.recovery.result import Estimate
 from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
 from sparsedash.registry import named
@@ -100,15 +100,13 @@ def solve(
 
 
 def _method(solver: str | None, has_operator: bool, joint: bool) -> Solver:
-    if solver is None:
-        solver = OPERATOR_SOLVER if has_operator else DEFAULT_SOLVER
-    method = named("solver", solver, SOLVERS)
+    method = named("solver", DEFAULT_SOLVER if solver is None else solver, SOLVERS)
     needs = (has_operator, "takes_operator", "a LinearOperator"), (joint, "takes_joint", "joint snapshots")
     for needed, ability, what in needs:
         if needed and not getattr(method, ability):
             able = ", ".join(key for key, other in SOLVERS.items() if getattr(other, ability))
             raise ValueError(f"{method.key} cannot take {what}; these can: {able}")
-    return method
+    return replace(method, compute=method.for_operators) if has_operator and method.for_operators else method
 
 
 def _by_field(request: Request, Y: Array) -> Fields:
@@ -185,6 +183,7 @@ def _run(request: Request, problem: Problem, y_unit: Array) -> Fields:
 
 def _in_given_units(request: Request, problem: Problem, solution: Solution, x_unit: Array, y_unit: Array) -> Fields:
     fields = {"x": solution.x * x_unit, "iterations": solution.iterations, "status": solution.status}
+    fields["route"] = np.full(len(y_unit), solution.route, object)
     if solution.support_probability is not None:
         fields["support_probability"] = solution.support_probability
     # A variance can pass the range of a float while x and its deviation are still within it.
@@ -217,7 +216,8 @@ def _with_unseen(columns: Columns, fields: Fields) -> Fields:
 def _assemble(method: Solver, fields: Fields) -> Estimate:
     """With one problem, or one snapshot, to a column."""
     shape = fields["x"].shape
-    whole: dict[str, Any] = {"variance": None}
+    routes = dict.fromkeys(filter(None, fields.pop("route")))
+    whole: dict[str, Any] = {"variance": None, "route": "; ".join(routes)}
     for name, array in fields.items():
         if array.ndim == 1:
             whole[name] = array.item(0) if len(array) == 1 else array

@@ -4,6 +4,8 @@ from sparsedash.registry import by_key
 from sparsedash.solvers import (
     ard,
     as_printed,
+    auto,
+    ep,
     exhaustive,
     gamp,
     gamp_gn,
@@ -23,6 +25,8 @@ SOLVERS: dict[str, Solver] = by_key(
         sbl.SBL_B,
         gamp_gn.GAMP_GN,
         vamp.VAMP,
+        ep.EP,
+        auto.AUTO,
         exhaustive.MMSE,
         exhaustive.L0,
         greedy.MP,

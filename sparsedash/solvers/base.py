@@ -103,6 +103,8 @@ class Solver(Method):
     """Whether it learns a missing L or noise variance itself. In `solve`, the rest get them from a pilot run."""
     takes_joint: bool = False
     takes_operator: bool = False
+    for_operators: Callable[..., Solution] | None = None
+    """Stands in for `compute` on a LinearOperator, even one that is small enough to be written out."""
 
     @property
     def can_learn_noise(self) -> bool:

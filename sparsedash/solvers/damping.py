@@ -29,16 +29,16 @@ class Damping:
     """GAMP's s moves by this share of β."""
 
     def adapted(self, beta: Array, step_grew: Array) -> Array:
-        revised = beta * np.where(step_grew, self.retreat, _RECOVERY).astype(beta.dtype)
+        revised = np.where(step_grew, self.retreat * beta, _RECOVERY * beta)
         return np.maximum(np.minimum(revised, LARGEST_BETA), _SMALLEST_BETA)
 
 
 USUAL_DAMPING = Damping()
 
 
-def total_variance(variance: Array) -> Array:
-    """The squared error that each trial expects, as (trials, 1, 1)."""
-    return np.add.reduce(variance, axis=(1, 2), keepdims=True)
+def trial_total(values: Array) -> Array:
+    """As (trials, 1, 1). Of the posterior variances, it is the squared error that each trial expects."""
+    return np.add.reduce(values, axis=(1, 2), keepdims=True)
 
 
 def at_rest(moved: Array, error: Array, last_error: Array, beta: Array, accuracy: float = ACCURACY) -> Array:

@@ -35,7 +35,7 @@ from sparsedash.solvers.damping import (
     Damping,
     at_rest,
     reject_misfits,
-    total_variance,
+    trial_total,
 )
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.spike_and_slab import LearnedPrior, assumed_prior
@@ -101,12 +101,12 @@ def gamp(
 
         m.x, m.variance = denoise(m.r, m.tau_r, m.trials)
 
-        moved, error = trial_energy(m.x - m.x_damped), total_variance(m.variance)
+        moved, error = trial_energy(m.x - m.x_damped), trial_total(m.variance)
         done = at_rest(moved, error, m.error, beta, accuracy)
         if learner:
             # The residual of the fit is σ²s, and each measurement keeps σ²τs of its degree of freedom.
             size = m.y[0].size
-            misfit, free = m.noise_var * trial_energy(m.s), size * m.tau_s.mean(axis=(1, 2), keepdims=True)
+            misfit, free = m.noise_var * trial_energy(m.s), size / m.tau_s[0].size * trial_total(m.tau_s)
             m.noise_var, noise_settled = learner.revise_noise(misfit, free, beta, m.trials)
             # As a learned noise falls, x can stall while s is still far from its fixed point.
             done &= noise_settled & (trial_energy(s_change / tau_s) <= size * m.noise_var)
@@ -138,7 +138,7 @@ def _first_messages(problem: Problem, prior_var: Array | float, x: Array | None)
         tau_r=1 / A.adjoint_power(tau_s),
         beta=np.full((len(x), 1, 1), LARGEST_BETA, real),
         moved=np.full((len(x), 1, 1), np.inf, real),
-        error=total_variance(tau_x),
+        error=trial_total(tau_x),
     )
 
 

@@ -41,9 +41,9 @@ class State:
         """Further fields of the Solution, by name."""
         return {}
 
-    def given_up(self, iteration: int) -> Array | bool:
-        """Which trials stop unconverged after this step, short of the iteration limit."""
-        return False
+    def last_step(self, max_iter: Array) -> Array:
+        """The step after which each trial stops unconverged. It may rise during a run, up to `max_iter`."""
+        return max_iter
 
     def keep(self, rows: Array) -> Self:
         return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
@@ -68,6 +68,7 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
     vars(solution).update(learned)
     running, diverged = np.arange(count), np.zeros(count, bool)
     limits = np.full(count, max_iter)
+    soonest = int(state.last_step(limits).min(initial=limits.max(initial=0)))
     # Overflow is how divergence shows itself; it becomes a status below.
     with np.errstate(all="ignore"):
         for iteration in range(1, limits.max(initial=0) + 1):
@@ -79,7 +80,8 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
             leaving = converged | overflowed(state.x)
             if joint and leaving.any() and not converged.all():
                 state.x[:], leaving[:] = np.nan, True
-            if np.count_nonzero(spent := (limits == iteration) | state.given_up(iteration)):
+            if iteration >= soonest:
+                spent = state.last_step(limits) <= iteration
                 solution.status[running[spent & ~leaving]] = Status.ITERATION_LIMIT
                 leaving |= spent
             if np.count_nonzero(leaving):

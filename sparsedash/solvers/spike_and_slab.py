@@ -11,10 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, total, trial_energy
 from sparsedash.model.priors.denoisers import spike_and_slab
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
+from sparsedash.solvers.damping import trial_total
 
 _FIRST_LOAD, _HEAVIEST_LOAD = 0.2, 0.75
 """Nonzeros per measurement. With as many nonzeros as measurements, a fit would explain all the noise away."""
@@ -64,13 +65,14 @@ class LearnedPrior:
     def denoise(self, r: Array, tau: Array, trials: Array) -> tuple[Array, Array]:
         """The posterior mean and variance under the present prior, which then takes one EM step."""
         slab = self.slab[trials]
-        mean, variance, active = spike_and_slab(r / np.sqrt(slab), tau / slab, self.rate[trials], r.shape[1] > 1)
-        mean, variance, share = mean * np.sqrt(slab), variance * slab, active.mean(axis=2, keepdims=True)
+        unit = np.sqrt(slab)
+        mean, variance, active = spike_and_slab(r / unit, tau / slab, self.rate[trials], r.shape[1] > 1)
+        mean, variance, nonzeros = mean * unit, variance * slab, total(active)
         # A slab narrower than the noise could not be told from it, and would take its place.
         narrowest = self.noise_var[trials] / self.problem.matrix.mean_column_energy
-        self.slab[trials] = np.fmax((abs2(mean) + variance).mean(axis=(1, 2), keepdims=True) / share, narrowest)
+        self.slab[trials] = np.fmax((trial_energy(mean) + trial_total(variance)) / (r.shape[1] * nonzeros), narrowest)
         if self.problem.L is None:
-            self.rate[trials] = np.clip(share, *self.rate_range)
+            self.rate[trials] = (nonzeros / r.shape[2]).clip(*self.rate_range)
         self.active[trials] = active
         return mean, variance
 
@@ -83,7 +85,7 @@ class LearnedPrior:
         if self.problem.noise_known:
             return old, np.ones(old.shape, bool)
         least, most = (limit[trials] for limit in self.noise_range)
-        ratio = np.clip(misfit / free, least, most) / old
+        ratio = (misfit / free).clip(least, most) / old
         self.noise_var[trials] = old * ratio**beta
         return self.noise_var[trials], np.abs(ratio - 1) < _NOISE_SETTLED
 
@@ -93,5 +95,13 @@ class LearnedPrior:
         return solution
 
 
-def assumed_prior(problem: Problem) -> KnownPrior | LearnedPrior:
-    return KnownPrior(problem) if problem.L is not None and problem.noise_known else LearnedPrior(problem)
+AssumedPrior = KnownPrior | LearnedPrior
+
+
+def is_given(problem: Problem) -> bool:
+    """Whether there is nothing to learn."""
+    return problem.L is not None and problem.noise_known
+
+
+def assumed_prior(problem: Problem) -> AssumedPrior:
+    return KnownPrior(problem) if is_given(problem) else LearnedPrior(problem)

@@ -5,19 +5,41 @@ settle on several columns to either side of them. This search can add a column a
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, abs2, energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.overlaps import Neighbours
+from sparsedash.model.problem import Problem
+from sparsedash.solvers.base import Solution
 
 _CLUSTERED, _TOUCHING = 0.3, 0.1
 """Overlaps of two unit-norm columns."""
 _CLEARLY = 3.0
 """Log odds by which a rival must win. Closer ones are doubt that the posterior mean should average over."""
+_SEARCHED_LOAD, _SEARCHED_NOISE = 0.6, 0.005
+"""The most nonzeros per measurement, and noise per nonzero's power, at which one support can stand out."""
+
+
+@dataclass(frozen=True)
+class Overlaps:
+    """What searches on one matrix share. Each part is formed when it is first needed."""
+
+    matrix: Matrix
+    _known: dict[int, Array] = field(default_factory=dict)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours.of(self.matrix)
+
+    def with_columns(self, support: list[int]) -> Array:
+        """Those columns of B = AᴴA."""
+        if new := [column for column in support if column not in self._known]:
+            self._known.update(zip(new, self.matrix.adjoint(self.matrix.columns(np.array(new))), strict=True))
+        return np.array([self._known[column] for column in support]).reshape(-1, self.matrix.N).T
 
 
 @dataclass(frozen=True)
@@ -25,7 +47,7 @@ class Search:
     """For one y, scaled so that nonzeros have unit variance."""
 
     matrix: Matrix
-    neighbours: Neighbours
+    overlaps: Overlaps
     y: Array
     noise_var: float
     rate: float
@@ -41,7 +63,7 @@ class Search:
 
     def _fit(self, support: list[int]) -> tuple[Array, Array, Array]:
         """B's columns on the support, (B_SS + σ²I)⁻¹, and the posterior mean there."""
-        overlaps = self.matrix.adjoint(self.matrix.columns(np.array(support, int))).T
+        overlaps = self.overlaps.with_columns(support)
         inverse = np.linalg.inv(overlaps[support] + self.noise_var * np.eye(len(support)))
         return overlaps, inverse, inverse @ self._matched[support]
 
@@ -64,8 +86,8 @@ class Search:
         outside = np.maximum(self.matrix.column_energy - np.vecdot(overlaps, along).real, 0) + self.noise_var
         one = self._worth(match, outside)
         one[support] = -np.inf
-        other = self.neighbours.columns
-        shared = self.neighbours.products - np.vecdot(overlaps[other], along[:, None])
+        other = self.overlaps.neighbours.columns
+        shared = self.overlaps.neighbours.products - np.vecdot(overlaps[other], along[:, None])
         left = np.maximum(outside[other] - abs2(shared) / outside[:, None], self.noise_var)
         two = one[:, None] + self._worth(match[other] - shared.conj() * (match / outside)[:, None], left)
         two[np.isinf(one[other])] = -np.inf
@@ -99,3 +121,18 @@ class Search:
         x = np.zeros(self.matrix.N, self.y.dtype)
         x[best] = self._fit(best)[2]
         return x
+
+
+def better_supports(problem: Problem, solution: Solution) -> Array:
+    """For one snapshot: x on a clearly more probable support in each trial where one turns up, and zero elsewhere."""
+    assert solution.variance is not None
+    matrix, overlaps, guess = problem.matrix, Overlaps(problem.matrix), problem.zeros()
+    # An entry counts as found if it is two standard deviations from zero.
+    nonzero = (abs2(solution.x) > 4 * solution.variance)[:, 0]
+    for trial, (y, noise_var) in enumerate(zip(problem.Y[:, 0], problem.noise_var.ravel(), strict=True)):
+        if 1 < len(found := np.flatnonzero(nonzero[trial])) < _SEARCHED_LOAD * min(matrix.M, matrix.N):
+            slab = energy(y).item() / (matrix.mean_column_energy * len(found))
+            search = Search(matrix, overlaps, y / slab**0.5, noise_var / slab, len(found) / matrix.N)
+            if search.noise_var < _SEARCHED_NOISE and (rival := search.rival(found)) is not None:
+                guess[trial] = rival * slab**0.5
+    return guess

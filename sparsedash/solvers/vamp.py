@@ -1,168 +1,163 @@
-"""Vector AMP: it alternates the Bernoulli-Gaussian denoiser with an exact linear step, so A need not be i.i.d."""
+"""Vector approximate message passing (VAMP), for any right-rotationally invariant A.
 
-from dataclasses import dataclass, replace
+Rangan, Schniter and Fletcher, "Vector approximate message passing", IEEE Trans. Information Theory 65 (2019),
+Algorithm 3. Two estimators of x take turns. Each hands the other its extrinsic mean r and precision γ: its estimate
+with what it was told divided out, which is VAMP's Onsager correction. From r2 = 0 and 1/γ2 = the prior's variance,
+
+    LMMSE       x2 = (AᴴA/σ² + γ2·I)⁻¹(Aᴴy/σ² + γ2·r2)     α2 = γ2·tr (AᴴA/σ² + γ2·I)⁻¹/N
+    extrinsic   r1 = (x2 − α2·r2)/(1 − α2)                 γ1 = γ2·(1 − α2)/α2
+    denoise     x1 = E[x | r1, γ1]                         α1 = γ1·mean Var[x | r1, γ1]
+    extrinsic   r2 = (x1 − α1·r1)/(1 − α1)                 γ2 = γ1·(1 − α1)/α1
+
+The estimate is x1, under the Bernoulli-Gaussian prior. The data are real or complex. Snapshots share γ1, γ2 and the
+denoiser's support. The code holds τ2 = 1/γ2, which can be zero, and damps r2 and τ2.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, abs2, energy, total
-from sparsedash.linalg.gaussian_posterior import project
-from sparsedash.linalg.matrix import Matrix, Spectrum
-from sparsedash.linalg.overlaps import Neighbours, closest_overlaps, has_close_neighbours
+from sparsedash.linalg.arrays import Array, total, trial_energy
+from sparsedash.linalg.matrix import Matrix, Spectrum, times
 from sparsedash.linalg.rotation import spectrum_for_products
 from sparsedash.method import Style
-from sparsedash.model.priors.denoisers import bernoulli_gaussian
-from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.model.problem import Problem
+from sparsedash.solvers.base import Solution, Solver
+from sparsedash.solvers.damping import ACCURACY, USUAL_DAMPING, at_rest, reject_misfits, trial_total
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
-from sparsedash.solvers.learning import Learner
-from sparsedash.solvers.message_passing import adapt_damping, reject_misfits, steady
-from sparsedash.solvers.rows import Problem, by_rows
-from sparsedash.solvers.support_search import Search
+from sparsedash.solvers.spike_and_slab import AssumedPrior, LearnedPrior, assumed_prior
 
-_ACCURACY = 0.01
-_MOST_COLUMNS_COMPARED = 4000
-_CLOSE = 0.6
-_SEARCHED_LOAD, _SEARCHED_NOISE = 0.6, 0.005
-"""The most nonzeros per measurement, and noise per nonzero's power, at which one support can stand out."""
-_STEEPEST = 0.9
-"""The denoiser's mean slope must stay under 1, or its message would have a negative variance."""
+MOST_STEPS = 300
+_FIRST_BETA = 0.8
+LARGEST_ALPHA = 0.9
+"""α1 must stay under 1, or γ2 would be negative."""
 
 
 @dataclass
 class Messages(State):
-    rows: Array
+    trials: Array
     y: Array
-    """In the basis of A's left singular vectors."""
+    """Uᴴy, where A = U·D and D has orthogonal rows."""
     out_of_reach: Array
-    """The energy of y outside that basis."""
+    """The energy of y outside the range of U."""
     noise_var: Array
-    prior_mean: Array
-    prior_var: Array
+    r1: Array
+    gamma1: Array
+    r2: Array
+    tau2: Array
+    beta: Array
     moved: Array
-    damping: Array
+    error: Array
+    patience: Array
+    """The step at which a trial that has never come to rest is given up."""
+
+    def learned(self) -> dict[str, Array]:
+        return {"extrinsic_mean": self.r1, "extrinsic_var": np.broadcast_to(1 / self.gamma1, self.r1.shape)}
+
+    def last_step(self, max_iter: Array) -> Array:
+        return np.minimum(self.patience, max_iter)
 
 
-def _pooled_linear_step(basis: Spectrum, state: Messages) -> tuple[Array, Array]:
-    """What y adds to the Gaussian prior in `state`, as r = x + noise of one variance t for all entries."""
-    s2, N = basis.s2, basis.D.N
-    weight = 1 / (state.prior_var * s2 + state.noise_var)
-    precision = (weight @ s2)[:, None] / N
-    unexplained = 1 - len(s2) / N + state.noise_var * weight.sum(axis=1, keepdims=True) / N
-    pull = basis.D.adjoint(weight * (state.y - basis.D.forward(state.prior_mean)))
-    return state.prior_mean + pull / precision, unexplained / precision
+LinearStep = Callable[[Spectrum, Messages], tuple[Array, Array]]
+"""From r2 and τ2 to r1 and γ1."""
 
 
-def _entrywise_linear_step(basis: Spectrum, state: Messages) -> tuple[Array, Array]:
-    """The same with a variance for each entry, which takes a factorisation per trial."""
-    residual = state.y - basis.D.forward(state.prior_mean)
-    S, Q = project(basis.D, residual, state.noise_var, state.prior_var)
-    return state.prior_mean + Q / S, np.maximum(1 - state.prior_var * S, 1e-12) / S
+def lmmse(svd: Spectrum, m: Messages) -> tuple[Array, Array]:
+    """The first two lines, through the singular values s of A. They are rearranged so that τ2 = 0 does no harm."""
+    s2, N = svd.s2, svd.D.N
+    weight = 1 / (m.tau2 * s2 + m.noise_var)
+    alpha2 = 1 - len(s2) / N + m.noise_var * total(weight) / N
+    gain = times(weight, s2[:, None]) / N  # γ2·(1 − α2)
+    correction = svd.D.adjoint(weight * (m.y - svd.D.forward(m.r2)))  # γ2·(x2 − r2)
+    return m.r2 + correction / gain, gain / alpha2
 
 
-def _linear_fit(basis: Spectrum, state: Messages, r: Array, t: Array) -> tuple[Array, Array]:
-    """The squared residual of the linear step's estimate, and the degrees of freedom that it leaves."""
-    determined = np.broadcast_to(state.prior_var / (state.prior_var + t), r.shape)
-    residual = state.y - basis.D.forward(state.prior_mean + determined * (r - state.prior_mean))
-    return energy(residual) + state.out_of_reach, np.maximum(len(basis.U) - determined.sum(axis=1, keepdims=True), 1e-9)
-
-
-def _alternate(
-    problem: Problem, tol: float | None, max_iter: int, pooled: bool, guess: Array | None = None
+def alternate(
+    problem: Problem,
+    prior: AssumedPrior,
+    svd: Spectrum,
+    linear_step: LinearStep,
+    m: Messages,
+    tol: float | None,
+    max_iter: int | Array,
 ) -> Solution:
-    matrix, rate = problem.matrix, (problem.L or 0) / problem.matrix.N
-    basis = spectrum_for_products(matrix, len(problem.Y)) if pooled else matrix.spectrum
-    learner = None if problem.fully_told else Learner(problem)
+    """The iteration from the messages `m`. α1 is averaged over the entries that share a τ2."""
+    shared, sharing = (1, 2) if m.tau2.shape[2] == 1 else 1, m.x.size // m.tau2.size
 
-    def step(state: Messages) -> Array:
-        r, t = (_pooled_linear_step if pooled else _entrywise_linear_step)(basis, state)
-        mean, variance = learner.denoise(r, t, state.rows) if learner else bernoulli_gaussian(r, t, rate)
-        slope = np.minimum((variance.mean(axis=1, keepdims=True) if pooled else variance) / t, _STEEPEST)
-        damping, quiet = state.damping, np.array(True)
-        if learner:
-            state.noise_var, quiet = learner.revise_noise(*_linear_fit(basis, state, r, t), damping, state.rows)
-        state.prior_mean += damping * ((mean - slope * r) / (1 - slope) - state.prior_mean)
-        state.prior_var += damping * (t * slope / (1 - slope) - state.prior_var)
+    def step(m: Messages) -> Array:
+        beta = m.beta
+        m.r1, m.gamma1 = linear_step(svd, m)
 
-        moved = energy(mean - state.x) / damping**2
-        error, before = total(variance), total(state.variance)
-        done = steady(error, before, _ACCURACY * damping) & settled(moved, mean, error, tol, _ACCURACY)
-        state.damping = adapt_damping(damping, moved > state.moved)
-        state.x, state.variance, state.moved = mean, variance, moved
-        return done & quiet
+        tau1 = 1 / m.gamma1
+        x1, variance = prior.denoise(m.r1, tau1, m.trials)
+        alpha1 = np.minimum(m.gamma1 * np.add.reduce(variance, shared, keepdims=True) / sharing, LARGEST_ALPHA)
 
-    x, ones = problem.blank(), np.ones((len(problem.Y), 1))
-    U, power = basis.U, learner.rate * learner.slab if learner else rate
-    y = Matrix(U).adjoint(problem.Y)
-    start = Messages(
+        moved, error = trial_energy(x1 - m.x) / beta**2, trial_total(variance)
+        done = at_rest(moved, error, m.error, beta)
+        if isinstance(prior, LearnedPrior) and not problem.noise_known:
+            m.noise_var, noise_settled = prior.revise_noise(*_lmmse_fit(svd, m), beta, m.trials)
+            done &= noise_settled
+
+        m.r2 += beta * ((x1 - alpha1 * m.r1) / (1 - alpha1) - m.r2)
+        m.tau2 += beta * (tau1 * alpha1 / (1 - alpha1) - m.tau2)
+
+        m.beta = USUAL_DAMPING.adapted(beta, moved > m.moved)
+        m.x, m.variance, m.moved, m.error = x1, variance, moved, error
+        if tol is None:
+            return done
+        m.patience[done.ravel()] = np.inf
+        return settled(moved, x1, error, tol, ACCURACY)
+
+    return prior.report(reject_misfits(problem, iterate(problem, m, step, max_iter)))
+
+
+def _lmmse_fit(svd: Spectrum, m: Messages) -> tuple[Array, Array]:
+    """The squared residual of x2, and the degrees of freedom that it leaves."""
+    determined = 1 - 1 / (1 + m.tau2 * m.gamma1)  # 1 − α2
+    x2 = m.r2 + determined * (m.r1 - m.r2)
+    free = m.y.shape[1] * (len(svd.U) - total(determined) * (svd.D.N / determined.shape[2]))
+    return trial_energy(m.y - svd.D.forward(x2)) + m.out_of_reach, np.maximum(free, 1e-9)
+
+
+def first_messages(
+    problem: Problem, prior: AssumedPrior, svd: Spectrum, precisions: int, beta: float, patience: float
+) -> Messages:
+    """With one τ2 for a trial, or as many `precisions` as x has entries."""
+    x, prior_var, y = problem.zeros(), prior.variance, Matrix(svd.U).adjoint(problem.Y)
+    is_tall = problem.matrix.M > problem.matrix.N
+    return Messages(
         x=x,
-        variance=np.full(x.shape, power),
-        rows=np.arange(len(x)),
+        variance=np.full(x.shape, prior_var),
+        trials=np.arange(len(x)),
         y=y,
-        out_of_reach=energy(problem.Y - y @ U.T) if matrix.M > matrix.N else 0 * ones,
+        out_of_reach=trial_energy(problem.Y - times(y, svd.U.T)) if is_tall else np.zeros(prior_var.shape),
         noise_var=problem.noise_var,
-        prior_mean=x.copy(),
-        prior_var=power * (ones if pooled else np.ones(x.shape)),
-        moved=np.inf * ones,
-        damping=(0.8 if pooled else 0.5) * ones,
+        r1=x,
+        gamma1=np.ones(prior_var.shape),
+        r2=x.copy(),
+        tau2=prior_var.repeat(precisions, axis=2),
+        beta=np.full(prior_var.shape, beta),
+        moved=np.full(prior_var.shape, np.inf),
+        error=prior_var * x[0].size,
+        patience=np.full(len(x), patience, float),
     )
-    if guess is not None:
-        start.prior_mean, start.prior_var = guess, np.where(guess == 0, 0.01 * problem.noise_var, power)
-    solution = iterate(problem, start, step, max_iter)
-    return reject_misfits(problem, learner.report(solution) if learner else solution)
 
 
-def _affords_retry(N: int, M: int) -> bool:
-    return N * min(M, N) ** 2 <= 10**7
-
-
-def _overlapping(matrix: Matrix) -> bool:
-    """Whether a typical column overlaps another beyond chance, or by much, as chance allows with few rows."""
-    if matrix.N > _MOST_COLUMNS_COMPARED:
-        return False
-    A = matrix.A / np.sqrt(matrix.column_energy)
-    closest = closest_overlaps(A)
-    return has_close_neighbours(A, closest) or bool(np.median(closest) > _CLOSE)
-
-
-def _reconsidered(problem: Problem, solution: Solution, tol: float | None) -> Solution:
-    """Run again, from a clearly more probable support, each trial for which a search finds one."""
-    assert solution.variance is not None
-    matrix, neighbours, guess = problem.matrix, Neighbours.of(problem.matrix), problem.blank()
-    if solution.noise_var is not None:
-        problem = replace(problem, noise_var=np.where(solution.noise_var > 0, solution.noise_var, problem.noise_var))
-    for row, (y, nonzero) in enumerate(zip(problem.Y, abs2(solution.x) > 4 * solution.variance, strict=True)):
-        if 1 < len(found := np.flatnonzero(nonzero)) < _SEARCHED_LOAD * min(matrix.M, matrix.N):
-            slab = energy(y).item() / (matrix.mean_column_energy * len(found))
-            search = Search(matrix, neighbours, y / slab**0.5, problem.noise_var[row, 0] / slab, len(found) / matrix.N)
-            if search.noise_var < _SEARCHED_NOISE and (rival := search.rival(found)) is not None:
-                guess[row] = rival * slab**0.5
-    rows = np.count_nonzero(guess, axis=1) > 0
-    return solution.retry(problem, rows, lambda rest: _alternate(rest, tol, 150, pooled=False, guess=guess[rows]))
-
-
-def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    """Columns that overlap their neighbours need a variance each, and can trap a run on a wrong support."""
-    if max_iter is not None or not _affords_retry(problem.matrix.N, problem.matrix.M):
-        return _alternate(problem, tol, max_iter or 300, pooled=True)
-    overlapping = _overlapping(problem.matrix)
-    if overlapping and not problem.fully_told:
-        # A learned prior widens to fit a wrong support, so the pooled run would settle there unnoticed.
-        first = _alternate(problem, tol, 300, pooled=False)
-        diverged = first.status == Status.DIVERGED
-        solution = first.retry(problem, diverged, lambda rest: _alternate(rest, tol, 300, pooled=True))
-    else:
-        first = _alternate(problem, tol, 80, pooled=True)
-        unsettled = first.status != Status.CONVERGED
-        solution = first.retry(problem, unsettled, lambda rest: _alternate(rest, tol, 150, pooled=False))
-    return _reconsidered(problem, solution, tol) if overlapping and not problem.joint else solution
+def run(problem: Problem, tol: float | None, max_iter: int | Array | None, patience: float = np.inf) -> Solution:
+    svd = spectrum_for_products(problem.matrix, len(problem.Y) * problem.T)
+    prior = assumed_prior(problem)
+    start = first_messages(problem, prior, svd, 1, _FIRST_BETA, patience)
+    return alternate(problem, prior, svd, lmmse, start, tol, MOST_STEPS if max_iter is None else max_iter)
 
 
 VAMP = Solver(
     key="vamp",
     label="VAMP",
-    summary="Vector message passing with the true prior, told L, for matrices on which GAMP fails.",
+    summary="Vector message passing with the true prior, told L. It copes with an ill-conditioned A, unlike GAMP.",
     source="Rangan, Schniter and Fletcher, vector approximate message passing",
     style=Style("teal", marker="triangle-left"),
-    compute=by_rows(run),
+    compute=run,
     reads=(TOL, MAX_ITER),
     told=("L",),
     learns=True,

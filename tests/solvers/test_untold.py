@@ -74,5 +74,5 @@ def test_a_matrix_of_zeros_and_ones(seed):
     x[rng.choice(100, 5, replace=False)] = rng.standard_normal(5)
     y = bits @ x + 0.01 * rng.standard_normal(50)
     assert relative_error(solve(bits, y).x, x) < 0.05
-    gamp = solve(bits, y, "gamp")
-    assert gamp.status == "diverged" or relative_error(gamp.x, x) < 0.05
+    assert solve(bits, y, "gamp").status == "diverged"
+    assert relative_error(solve(bits - 0.5, y - x.sum() / 2, "gamp").x, x) < 0.05

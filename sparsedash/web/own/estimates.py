@@ -33,7 +33,7 @@ def _first(array: Array) -> Array:
 
 def _as_estimate(key: str, found: Outcome) -> Estimate:
     values: Outcome = {field.name: found.get(field.name) for field in fields(Estimate)}
-    return replace(Estimate(**values), solver=key, status=found["status"].tolist())
+    return replace(Estimate(**values), solver=key, route=str(found["route"]), status=found["status"].tolist())
 
 
 def _recovery(key: str, found: Outcome) -> Recovery:

@@ -1,0 +1,105 @@
+"""The default of `solve`: the cheapest of three methods that the matrix and the run show to be enough.
+
+1. VAMP, which is all that a matrix with unrelated columns usually needs.
+2. EP, for each trial that VAMP did not settle and whose entries need variances of their own. If the columns overlap
+   and the prior is being learned, EP goes first: a learned prior widens to fit a wrong support, and VAMP would settle
+   there unnoticed.
+3. If the columns overlap, a search for a more probable support, and EP again from any that it finds.
+
+A LinearOperator has no singular vectors to offer, so it gets GAMP. `max_iter` limits a trial's steps over all stages.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.crowding import columns_overlap
+from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.linalg.operator import Operator
+from sparsedash.method import Style
+from sparsedash.model.problem import Problem
+from sparsedash.solvers import ep, gamp, vamp
+from sparsedash.solvers.accelerated.low_rank_ep import low_rank_cavities, low_rank_pays
+from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.solvers.iteration import MAX_ITER, TOL
+from sparsedash.solvers.spike_and_slab import is_given
+from sparsedash.solvers.support_search import better_supports
+
+_MOST_STEPS = 1000
+"""More than all the stages take together, unless a tight `tol` keeps one going."""
+_LEAST_PATIENCE, _MOST_PATIENCE, _RETRY_PATIENCE = 80, 300, 150
+"""A stage that has not come to rest in so many steps is given up."""
+_EVEN = 0.12
+"""The spread of log γ1 over the entries under which EP gains nothing on VAMP. Steering vectors have 0.6."""
+
+
+def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    matrix, limit = problem.matrix, max_iter or _MOST_STEPS
+    if isinstance(matrix, Operator):
+        return run_gamp(problem, tol, max_iter)
+    cavities, ep_name = (low_rank_cavities, "low-rank ep") if low_rank_pays(matrix) else (ep.cavities, "ep")
+
+    def then(name: str, wanted: Array, stage: Callable[[Problem, Array, Array], Solution]) -> None:
+        """Run a stage on the wanted trials that have steps left. It is given their problem, limits and mask."""
+        if (rows := wanted & (solution.iterations < limit)).any():
+            solution.retry(problem, rows, lambda rest: stage(rest, limit - solution.iterations[rows], rows))
+            solution.route += f", {name}"
+
+    overlapping = columns_overlap(matrix)
+    if overlapping and not is_given(problem):
+        solution = replace(ep.run(problem, tol, limit, _MOST_PATIENCE, cavities), route=ep_name)
+        diverged = solution.status == Status.DIVERGED
+        then("vamp", diverged, lambda rest, left, _: vamp.run(rest, tol, left, _MOST_PATIENCE))
+    else:
+        # A step of EP costs about M of VAMP's, so a larger problem waits longer unless it is known to need EP.
+        patience = max(_LEAST_PATIENCE, 0 if overlapping else min(matrix.M, matrix.N, _MOST_PATIENCE))
+        solution = replace(vamp.run(problem, tol, limit, patience), route="vamp")
+        wanted = (solution.status != Status.CONVERGED) & (solution.iterations < limit)
+        if not overlapping and (unsettled := wanted & (solution.status == Status.ITERATION_LIMIT)).any():
+            wanted[unsettled] = ~(_precision_spread(problem, solution, unsettled) < _EVEN)
+        then(ep_name, wanted, lambda rest, left, _: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities))
+
+    if overlapping and problem.T == 1:
+        if (learned := solution.noise_var) is not None:
+            problem = replace(problem, noise_var=np.where(learned > 0, learned, problem.noise_var))
+        guess = better_supports(problem, solution)
+        then(
+            f"support search, {ep_name}",
+            guess.any(axis=(1, 2)),
+            lambda rest, left, rows: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities, guess[rows]),
+        )
+    return solution
+
+
+def run_gamp(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
+    return replace(gamp.run(problem, tol, max_iter), route="gamp")
+
+
+def _precision_spread(problem: Problem, solution: Solution, rows: Array) -> Array:
+    """The standard deviation of log γ1 over the entries, after one step of EP from where VAMP ended."""
+    assert solution.variance is not None and solution.extrinsic_var is not None
+    tau1 = solution.extrinsic_var[rows, 0]
+    alpha1 = np.minimum(solution.variance[rows].mean(axis=1) / tau1, vamp.LARGEST_ALPHA)
+    tau2 = tau1 * alpha1 / (1 - alpha1)
+    noise_var = problem.noise_var if solution.noise_var is None else solution.noise_var
+    with np.errstate(all="ignore"):
+        S = project(problem.matrix, problem.Y[rows], noise_var[rows, 0], tau2)[0]
+        return np.log(1 / S - tau2).std(axis=1)
+
+
+AUTO = Solver(
+    key="auto",
+    label="Auto",
+    summary="VAMP, then EP where that does not settle, then a search over supports if columns overlap. Told L.",
+    source="VAMP and EP in turn",
+    style=Style("teal", marker="star"),
+    compute=run,
+    reads=(TOL, MAX_ITER),
+    told=("L",),
+    learns=True,
+    takes_joint=True,
+    takes_operator=True,
+    for_operators=run_gamp,
+)
