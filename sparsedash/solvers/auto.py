@@ -50,7 +50,7 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     overlapping = columns_overlap(matrix)
     if overlapping and not is_given(problem):
         solution = replace(ep.run(problem, tol, limit, _MOST_PATIENCE, cavities), route=ep_name)
-        diverged = solution.status == Status.DIVERGED
+        diverged: Array = np.asarray(solution.status == Status.DIVERGED)
         then("vamp", diverged, lambda rest, left, _: vamp.run(rest, tol, left, _MOST_PATIENCE))
     else:
         # A step of EP costs about M of VAMP's, so a larger problem waits longer unless it is known to need EP.

@@ -92,6 +92,9 @@ def alternate(
         tau1 = 1 / m.gamma1
         x1, variance = prior.denoise(m.r1, tau1, m.trials)
         alpha1 = np.minimum(m.gamma1 * np.add.reduce(variance, shared, keepdims=True) / sharing, LARGEST_ALPHA)
+        if shared == 1:
+            # Equal columns would widen each other's τ2 without end, so it stops at the energy expected of all x.
+            alpha1 = np.minimum(alpha1, 1 / (1 + tau1 / (svd.D.N * prior.variance[m.trials])))
 
         moved, error = trial_energy(x1 - m.x) / beta**2, trial_total(variance)
         done = at_rest(moved, error, m.error, beta)
