@@ -13,7 +13,7 @@ from sparsedash.model.scenario import Scenario
 from sparsedash.params import MATRIX
 from sparsedash.recovery import DEFAULT_SOLVER, solve
 
-CANDIDATES = ("auto", "vamp", "ep", "gamp", "sbl", "em-sbl", "omp", "lasso")
+CANDIDATES = ("auto", "gamp", "sbl", "em-sbl", "omp", "lasso")
 SIZES = ((40, 20, 3, 50), (100, 50, 5, 50), (200, 100, 10, 10))
 """N, M, L and trials."""
 SNRS = (10, 30)

@@ -50,13 +50,13 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     overlapping = columns_overlap(matrix)
     if overlapping and not is_given(problem):
         solution = replace(ep.run(problem, tol, limit, _MOST_PATIENCE, cavities), route=ep_name)
-        diverged: Array = np.asarray(solution.status == Status.DIVERGED)
+        diverged = solution.status == Status.DIVERGED
         then("vamp", diverged, lambda rest, left, _: vamp.run(rest, tol, left, _MOST_PATIENCE))
     else:
         # A step of EP costs about M of VAMP's, so a larger problem waits longer unless it is known to need EP.
         patience = max(_LEAST_PATIENCE, 0 if overlapping else min(matrix.M, matrix.N, _MOST_PATIENCE))
         solution = replace(vamp.run(problem, tol, limit, patience), route="vamp")
-        wanted = (solution.status != Status.CONVERGED) & (solution.iterations < limit)
+        wanted: Array = np.asarray((solution.status != Status.CONVERGED) & (solution.iterations < limit))
         if not overlapping and (unsettled := wanted & (solution.status == Status.ITERATION_LIMIT)).any():
             wanted[unsettled] = ~(_precision_spread(problem, solution, unsettled) < _EVEN)
         then(ep_name, wanted, lambda rest, left, _: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities))
@@ -67,7 +67,7 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
         guess = better_supports(problem, solution)
         then(
             f"support search, {ep_name}",
-            guess.any(axis=(1, 2)),
+            np.count_nonzero(guess, axis=(1, 2)) > 0,
             lambda rest, left, rows: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities, guess[rows]),
         )
     return solution
