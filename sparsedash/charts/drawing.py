@@ -1,7 +1,9 @@
 """Draws the project's Plotly dicts with Matplotlib, so that a chart is designed once and exports with no browser."""
 
 import io
+import math
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -165,6 +167,16 @@ def _axis(axes: Axes, side: str, spec: Part) -> None:
         axes.set_aspect("equal")
 
 
+def _legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> None:
+    """In the fewest rows that fit the figure's width."""
+    style: Any = {"loc": "outside lower center", "frameon": False, "fontsize": 8, "handlelength": 3}
+    for columns in dict.fromkeys(math.ceil(len(names) / rows) for rows in range(1, len(names) + 1)):
+        legend = figure.legend(handles, names, ncols=columns, columnspacing=1.4, **style)
+        if columns == 1 or legend.get_window_extent().width <= 0.98 * figure.bbox.width:
+            return
+        legend.remove()
+
+
 def _draw_chart(figure: Figure, chart: Chart, bare: bool) -> None:
     axes, layout, entries = figure.subplots(), chart["layout"], []
     for trace in chart["data"]:
@@ -185,10 +197,7 @@ def _draw_chart(figure: Figure, chart: Chart, bare: bool) -> None:
         axes.text(note["x"], note["y"], without_markup(note["text"]), transform=axes.transAxes, **_NOTE)
     if layout["showlegend"] and entries:
         _, handles, names = zip(*sorted(entries, key=lambda entry: entry[0]), strict=True)
-        columns = min(len(names), max(1, 100 // (max(map(len, names)) + 8)))
-        figure.legend(
-            handles, names, loc="outside lower center", ncols=columns, frameon=False, fontsize=8, handlelength=3
-        )
+        _legend(figure, handles, names)
 
 
 def _draw_table(figure: Figure, lines: list[list[str]]) -> None:

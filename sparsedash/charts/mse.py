@@ -85,21 +85,28 @@ def _lowest_level(sweeps: Sequence[Sweep]) -> float:
     )
 
 
+def _spanned(metric: Metric, curves: Sequence[Curve]) -> list[float]:
+    """The values, and the ends of their bands as far as the scale has room for them."""
+    scale, levels = scale_of(metric), []
+    for curve in curves:
+        for value, low, high in zip(*map(curve.column, metric.columns), strict=True):
+            if value is not None:
+                levels += [value, *([] if low is None else scale.room(value, low, high))]
+    return [level for level in levels if level != scale.zero]
+
+
 def _levels(sweep: Sweep, curves: Sequence[Curve]) -> list[float]:
     """What the y axis must show."""
-    metric, (_, low, high) = sweep.metric, sweep.metric.columns
+    metric, high = sweep.metric, sweep.metric.columns[2]
     lowest = _lowest_level(list(dict.fromkeys([sweep, *(curve.results.sweep for curve in curves)])))
-    levels = [y for curve in curves for _, y in curve.points]
-    rows = [row for curve in curves for row in curve.rows.values() if row.get(high) is not None]
-    if not metric.unit:
-        levels += [row[end] for row in rows for end in (low, high)]
+    levels = _spanned(metric, curves)
     if shows_mean_error(sweep):
-        levels += [row[high] for row in rows if row.get("rare_failures")]
+        levels += [row[high] for curve in curves for row in curve.rows.values() if row.get("rare_failures")]
     if metric.unit == "error" and sweep.solvers and sweep.axis == "snr" and sweep.target == "x":
         # Room for solvers that have not reported yet, so that the axis does not jump when they do.
         noisy = min(point["snr"] for point in sweep.points) <= -10
         levels += [decibels(6 * sweep.model.unit(sweep.settings), sweep.settings)] * noisy
-    shown = [level for level in levels if level >= lowest and level != scale_of(metric).zero]
+    shown = [level for level in levels if level >= lowest]
     return shown or [lowest + _DEPTH_DB] * math.isfinite(lowest)
 
 
@@ -171,7 +178,7 @@ def mse_chart(
     scale = scale_of(metric).axis(name, _levels(sweep, every), look)
     vertical, ranges = look.axis(_title(measured(sweep), settings), **scale), {name: scale["range"]}
     if metric.against:
-        scale = scale_of(metric.against).axis(f"{name} x", [x for curve in every for x, _ in curve.points], look)
+        scale = scale_of(metric.against).axis(f"{name} x", _spanned(metric.against, every), look)
         horizontal, ranges[f"{name} x"] = look.axis(_title(metric.against, settings), **scale), scale["range"]
     else:
         values = [point[sweep.axis] for each in (results, *family) for point in each.sweep.points]
@@ -180,7 +187,7 @@ def mse_chart(
 
     traces: list[Part] = [curve.trace(look) | {"legendrank": rank} for rank, curve in enumerate(curves)]
     pale = [_ghost_trace(ghost, curves, look) for ghost in ghosts]
-    bands = [band for curve in curves if (band := curve.intervals(look, 0.1 if crossed else 0.15))]
+    bands = [band for curve in curves if (band := curve.intervals(look, min(0.15, 0.3 / max(len(family), 1))))]
     marks = [mark for curve in every if (mark := curve.under_the_axis(bottom, look))]
     shade, captions = _unreachable(sweep, curves, bottom, look)
     warnings = "<br>".join(map(as_text, _off_the_chart(sweep, every, bottom)))

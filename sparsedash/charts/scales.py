@@ -68,6 +68,10 @@ class Scale:
     def plotted(self, value: float | None) -> float | None:
         return None if value is None or value == self.zero else float(f"{value:.5g}")
 
+    def room(self, value: float, low: float, high: float) -> list[float]:
+        """How much of a band the axis makes room for. The rest runs off the edge."""
+        return [low, high]
+
     def axis(self, name: str, levels: Sequence[float], look: Look) -> Part:
         """What an axis that shows these levels needs besides its title. It is held steady under `name`."""
         low, high = min(levels, default=0), max(levels, default=1)
@@ -84,6 +88,10 @@ class _Decibels(Scale):
 
     def plotted(self, value: float | None) -> float | None:
         return None if value is None or value == self.zero else round(value, 3)
+
+    def room(self, value: float, low: float, high: float) -> list[float]:
+        """The bands of the first few trials are very wide, and the axis must not jump as they narrow."""
+        return []
 
     def axis(self, name: str, levels: Sequence[float], look: Look) -> Part:
         return {"range": look.steady_range(name, [level + pad for level in levels for pad in (-1, 1)], 5)}
@@ -104,6 +112,9 @@ class _Seconds(Scale):
 
     def number(self, value: float) -> str:
         return duration(value)
+
+    def room(self, value: float, low: float, high: float) -> list[float]:
+        return [max(low, value / 3), min(high, 3 * value)]
 
     def axis(self, name: str, levels: Sequence[float], look: Look) -> Part:
         span = look.steady_range(name, [math.log10(t) + pad for t in levels or [1e-3] for pad in (-0.2, 0.2)], 0.25)

@@ -106,3 +106,11 @@ def test_names_are_never_mathematics_and_powers_of_ten_still_are():
     chart = lines_chart([Line(name, X, [1e-3, 1, 100], Style())], LOOK, LOOK.axis("x"), LOOK.axis("y", type="log"))
     assert {name, "10⁻³", "10²"} <= svg_text(chart)
     assert name in svg_text([["Variable"], [name]])
+
+
+@pytest.mark.parametrize("name", ["M = 1", "VAMP (20 dB SNR) "])
+def test_a_legend_stays_within_the_figure(plotted, name):
+    lines = [Line(f"{name}{rank}", X, Y, Style()) for rank in range(10)]
+    figure = plotted(lines_chart(lines, LOOK, LOOK.axis("x"), LOOK.axis("y"))).figure
+    (legend,) = figure.legends
+    assert len(legend.texts) == 10 and figure.bbox.width / 2 < legend.get_window_extent().width < figure.bbox.width
