@@ -6,6 +6,7 @@ from typing import Any
 
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.parts import SILENT, Part, area, stroke
+from sparsedash.charts.readings import was_run
 from sparsedash.charts.scales import Scale, scale_of
 from sparsedash.charts.text import as_text, in_sentence, plural, position
 from sparsedash.charts.theme import Look
@@ -129,7 +130,7 @@ class Curve:
         if (against := self.metric.against) and (other := row.get(against.columns[0])) is not None:
             words += f", {scale_of(against).say(other)}, at {position(sweep.points[number], sweep.axis)}"
         details = [] if low is None or high is None else [self.scale.between(low, high)]
-        details += [plural(row["trials"], "trial")] if "trials" in row else []
+        details += [plural(row["trials"], "trial")] if was_run(row) else []
         details += [f"{row[fault]} {fault}" for fault in ("failed", "collapsed") if row.get(fault)]
         return words if brief or not details else f"{words} ({', '.join(details)})"
 

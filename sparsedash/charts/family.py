@@ -14,7 +14,7 @@ from sparsedash.params import spell
 from sparsedash.solvers.base import Solver
 
 _DASHES = ("dot", "dashdot", "dash", "solid")
-_PALEST = 0.5
+_PALEST = 0.4
 _MOST_ENTRIES = 9
 """A legend with more curves than this names each method and each value once."""
 _MOST_VALUES_IN_KEY = 8

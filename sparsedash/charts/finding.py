@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sparsedash.bounds.base import Bound
-from sparsedash.charts.curves import metric_name, shows_bounds
-from sparsedash.charts.readings import BEHIND, Reading, bound_reading, in_db, is_clear, relative
+from sparsedash.charts.curves import measured, metric_name, shows_bounds
+from sparsedash.charts.readings import BEHIND, Reading, bound_reading, in_db, is_clear, relative, was_run
 from sparsedash.charts.remarks import remarks as remarks
 from sparsedash.charts.scales import scale_of
 from sparsedash.charts.text import SYMBOLS, in_sentence, listed, plural, position
@@ -72,7 +72,7 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
     readings = [Reading.of(row, metric) for row in rows.values()]
     overlap = len(readings) > 1 and all(r.has_band for r in readings) and not (readings[0] - readings[1]).excludes_zero
     joined = (", and " if "," in values[0] else " and ").join(values)
-    return f"{metric_name(metric)} is {joined}{': too close to call' * (overlap and not metric.against)}"
+    return f"the {metric_name(measured(results.sweep))} is {joined}{': too close to call' * (overlap and not metric.against)}"
 
 
 def finding(results: Results, beside_penalties: bool = True) -> str | None:
@@ -119,7 +119,7 @@ def wrong_noise(points: Sequence[Values]) -> str:
 def evidence(results: Results, *others: Results) -> str:
     """The trials, the seed, the runs that went wrong, and what the bands cover."""
     sweep, settings = results.sweep, results.sweep.settings
-    rows = [row for each in (results, *others) for row in each.rows if "trials" in row]
+    rows = [row for each in (results, *others) for row in each.rows if was_run(row)]
     model = sweep.model.describe(settings)
     if not rows:
         return f"Seed {settings['seed']}. {model}"

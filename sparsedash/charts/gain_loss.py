@@ -3,12 +3,13 @@
 import math
 
 from sparsedash.charts.parts import Part, labels, stroke
+from sparsedash.charts.readings import was_run
 from sparsedash.charts.text import as_text, duration
 from sparsedash.charts.theme import Chart, Look, spread
 from sparsedash.experiment.metrics.cost import gain
 from sparsedash.experiment.results import Results, Row
 
-_GAIN_TITLE = "Gain (the thesis's counting; our solvers' times)"
+_GAIN_TITLE = "Gain (thesis's counts; our solvers' times)"
 _TOO_MANY = " Markers as on the curves; point at one for its name"
 _HOVER = "gain %{x:.2f} as listed, loss %{y:.1f} dB<extra></extra>"
 
@@ -53,7 +54,7 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
     named = labels(gains, heights, names, colours, sides)
     if line * (len(marks) - 1) > 1:
         named = labels([0], [y_range[0]], [_TOO_MANY], look.colour("muted"), "top right")
-    if not marks and any("trials" in results.series[s.name].get(cursor, {}) for s in results.sweep.solvers):
+    if not marks and any(was_run(results.series[s.name].get(cursor, {})) for s in results.sweep.solvers):
         why = (
             " No solver here has an operation count" if bcrb is not None else " Loss needs the BCRB, which is not here"
         )

@@ -3,6 +3,7 @@
 import math
 
 from sparsedash.charts.parts import Part, hatching, labels
+from sparsedash.charts.readings import Reading, in_db, was_run
 from sparsedash.charts.scales import setting_title
 from sparsedash.charts.text import as_text, db, in_sentence, text_width, with_minus
 from sparsedash.charts.theme import Chart, Look
@@ -48,8 +49,14 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
     return whole, hatched
 
 
+def _penalty(row: Row) -> str:
+    bound = row["mse_db"] - row["penalty_db"]
+    reading = Reading.of(row) - Reading(bound, bound, bound)
+    return in_db(reading) if math.isfinite(reading.low) else f"{db(reading.value)} dB"
+
+
 def _why_no_bar(row: Row) -> str:
-    if "trials" not in row:
+    if not was_run(row):
         return "not run here" if row else "no trials yet"
     if row["mse_db"] == -math.inf:
         return "no error in any trial"
@@ -67,7 +74,7 @@ def penalty_chart(results: Results, look: Look) -> Chart:
             key = {"showlegend": not traces}
             traces += [whole | {"width": 0.56, "showlegend": False}, hatched | {"width": 0.58} | key]
             ends.append(max(whole["x"][0] + whole["error_x"]["array"][0], 0))
-            captions.append(f"  {db(whole['x'][0])} dB")
+            captions.append(f"  {_penalty(row)}")
         else:
             ends.append(0)
             captions.append("  " + _why_no_bar(row))
@@ -75,9 +82,10 @@ def penalty_chart(results: Results, look: Look) -> Chart:
     x_range = look.steady_range("penalty", [0, 4, *ends, *(trace["x"][0] for trace in traces)], 5)
     # With many solvers the type shrinks to the height of a row, so that each name stays beside its own bar.
     size = min(look.font_size, max(_SMALLEST_TYPE, int((look.height - 48) / (len(names) + 0.2))))
+    overhang = [round(0.9 * text_width(text, size)) for text, end in zip(captions, ends, strict=True) if end]
     rows = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"color": look.colour("ink"), "size": size}}
     layout = look.layout(
-        (4, 62, 44, round(12 + max((text_width(name, size) for name in names), default=0))),
+        (4, max([62, *overhang]), 44, round(12 + max((text_width(name, size) for name in names), default=0))),
         legend=[_UNREMOVABLE] * look.standalone,
         barmode="overlay",
         xaxis=look.axis("MSE above the bound (dB)", range=x_range),

@@ -15,7 +15,14 @@ WIDE_DB = 3
 """From end to end. Past this, a sentence gives the range in place of one number."""
 _LEVEL_DB = 0.05
 """Less than this prints as 0.0."""
+_ONE_SIDED_DB = 0.5
+"""A wide band that crosses zero by less than this is worded by its far end."""
 ABOVE, WORSE, BEHIND = ("above", "below"), ("worse than", "better than"), ("behind", "ahead of")
+
+
+def was_run(row: Row) -> bool:
+    """Whether it is a solver's, with results. In a sweep against the trials, every row has that column."""
+    return "failed" in row
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Reading:
         value, low, high = row[metric.columns[0]], *map(row.get, metric.columns[1:])
         if low is not None and high is not None:
             return cls(value, low, high)
-        return cls(value, -math.inf, math.inf) if "trials" in row else cls(value, value, value)
+        return cls(value, -math.inf, math.inf) if was_run(row) else cls(value, value, value)
 
     def __sub__(self, other: "Reading") -> "Reading":
         """Its ends have one sign just where the two bands do not overlap."""
@@ -78,6 +85,8 @@ def relative(difference: Reading, other: str, words: tuple[str, str] = ABOVE) ->
     if not is_clear(difference):
         if not math.isfinite(near + far):
             return f"not to be told from {other}"
+        if difference.is_wide and near < _ONE_SIDED_DB:
+            return f"up to {db(far)} dB {words[difference.low + difference.high < 0]} {other}"
         return f"level with {other}" if far < _LEVEL_DB else f"within {db(math.ceil(10 * far) / 10)} dB of {other}"
     if math.isinf(far):
         size = "infinitely far" if math.isinf(near) else f"at least {db(near)} dB"

@@ -6,7 +6,7 @@ from itertools import groupby
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.curves import charted, metric_name, shows_bounds, shows_mean_error
 from sparsedash.charts.family import tag_of
-from sparsedash.charts.readings import Reading
+from sparsedash.charts.readings import Reading, was_run
 from sparsedash.charts.text import SYMBOLS, in_sentence, listed, plural, setting_is, with_minus
 from sparsedash.experiment.metrics.error import MEDIAN
 from sparsedash.experiment.results import Results, Row, has_collapsed
@@ -42,7 +42,7 @@ def _places(family: Sequence[Results], test: Test) -> list[tuple[list[str], str]
             frozenset(
                 each.sweep.points[number][axis]
                 for number, row in each.series[solver.name].items()
-                if "trials" in row and test(each, number, row)
+                if was_run(row) and test(each, number, row)
             )
             for each in family
         ]
@@ -99,7 +99,7 @@ def _missing(family: Sequence[Results]) -> list[str]:
     for method in charted(sweep):
         rows = [row for each in family for row in each.series[method.name].values()]
         reasons = [row["note"] for row in rows if "note" in row]
-        unscored = [m for row in rows if "trials" in row for m in metrics if row.get(m.columns[0]) is None]
+        unscored = [m for row in rows if was_run(row) for m in metrics if row.get(m.columns[0]) is None]
         reasons += [f"it has no {metric_name(metric)}" for metric in unscored]
         if reasons:
             share = "" if len(reasons) >= points else f" at {plural(len(reasons), 'point')}"

@@ -8,10 +8,11 @@ import pytest
 
 import sparsedash
 from sparsedash.charts.finding import evidence, finding
+from sparsedash.charts.penalty import penalty_chart
 from sparsedash.charts.readings import Reading, relative
 from sparsedash.charts.remarks import offers, remarks
+from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Results
-from sparsedash.model.priors.amplitudes import UnitSpikes
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
 
@@ -26,6 +27,7 @@ SMALL = {"N": 20, "M": 12, "L": 2, "trials": 8}
         ((2, 1.5, 14), "1.5 to 14.0 dB above it"),
         ((-5, -9, -1), "1.0 to 9.0 dB below it"),
         ((2, -0.5, 4.41), "within 4.5 dB of it"),
+        ((0.1, -0.1, 22), "up to 22.0 dB above it"),
         ((0.01, 0, 0.02), "level with it"),
         ((-math.inf, -math.inf, -3), "at least 3.0 dB below it"),
         ((2, -math.inf, math.inf), "not to be told from it"),
@@ -56,6 +58,7 @@ def test_rare_failures_are_explained_once_with_the_median_on_offer(easy):
     assert offers(results) == {"Show the median": "metric=median"}
     row, genie = results.series["gamp"][2], results.series["genie"][2]["mse_db"]
     assert row["ci_high_db"] - genie > 10 and " to " in finding(results).split("above the BCRB")[0]
+    assert " to " in penalty_chart(results, Look())["data"][-1]["text"][0]
     assert "too close to GAMP to call" in finding(results)
 
     for calm in with_chance(easy, 0), Results(replace(easy.sweep, shown="median"), results.samples):
@@ -89,10 +92,9 @@ def test_methods_that_are_missing_for_one_reason_share_a_remark():
     assert remark == "BCRB and Genie are not shown: each holds only for Gaussian amplitudes."
 
 
-def test_explore_draws_the_priors_own_oracle_in_place_of_the_genie(monkeypatch):
-    monkeypatch.setattr(UnitSpikes, "oracle", UnitSpikes.oracle or "crb")
+def test_explore_draws_the_priors_own_oracle_in_place_of_the_genie():
     view = EXPLORE.open(EXPLORE.resolve({"amplitudes": "unit", "methods": "gamp,genie"}))
-    assert [method.key for method in view.sweep.methods] == ["gamp", UnitSpikes.oracle]
+    assert [method.key for method in view.sweep.methods] == ["gamp", "oracle"]
     assert "stands in for the genie" in view.draw({}, Canvas()).remarks[0]
 
 

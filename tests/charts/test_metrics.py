@@ -158,3 +158,10 @@ def test_explore_crosses_a_second_setting_and_keeps_its_pin():
     assert set(names) == {*(f"OMP (M = {M})" for M in values), "OMP (pinned)"}
     assert names["OMP (pinned)"]["y"] == pytest.approx([row["f1"] for row in figure.rows if "curve" in row], rel=1e-4)
     assert set(figure.view.draw({}, Canvas(), running=True).pending) == {f"omp M = {M}" for M in values}
+
+
+def test_a_sweep_against_the_trials_tells_bounds_from_solvers():
+    drawing = drawn(sparsedash.sweep(**SMALL | {"trials": [4, 8]}, methods="omp,bcrb"))
+    bound = next(trace for trace in curves(drawing.panels["mse"].chart) if trace["meta"] == "bcrb")
+    assert "8 trials per point" in drawing.evidence
+    assert not any("trials" in words for words in bound["customdata"])

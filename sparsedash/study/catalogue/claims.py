@@ -127,7 +127,7 @@ CLAIMS = (
     ),
     Claim(
         "bound",
-        "Is that really a bound, and why is the BCRB so far below?",
+        "Is that really a bound? Why so low?",
         {"methods": ("gamp", "bcrb", "genie")},
         _bound,
     ),
@@ -147,7 +147,7 @@ CLAIMS = (
     ),
     Claim(
         "gamp-gn",
-        "What does GAMP do with the Gamma-Normal prior?",
+        "What if GAMP takes SBL's kind of prior?",
         {"methods": ("gamp", "gamp-gn", "sbl", "mbcrb", "genie")},
         _gamma_normal,
     ),

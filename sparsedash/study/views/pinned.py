@@ -6,7 +6,7 @@ from typing import Any
 
 from sparsedash.charts.curves import charted, drawable
 from sparsedash.charts.mse import Overlay
-from sparsedash.charts.readings import Reading
+from sparsedash.charts.readings import Reading, was_run
 from sparsedash.charts.text import listed
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
@@ -51,7 +51,7 @@ PIN = Pin("pin", "Pinned", None, "Settings whose curves are drawn as ghosts, suc
 def _has_every_band(results: Results) -> bool:
     rows, sweep = results.rows, results.sweep
     complete = len(rows) == len(sweep.methods) * len(sweep.points)
-    return complete and all(Reading.of(row).has_band for row in rows if "trials" in row)
+    return complete and all(Reading.of(row).has_band for row in rows if was_run(row))
 
 
 class PinnedCurves(CurvesWithCursor):

@@ -66,7 +66,8 @@ class SweepView(View):
             drawing.panels["mse"] = Panel(chart_title(self.sweep), chart, rows)
         if not running or all(results.cursor in results.series[method.name] for method in self.sweep.methods):
             drawing.panels |= self.panels(results, canvas)
-            drawing.finding = finding(results, self.charts != ("mse",)) or "Nothing is computed at this setting yet."
+            nothing = "Nothing is computed at this setting yet." if curves else "Choose a solver to see this chart."
+            drawing.finding = finding(results, self.charts != ("mse",)) or nothing
             drawing.remarks = remarks(*family)
             drawing.offers = offers(*family) if "mse" in self.charts and "metric" in self.settings else {}
             others = [each for each in family if each is not results] + [o.results for o in overlays if o.hue]
@@ -80,7 +81,9 @@ def _demand_of(sweeps: Sequence[Sweep]) -> Demand:
 
 def _foreign_oracle(sweep: Sweep) -> Method | None:
     """A chosen oracle of another prior, which does not hold here, while this prior has its own."""
-    oracles = {prior.oracle for prior in PRIORS.values()} - {sweep.floor.key} if sweep.floor else set()
+    if not sweep.floor or sweep.declines(sweep.floor, 0):
+        return None
+    oracles = {prior.oracle for prior in PRIORS.values()}
     return next((method for method in sweep.methods if method.key in oracles and sweep.declines(method, 0)), None)
 
 
