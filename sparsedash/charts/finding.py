@@ -72,7 +72,8 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
     readings = [Reading.of(row, metric) for row in rows.values()]
     overlap = len(readings) > 1 and all(r.has_band for r in readings) and not (readings[0] - readings[1]).excludes_zero
     joined = (", and " if "," in values[0] else " and ").join(values)
-    return f"the {metric_name(measured(results.sweep))} is {joined}{': too close to call' * (overlap and not metric.against)}"
+    verdict = ": too close to call" if overlap and not metric.against else ""
+    return f"the {metric_name(measured(results.sweep))} is {joined}{verdict}"
 
 
 def finding(results: Results, beside_penalties: bool = True) -> str | None:

@@ -115,7 +115,7 @@ def _unreachable(sweep: Sweep, curves: Sequence[Curve], bottom: float, look: Loo
     floors = [curve for curve in curves if sweep.floor and curve.method.key == sweep.floor.key]
     if len(floors) != 1 or len(points := floors[0].points) < 2 or all(y <= bottom for _, y in points):
         return [], []
-    brief = look.compact or look.presenting
+    brief = look.compact or look.presenting or any(y < bottom for _, y in points)
     text = "Shaded: out of reach" + ("" if brief else f", even for {prior_kind(sweep.settings).oracle_is}")
     x, upper = [x for x, _ in points], [round(max(y, bottom), 3) for _, y in points]
     shade = area(x, upper, [bottom] * len(x), look.colour("ink", 0.05), floors[0].group)

@@ -93,12 +93,12 @@ def _rare_failures(family: Sequence[Results]) -> list[str]:
 
 
 def _missing(family: Sequence[Results]) -> list[str]:
-    """Methods that are missing for one reason share a remark."""
+    """One remark, in which methods that are missing for one reason share a sentence."""
     sweep, groups = family[0].sweep, dict[tuple[str, str], list[str]]()
     metrics, points = [*filter(None, (sweep.metric, sweep.metric.against))], sum(len(e.sweep.points) for e in family)
     for method in charted(sweep):
         rows = [row for each in family for row in each.series[method.name].values()]
-        reasons = [row["note"] for row in rows if "note" in row]
+        reasons = [row["note"] for row in rows if "note" in row and row["mse_db"] is None]
         unscored = [m for row in rows if was_run(row) for m in metrics if row.get(m.columns[0]) is None]
         reasons += [f"it has no {metric_name(metric)}" for metric in unscored]
         if reasons:
@@ -109,7 +109,7 @@ def _missing(family: Sequence[Results]) -> list[str]:
         shared = f"each {reason.removeprefix('it ')}" if reason.startswith("it ") else reason
         verb, why = ("is", reason) if len(names) == 1 else ("are", shared)
         notes.append(f"{listed(names)} {verb} not shown{share}: {why}.")
-    return notes
+    return [" ".join(notes)] if notes else []
 
 
 def remarks(*family: Results) -> list[str]:

@@ -103,6 +103,10 @@ class _Share(Scale):
         decimals = next((n for n in range(2, 7) if value in (0, 1) or 0 < round(value, n) < 1), 7)
         return f"{value:.{decimals}f}"
 
+    def between(self, low: float, high: float) -> str:
+        """Rounded outwards."""
+        return f"{math.floor(100 * low) / 100:.2f} to {math.ceil(100 * high) / 100:.2f}"
+
     def axis(self, name: str, levels: Sequence[float], look: Look) -> Part:
         return {"range": [-0.03, 1.03], "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1]}
 

@@ -139,6 +139,9 @@ class Look:
         """`margin` runs clockwise from the top. A legend with these entries and notes goes under the chart."""
         top, right, bottom, left = self.margins(margin)
         entry, below = self.legend_size(legend, notes)
+        # On a phone, a legend that would leave the plot no room scrolls.
+        tallest = round(0.6 * self.height) if self.compact else 400
+        below = min(below, tallest)
         # Placed left of and under the plot, where Plotly lets a legend use the margin's width too.
         inner_width, inner_height = max(self.width - left - right, 50), max(self.height - top - bottom - below, 50)
         place = {
@@ -156,7 +159,7 @@ class Look:
             "showlegend": bool(legend),
             "legend": {
                 **place,
-                **{"orientation": "h", "entrywidth": entry, "traceorder": "normal", "maxheight": 400},
+                **{"orientation": "h", "entrywidth": entry, "traceorder": "normal", "maxheight": max(tallest, 30)},
                 "font": {"color": self.colour("ink"), "size": self._legend_type},
                 "title": {"text": "<br>".join(notes), "side": "top", "font": {"size": self._legend_type}},
                 "itemclick": False,

@@ -77,7 +77,9 @@ def test_the_headline_follows_the_metric(easy):
 
     row = easy.series["gamp"][2]
     assert f"median squared error is −{-row['median_db']:.1f} dB for GAMP" in headline("median")
-    assert f"support recovery is 1.00 ({row['p_support_low']:.2f} to 1.00) for GAMP" in headline("support")
+    assert f"support recovery is 1.00 ({math.floor(100 * row['p_support_low']) / 100} to 1.00) for GAMP" in headline(
+        "support"
+    )
     assert headline("support").endswith("too close to call.")
 
 

@@ -153,7 +153,7 @@ def test_a_method_that_the_second_setting_does_not_touch_has_one_curve():
 def test_explore_crosses_a_second_setting_and_keeps_its_pin():
     figure = sparsedash.figure("explore", **SMALL, methods="omp", across="M", metric="f1", pin="N:30;methods:omp")
     values = sorted({row["M"] for row in figure.rows if "curve" not in row})
-    assert len(values) == 3 and 12 in values and "At 20 dB SNR and M = 12, F1 score" in figure.drawing.finding
+    assert len(values) == 3 and 12 in values and "At 20 dB SNR and M = 12, the F1 score" in figure.drawing.finding
     names = {trace["name"]: trace for trace in curves(figure.panel.chart)}
     assert set(names) == {*(f"OMP (M = {M})" for M in values), "OMP (pinned)"}
     assert names["OMP (pinned)"]["y"] == pytest.approx([row["f1"] for row in figure.rows if "curve" in row], rel=1e-4)
