@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Method
+from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
 
@@ -72,7 +73,7 @@ class Solution:
             if spread is not None:
                 spread[diverged] = np.inf
 
-    def retry(self, problem: Any, rows: Array, solve: Callable[[Any], "Solution"]) -> Self:
+    def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
         """Replace the trials that `rows` marks by a second run, unless that diverges. Their steps add up."""
         if rows.any():
             second = solve(problem.only(rows))

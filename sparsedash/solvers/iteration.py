@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, energy, trial_energy
+from sparsedash.linalg.arrays import Array, trial_energy
+from sparsedash.model.problem import Problem
 from sparsedash.params import Number
 from sparsedash.solvers.base import Solution, Status, overflowed
 
@@ -52,7 +53,7 @@ class State:
 AnyState = TypeVar("AnyState", bound=State)
 
 
-def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], max_iter: int | Array) -> Solution:
+def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int | Array) -> Solution:
     """Call `step`, which advances the state and says which trials have converged, until none is left.
 
     `max_iter` is one limit, or one for each trial.
@@ -75,11 +76,7 @@ def iterate(problem: Any, state: AnyState, step: Callable[[AnyState], Array], ma
             converged = step(state).ravel()
             if problem.keep_history:
                 solution.history.append((state.x.copy(), state.variance.copy()))
-            if joint := getattr(problem, "joint", False):
-                converged = np.full_like(converged, converged.all())
             leaving = converged | overflowed(state.x)
-            if joint and leaving.any() and not converged.all():
-                state.x[:], leaving[:] = np.nan, True
             if iteration >= soonest:
                 spent = state.last_step(limits) <= iteration
                 solution.status[running[spent & ~leaving]] = Status.ITERATION_LIMIT
@@ -107,5 +104,5 @@ def settled(moved: Array, x: Array, error: Array, tol: float | None, accuracy: f
     accuracy in dB at every SNR.
     """
     if tol is not None:
-        return moved <= tol**2 * (energy(x) if x.ndim == 2 else trial_energy(x))
+        return moved <= tol**2 * trial_energy(x)
     return moved <= accuracy**2 * error
