@@ -51,7 +51,7 @@ GRID = [
     *(
         (key, 50, {"snr": 40} | BLIND | setting)
         for key, setting in product(
-            ("sbl", "lasso", "vamp"),
+            ("sbl", "lasso", "auto"),
             (
                 {"M": 20},
                 {"M": 30, "field": "real"},

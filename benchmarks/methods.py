@@ -17,7 +17,7 @@ PATIENCE = 60
 BATCH, BATCH_SECONDS = 100, 7
 QUADRATIC = {"gamp", "gamp-gn", "bpdn", "lasso", "bcrb", "state-evolution"}
 """With M and L in proportion to N, these take of the order of N² operations, and the rest N³."""
-SHARES_MOST_WORK = {"vamp", "mp", "omp", "mbcrb", "genie", "crb", "bcrb-x", "marginal-crb-x"}
+SHARES_MOST_WORK = {"vamp", "auto", "mp", "omp", "mbcrb", "genie", "crb", "bcrb-x", "marginal-crb-x"}
 """These always get the whole batch. The rest get as much of it as would take BATCH_SECONDS one by one."""
 SNRS = range(-10, 41, 5)
 COMPRESSIBLE = {"nu": 3, "lam": 2}

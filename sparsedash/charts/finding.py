@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.curves import measured, metric_name, shows_bounds
 from sparsedash.charts.readings import BEHIND, Reading, bound_reading, in_db, is_clear, relative, was_run
-from sparsedash.charts.remarks import remarks as remarks
 from sparsedash.charts.scales import scale_of
-from sparsedash.charts.text import SYMBOLS, in_sentence, listed, plural, position
+from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.results import COLLAPSED_SHARE, Results, Row, has_collapsed
-from sparsedash.params import Values, spell
+from sparsedash.params import Values, listed, spell
 from sparsedash.solvers.base import Solver
 
 WHOSE_TIMES = "Times are CPU time per solve of our accelerated solvers, on the machine that computed this."

@@ -9,14 +9,14 @@ from sparsedash.charts.family import Family
 from sparsedash.charts.naming import EndLabels, fit_legend
 from sparsedash.charts.parts import Part, area, cursor_line, labels
 from sparsedash.charts.scales import scale_of, setting_axis, to_value
-from sparsedash.charts.text import SYMBOLS, as_text, listed, position, wrapped
+from sparsedash.charts.text import SYMBOLS, as_text, position, wrapped
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.models import decibels
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.model.priors import prior_kind
-from sparsedash.params import Values
+from sparsedash.params import Values, listed
 from sparsedash.solvers.base import Solver
 
 SCALE_TITLES = {"total": "Total MSE (dB)", "entry": "MSE per entry (dB)", "normalised": "Normalised MSE (dB)"}

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from sparsedash.charts.parts import Part, labels
 from sparsedash.charts.scales import to_position, to_value
-from sparsedash.charts.text import listed, text_width
+from sparsedash.charts.text import text_width
 from sparsedash.charts.theme import Look, spread
+from sparsedash.params import listed
 
 _SMALLEST_TYPE = 10
 _LINE_HEIGHT = 1.2

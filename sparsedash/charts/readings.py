@@ -9,7 +9,6 @@ from sparsedash.charts.text import db
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.results import Results, Row
-from sparsedash.experiment.sweep import Sweep
 
 WIDE_DB = 3
 """From end to end. Past this, a sentence gives the range in place of one number."""
@@ -61,10 +60,8 @@ class Reading:
 
 def bound_reading(results: Results, bound: Bound, number: int) -> Reading | None:
     """Of any bound that the sweep computes, drawn or not. None where it is not in, or is zero or infinite."""
-    if results.bound_db(bound.key, number) is None:
-        return None
-    point = results.sweep.points[number]
-    return Reading.of(Results(Sweep(point, (point,), (bound,)), results.samples).rows[0])
+    row = results.bound_row(bound, number)
+    return Reading.of(row) if row and results.bound_db(bound.key, number) is not None else None
 
 
 def in_db(reading: Reading) -> str:

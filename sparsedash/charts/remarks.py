@@ -7,10 +7,10 @@ from sparsedash.bounds.base import Bound
 from sparsedash.charts.curves import charted, metric_name, shows_bounds, shows_mean_error
 from sparsedash.charts.family import tag_of
 from sparsedash.charts.readings import Reading, was_run
-from sparsedash.charts.text import SYMBOLS, in_sentence, listed, plural, setting_is, with_minus
+from sparsedash.charts.text import SYMBOLS, in_sentence, plural, setting_is, with_minus
 from sparsedash.experiment.metrics.error import MEDIAN
 from sparsedash.experiment.results import Results, Row, has_collapsed
-from sparsedash.params import spell
+from sparsedash.params import listed, spell
 
 _MOST_RANGES = 3
 """With more solvers' ranges than this, a remark gives one range for all of them."""

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 
 from sparsedash.params import Values, spell
 
@@ -87,12 +86,6 @@ def wrapped(text: str, width: float, size: float) -> list[str]:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    """As in "a, b and c"."""
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def count(number: float) -> str:

@@ -13,7 +13,7 @@ from sparsedash.params import split
 
 def _methods(listed: Any, own: list[str]) -> list[tuple[str | None, Any]]:
     keys = [(label, load_function(each) if ".py:" in each else each) for label, each in map(labelled, split(listed))]
-    return [*keys, *((label, load_function(each)) for label, each in map(labelled, own))]
+    return [*((label, load_function(each)) for label, each in map(labelled, own)), *keys]
 
 
 def _metrics(own: list[str]) -> dict[str, Any] | None:

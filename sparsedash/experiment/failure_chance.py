@@ -80,9 +80,9 @@ class FailureChance(Task):
         noise = replace(scenario.noise, given=L / (scenario.M * 10 ** (_SNR_DB / 10)))
         harder = replace(self.trials, scenario=replace(scenario, prior=replace(scenario.prior, L=L), noise=noise))  # type: ignore[call-arg]
         failures = trials = 0
-        for block in (range(_FIRST_LOOK), range(_FIRST_LOOK, most)):
-            if block and failures < _FIRST_LOOK - 1:
-                failures, trials = failures + int(np.sum(harder.run(block)["error"] > _FAILED * L)), block.stop
+        while trials < most and not (trials == _FIRST_LOOK and failures >= _FIRST_LOOK - 1):
+            stop = min(harder.block_from(trials).stop, _FIRST_LOOK if trials < _FIRST_LOOK else most)
+            failures, trials = failures + int(np.sum(harder.run(range(trials, stop))["error"] > _FAILED * L)), stop
         return failures, trials
 
     def _chance(self) -> float:

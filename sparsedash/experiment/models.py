@@ -70,7 +70,8 @@ class SparseModel(SignalModel):
     def describe(self, point: Values) -> str:
         prior = prior_kind(point)
         amplitudes = "" if prior is GaussianSpikes else f", {prior.key} amplitudes"
-        snapshots = f", error per snapshot of {point['T']}" if point["T"] > 1 else ""
+        varies = "T" in (point["sweep"], point["across"])
+        snapshots = ", error per snapshot" if varies else f", error per snapshot of {point['T']}" * (point["T"] > 1)
         return f"{point['field'].capitalize()} data{amplitudes}{snapshots}, SNR = L/(Mσ²)."
 
 

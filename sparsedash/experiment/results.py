@@ -87,7 +87,7 @@ class Results:
         """One for each solver, point and trial, with errors as they are: linear, and in total."""
         rows, scores = [], {metric.sample: metric for metric in self.sweep.metrics}
         for (name, number), task in self.sweep.trials.items():
-            if (samples := self._of(task)) is None:
+            if (samples := self._trials(name, number)) is None:
                 continue
             columns = {m.key if m.supplied_by_user else sample: samples.get(sample) for sample, m in scores.items()}
             columns |= {name: samples[name] for name in ("energy", "iterations")}
@@ -101,6 +101,11 @@ class Results:
 
     def _of(self, task: Task | None) -> Samples | None:
         return self.samples.get(task.key) if task else None
+
+    def _trials(self, name: str, number: int) -> Samples | None:
+        """Points that differ only in their number of trials share a task, so each takes its own share."""
+        samples, most = self._of(self.sweep.trials.get((name, number))), self.sweep.points[number]["trials"]
+        return samples and {key: values[:most] for key, values in samples.items()}
 
     def _bound_values(self, key: str, number: int) -> Samples | None:
         """Only once it is in for every matrix."""
@@ -125,7 +130,7 @@ class Results:
     def band(self, solver: Solver, number: int) -> bands.Band | None:
         """None until the solver, and the oracle that its MSE is built on, have reported."""
         sweep, scenario = self.sweep, self.sweep.scenarios[number]
-        samples, oracle = self._of(sweep.trials.get((solver.name, number))), None
+        samples, oracle = self._trials(solver.name, number), None
         if (
             scenario.prior.has_oracle_estimate
             and sweep.floor
@@ -152,14 +157,15 @@ class Results:
         if reason := self.sweep.declines(method, number):
             numbers: Row | None = {"mse_db": None, "note": reason}
         else:
-            numbers = self._solver(method, number) if isinstance(method, Solver) else self._bound(method, number)
+            numbers = self._solver(method, number) if isinstance(method, Solver) else self.bound_row(method, number)
         if numbers and numbers["mse_db"] == -math.inf:
             numbers["note"] = "the error is zero" + (
                 " in every trial" if "trials" in numbers else ", to double precision"
             )
         return numbers and {"method": method.name, **self._where[number], **numbers}
 
-    def _bound(self, bound: Method, number: int) -> Row | None:
+    def bound_row(self, bound: Method, number: int) -> Row | None:
+        """The numbers of any bound that the sweep computes, drawn or not."""
         if (values := self._bound_values(bound.key, number)) is None:
             return None
         if not (interval := bands.of_bound(values)).value < math.inf:
@@ -171,7 +177,7 @@ class Results:
         if (band := self.band(solver, number)) is None:
             return None
         sweep, point, task = self.sweep, self.sweep.points[number], self.sweep.trials[solver.name, number]
-        samples, row = self.samples[task.key], _columns(MSE, band.interval, point)
+        samples, row = self._trials(solver.name, number) or {}, _columns(MSE, band.interval, point)
         keys = sweep.own_bound(solver, number).key, sweep.model.loss_bound(sweep.target)
         own, bcrb = (self.bound_db(key, number) for key in keys)
         row |= {

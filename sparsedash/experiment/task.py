@@ -56,6 +56,11 @@ class Task:
         """Units that are this far apart can be batched."""
         return 1
 
+    @property
+    def early_edges(self) -> tuple[int, ...]:
+        """Where the short blocks at the start end."""
+        return (_FIRST_BLOCK,)
+
     def identity(self) -> object:
         """All that the result depends on, apart from its kind and the code."""
         raise NotImplementedError
@@ -80,8 +85,7 @@ class Task:
         size = min(_LONGEST_BLOCK, affordable)
         while 2 * size <= min(start, affordable, _LONGEST_BLOCK * self.lanes):
             size *= 2
-        first = min(_FIRST_BLOCK, size)
-        return range(start, first if start < first else start + size - start % size)
+        return range(start, min([start + size - start % size, *(edge for edge in self.early_edges if edge > start)]))
 
 
 Demand = dict[Task, int]

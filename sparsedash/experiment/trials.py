@@ -64,6 +64,11 @@ class Trials(Task):
     def lanes(self) -> int:
         return self.scenario.source.count
 
+    @property
+    def early_edges(self) -> tuple[int, ...]:
+        """A block is run whole, and a user's function may be slow, so a few trials must not cost fifty calls."""
+        return (2, 4, 10, 20) if self.solver.supplied_by_user else super().early_edges
+
     def identity(self) -> object:
         return self.scenario, self.options, self.hint, self.target, [metric.sample for metric in self.metrics]
 

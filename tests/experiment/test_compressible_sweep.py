@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sparsedash
-from sparsedash.charts.finding import remarks
+from sparsedash.charts.remarks import remarks
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.catalogue.slides import MAP
 from sparsedash.web.links import read_link

@@ -209,3 +209,9 @@ def test_the_command_line_does_the_same(tmp_path, monkeypatch, capsys):
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     assert main([*words.split(), "--per-trial", "--format", "csv"]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 1 + 2 * 6 * 4
+
+
+def test_a_sweep_over_the_trials_gives_each_point_its_own_number():
+    swept = sparsedash.sweep(N=20, snr=10, trials=[4, 8, 30], methods="omp")
+    alone = [sparsedash.sweep(N=20, snr=10, trials=trials, methods="omp").rows[0] for trials in (4, 8, 30)]
+    assert [(row["trials"], row["mse_db"]) for row in swept.rows] == [(row["trials"], row["mse_db"]) for row in alone]

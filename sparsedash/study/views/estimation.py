@@ -9,12 +9,12 @@ import numpy as np
 
 from sparsedash import params
 from sparsedash.charts.lines import Line, lines_chart
-from sparsedash.charts.text import db, listed, position, signed, with_minus
+from sparsedash.charts.text import db, position, signed, with_minus
 from sparsedash.experiment.scalar import Posterior, four_bounds
 from sparsedash.experiment.task import Samples
 from sparsedash.linalg.randomness import Purpose, gaussian, stream
 from sparsedash.method import Style
-from sparsedash.params import Number
+from sparsedash.params import Number, listed
 from sparsedash.study.views.base import Canvas, Drawing, Illustration, Panel
 
 

@@ -7,12 +7,11 @@ from typing import Any
 from sparsedash.charts.curves import charted, drawable
 from sparsedash.charts.mse import Overlay
 from sparsedash.charts.readings import Reading, was_run
-from sparsedash.charts.text import listed
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.task import Demand, Samples, merged
-from sparsedash.params import Number, Parameter, Values, quote, spell
+from sparsedash.params import Number, Parameter, Values, listed, quote, spell
 from sparsedash.study.views.base import Canvas, Drawing
 from sparsedash.study.views.sweeps import CurvesWithCursor, differences, with_own_oracle
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from sparsedash.charts.lines import Line, axis_labels, lines_chart
 from sparsedash.charts.spikes import Recovery, has_complex, recovery_chart, recovery_rows
-from sparsedash.charts.text import duration, listed, plural
+from sparsedash.charts.text import duration, plural
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.task import Samples
 from sparsedash.linalg.arrays import Array
 from sparsedash.model.scenario import Scenario
-from sparsedash.params import Values, spell
+from sparsedash.params import Values, listed, spell
 from sparsedash.recovery import Estimate
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
