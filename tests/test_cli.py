@@ -58,7 +58,7 @@ def test_the_default_format_is_a_table(capsys):
     [
         ("sweep -L 60 -M 50", "L must not exceed M"),
         ("sweep --snr ten", "snr must be a number"),
-        ("sweep --snr 0,10 -M 20,30", "only one setting"),
+        ("sweep --snr 0,10 -M 20,30 -L 2,3", "two settings can be swept"),
         ("sweep --methods magic", "'magic'"),
         ("sweep --trials 0", "trials must be from 1"),
         ("sweep -N 1e9", "N must be from"),

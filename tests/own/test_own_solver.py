@@ -81,7 +81,7 @@ def test_the_command_line_runs_it_in_the_pool(tmp_path):
         "json",
     ]
     done = subprocess.run([sys.executable, "-m", "sparsedash", *command], cwd=tmp_path, capture_output=True, check=True)
-    gamp, ridge = json.loads(done.stdout)["rows"]
+    ridge, gamp = json.loads(done.stdout)["rows"]
     assert ridge["method"] == "ridge" and ridge["mse_db"] == pytest.approx(10 * np.log10(2.5), abs=1)
     assert gamp["mse_db"] < -20
 
