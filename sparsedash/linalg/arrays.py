@@ -38,7 +38,7 @@ def total(values: Array) -> Array:
 
 
 def divided(z: Array, unit: Array) -> Array:
-    """Each row of z over its real unit, part by part: complex division overflows on a subnormal divisor."""
+    """z over a real unit, part by part: complex division overflows on a subnormal divisor."""
     if z.dtype.kind != "c":
         return z / unit
     return (np.ascontiguousarray(z).view(float) / unit).view(complex)
@@ -62,7 +62,8 @@ def column_norms(A: Array) -> Array:
 def with_unit_columns(A: Array) -> Array:
     """A column of zeros stays as it is."""
     norms = column_norms(A)
-    return np.ascontiguousarray(divided(A.T, np.where(norms > 0, norms, 1)[:, None]).T)
+    unit = np.where(norms > 0, norms, 1)
+    return np.ascontiguousarray(divided(A, unit.repeat(2) if A.dtype.kind == "c" else unit))
 
 
 def blocks(square: Array, supports: Array) -> Array:

@@ -1,6 +1,7 @@
 """Whether a matrix's columns overlap their neighbours, judged from a sample so that any size is quick."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def columns_overlap(matrix: Matrix) -> bool:
     A common mean or a large condition number also brings columns close, but an exact linear step undoes those.
     """
     M, N = matrix.M, matrix.N
-    sample = stream(0, Purpose.MATRIX).permutation(N)[:_SAMPLED]
+    sample = _sample(N)
     columns, norms = matrix.columns(sample), np.sqrt(matrix.column_energy)
     by_chance = math.sqrt((1 if matrix.is_complex else 2) * math.log(N + 1) / M)
     if _typical_closest(matrix.adjoint(columns), sample, norms) <= min(_MARGIN * by_chance, _CLOSE):
@@ -34,6 +35,11 @@ def columns_overlap(matrix: Matrix) -> bool:
     s2, _, D = matrix.spectrum
     weight = 1 / (s2 + _WEAK * s2.mean())
     return _typical_closest(D.adjoint(weight * D.columns(sample)), sample, np.sqrt(weight @ D.power)) > _STILL_CLOSE
+
+
+@lru_cache(maxsize=8)
+def _sample(N: int) -> Array:
+    return stream(0, Purpose.MATRIX).permutation(N)[:_SAMPLED].copy()
 
 
 def _typical_closest(products: Array, sample: Array, norms: Array) -> float:

@@ -1,6 +1,7 @@
 """How much the unit-norm columns of a matrix overlap."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -8,15 +9,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.special import betainccinv
 
-from sparsedash.linalg.arrays import Array, with_unit_columns
+from sparsedash.linalg.arrays import Array, column_energy, with_unit_columns
 from sparsedash.linalg.matrix import Matrix
 
-_BLOCK = 256
+_BLOCK = 128
 _SMALL = 10**6
 _MARGIN = 1.3
 _ROUNDING = 1e-10
 _FEW_ROWS = 64
-"""Up to here `_has_outlying_overlaps` can put an overlap near 1 down to chance."""
+"""Up to here the Gaussian level can put an overlap near 1 down to chance."""
 
 _clustered: WeakKeyDictionary[Matrix, bool] = WeakKeyDictionary()
 
@@ -26,15 +27,19 @@ def real_dimensions(matrix: Matrix) -> int:
     return 2 if matrix.is_complex and matrix.A.imag.any() else 1
 
 
-def closest_overlaps(A: Array) -> Array:
-    """Each column's largest |a_iᴴa_j|, from strips of the upper triangle so that the Gram matrix is never held."""
-    if A.size > _SMALL:
-        A = A.astype(np.complex64 if A.dtype.kind == "c" else np.float32)
-    closest = np.zeros(A.shape[1])
-    for first in range(0, len(closest), _BLOCK):
-        own = slice(first, first + _BLOCK)
-        strip = np.abs(A[:, own].conj().T @ A[:, first:])
+def _strips(A: Array) -> Iterator[tuple[int, Array]]:
+    """The upper triangle of |AᴴA|, never held whole: each strip's first row, and the strip from that column on."""
+    for first in range(0, A.shape[1], _BLOCK):
+        strip = np.abs(A[:, first : first + _BLOCK].conj().T @ A[:, first:])
         np.fill_diagonal(strip, 0)
+        yield first, strip
+
+
+def closest_overlaps(A: Array) -> Array:
+    """Each column's largest |a_iᴴa_j|."""
+    closest = np.zeros(A.shape[1])
+    for first, strip in _strips(Matrix(A).single.A if A.size > _SMALL else A):
+        own = slice(first, first + _BLOCK)
         closest[own] = np.maximum(closest[own], strip.max(axis=1))
         closest[first:] = np.maximum(closest[first:], strip.max(axis=0))
     return closest
@@ -47,30 +52,33 @@ def has_close_neighbours(A: Array, closest: Array) -> bool:
     return bool(np.median(closest) > _MARGIN * by_chance)
 
 
-def _has_outlying_overlaps(matrix: Matrix) -> bool:
-    """Whether some pair of unit-norm columns overlaps more than the greatest of so many Gaussian overlaps would."""
-    if (pairs := matrix.N * (matrix.N - 1)) == 0:
+def _squared_overlaps(A: Array) -> tuple[float, float]:
+    """The greatest and the mean of |a_iᴴa_j|² over all pairs of columns."""
+    greatest, total, N = 0.0, 0.0, A.shape[1]
+    for _, strip in _strips(A):
+        # The square at the left of a strip already holds each of its pairs twice.
+        squares = column_energy(strip)
+        total += float(2 * squares.sum() - squares[:_BLOCK].sum())
+        greatest = max(greatest, float(strip.max()) ** 2)
+    return greatest, total / (N * (N - 1))
+
+
+def _has_outlying_pair(matrix: Matrix) -> bool:
+    M, N, dimensions = matrix.M, matrix.N, real_dimensions(matrix)
+    greatest, mean = _squared_overlaps(Matrix(with_unit_columns(matrix.A)).single.A)
+    # The greatest of so many Gaussian overlaps passes this level in one matrix of a thousand.
+    if greatest > max(2 / dimensions * math.log(500 * N * (N - 1)) * mean, _ROUNDING):
+        return True
+    if not 1 < M <= _FEW_ROWS or greatest <= 0.5:
         return False
-    smaller = matrix.gram if matrix.M > matrix.N else Matrix(matrix.A.T).gram
-    mean_square = (np.vdot(smaller, smaller).real - matrix.total_power) / pairs
-    # The greatest passes this level in one matrix of a thousand.
-    by_chance = 2 / real_dimensions(matrix) * math.log(500 * pairs) * mean_square
-    return bool(closest_overlaps(matrix.A).max() ** 2 > max(by_chance, _ROUNDING))
-
-
-def _has_close_pair(unit: Matrix) -> bool:
-    """Whether two columns share over half their energy, and more than random directions do in 99 matrices of 100."""
-    half = real_dimensions(unit) / 2
-    by_chance = betainccinv(half, half * (unit.M - 1), 0.01 / math.comb(unit.N, 2))
-    return bool(closest_overlaps(unit.A).max() ** 2 > max(by_chance, 0.5))
+    # Two columns share over half their energy. Random directions stay under this level in 99 matrices of 100.
+    return bool(greatest > betainccinv(dimensions / 2, dimensions / 2 * (M - 1), 0.01 / math.comb(N, 2)))
 
 
 def is_clustered(matrix: Matrix) -> bool:
     """Whether some columns, of any norms, are much closer in direction than the rest."""
     if matrix not in _clustered:
-        unit = Matrix(with_unit_columns(matrix.A)).single
-        few_rows = 1 < unit.M <= _FEW_ROWS and unit.N > 1
-        _clustered[matrix] = _has_outlying_overlaps(unit) or (few_rows and _has_close_pair(unit))
+        _clustered[matrix] = matrix.N > 1 and _has_outlying_pair(matrix)
     return _clustered[matrix]
 
 

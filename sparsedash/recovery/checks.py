@@ -82,16 +82,19 @@ def measurements(raw: ArrayLike, whole: Array, joint: bool) -> tuple[Array, Arra
     if not is_single and (y.ndim != 2 or len(y) != M):
         raise ValueError(f"A has {M} rows, but y has shape {y.shape}; it must be ({M},) or ({M}, T)")
     Y = y.reshape(1, M) if is_single else np.ascontiguousarray(y.T)
-    kept = np.broadcast_to(whole, Y.shape)
+    kept = whole[None].repeat(len(Y), axis=0)
+    if mask is None and whole.all():
+        _finite("y", y)
+        return Y, kept
     if mask is not None:
-        kept = kept & ~mask.reshape(M, -1).T
+        kept &= ~mask.reshape(M, -1).T
     if joint:
         # Snapshots share one matrix.
         kept = np.broadcast_to(kept.all(axis=0), Y.shape)
     if not (left := kept.any(axis=1)).all():
         where = "y" if joint or len(Y) == 1 else f"column {left.argmin()} of y"
         raise ValueError(f"the masks leave no measurement in {where}")
-    _finite("y", y if kept.all() else np.where(kept.T.reshape(y.shape), y, 0))
+    _finite("y", np.where(kept.T.reshape(y.shape), y, 0))
     return Y, kept
 
 

@@ -34,8 +34,8 @@ def numbers(name: str, raw: Any) -> tuple[Array, Array | None]:
     array = _array(name, raw)
     if array.dtype.kind not in "biufc" or array.size == 0:
         raise ValueError(f"{name} must be a non-empty array of numbers")
-    mask = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
-    return np.asarray(np.ma.filled(array, 0), complex if array.dtype.kind == "c" else float, order="C"), mask
+    array, mask = (np.ma.filled(array, 0), np.ma.getmaskarray(array)) if np.ma.is_masked(array) else (array, None)
+    return np.asarray(array, complex if array.dtype.kind == "c" else float, order="C"), mask
 
 
 def is_operator(A: Any) -> bool:
@@ -68,8 +68,9 @@ def matrix_and_rows(raw: Any) -> tuple[Array | LinearOperator, Array]:
     A, mask = numbers("A", raw)
     if A.ndim != 2:
         raise ValueError(f"A must have two dimensions, not shape {A.shape}")
-    whole = np.ones(len(A), bool) if mask is None else np.logical_not(mask.any(axis=1))
-    if not whole.any():
+    if mask is None:
+        return A, np.ones(len(A), bool)
+    if not (whole := np.logical_not(mask.any(axis=1))).any():
         raise ValueError("every row of A has a masked entry, so no measurement is left")
     return A, whole
 

@@ -4,12 +4,13 @@ import psutil
 
 COPIES_OF_X = 24
 """The default solver's peak memory, in arrays the size of x. No other was measured to need more."""
+_MEMORY = psutil.virtual_memory().total
+"""Read once: asking takes a third as long as a small problem."""
 
 
 def check_fits(what: str, values: int, is_complex: bool, way_out: str) -> None:
-    needed, memory = values * (16 if is_complex else 8), psutil.virtual_memory().total
-    if needed > memory:
+    if (needed := values * (16 if is_complex else 8)) > _MEMORY:
         raise ValueError(
-            f"{what} needs about {needed / 2**30:,.1f} GiB of memory, and this machine has {memory / 2**30:,.1f}; "
+            f"{what} needs about {needed / 2**30:,.1f} GiB of memory, and this machine has {_MEMORY / 2**30:,.1f}; "
             + way_out
         )

@@ -91,7 +91,7 @@ def solve(
         return _with_unseen(columns, _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 2)))
 
     try:
-        if (kept == kept[0]).all():
+        if len(kept) == 1 or (kept == kept[0]).all():
             return _assemble(method, solved(0, slice(None)))
         # Problems that keep the same rows share a matrix, and so a batch.
         return _assemble(method, _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved))

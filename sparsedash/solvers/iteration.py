@@ -69,10 +69,10 @@ def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array]
     vars(solution).update(learned)
     running, diverged = np.arange(count), np.zeros(count, bool)
     limits = np.full(count, max_iter)
-    soonest = int(state.last_step(limits).min(initial=limits.max(initial=0)))
+    soonest = min(state.last_step(limits).tolist(), default=0)
     # Overflow is how divergence shows itself; it becomes a status below.
     with np.errstate(all="ignore"):
-        for iteration in range(1, limits.max(initial=0) + 1):
+        for iteration in range(1, max(limits.tolist(), default=0) + 1):
             converged = step(state).ravel()
             if problem.keep_history:
                 solution.history.append((state.x.copy(), state.variance.copy()))

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.arrays import Array, column_energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.accelerated.l1_admm import admm
 from sparsedash.solvers.accelerated.l1_amp import FEWEST, amp
@@ -34,45 +34,48 @@ _LARGE, _CROWDED = 6, 0.3
 """Basis pursuit is near its phase transition when entries above this many σ number this share of M."""
 
 
-def _largest_overlaps(matrix: Matrix, columns: Array) -> Array:
-    """Of each of these columns with any other. A column of zeros gives NaN."""
-    largest, stride = np.empty(len(columns)), max(1, _OVERLAPS_AT_ONCE // matrix.N)
-    A, norms = matrix.A, np.sqrt(matrix.column_energy)
-    with np.errstate(invalid="ignore"):
-        for first in range(0, len(columns), stride):
-            part = columns[first : first + stride]
-            overlaps = np.abs(A.take(part, axis=1).T.conj() @ A)
-            overlaps /= norms
-            overlaps[np.arange(len(part)), part] = 0
-            largest[first : first + stride] = np.fmax.reduce(overlaps, axis=1) / norms[part]
+def _directions(A: Array) -> Array:
+    """Columns of norm 1. A column of zeros gives NaN."""
+    with np.errstate(all="ignore"):
+        return A * column_energy(A) ** -0.5
+
+
+def _largest_overlaps(directions: Array, columns: Array) -> Array:
+    """Of each of these columns with any other."""
+    largest, stride = np.empty(len(columns)), max(1, _OVERLAPS_AT_ONCE // directions.shape[1])
+    for first in range(0, len(columns), stride):
+        part = columns[first : first + stride]
+        overlaps = np.abs(directions.take(part, axis=1).T.conj() @ directions)
+        overlaps[np.arange(len(part)), part] *= 0  # Not `= 0`, which would hide a NaN.
+        np.fmax.reduce(overlaps, axis=1, out=largest[first : first + stride])
     return largest
 
 
-def _some_rows(matrix: Matrix) -> Matrix:
-    """On which overlaps are screened for a fraction of the cost."""
-    return Matrix(matrix.A[(_SPREAD * matrix.M).astype(int)]) if matrix.M > 2 * _ROWS_COMPARED else matrix
+def _screen(matrix: Matrix) -> Array:
+    """The directions on some rows, where overlaps are screened for a fraction of the cost."""
+    return _directions(matrix.A[(_SPREAD * matrix.M).astype(int)] if matrix.M > 2 * _ROWS_COMPARED else matrix.A)
 
 
-def _typical_overlap(matrix: Matrix) -> float:
+def _typical_overlap(directions: Array) -> float:
     """The median of the largest overlap, over a sample of columns."""
-    largest = _largest_overlaps(matrix, np.arange(0, matrix.N, 1 + matrix.N // _COLUMNS_SAMPLED))
+    N = directions.shape[1]
+    largest = _largest_overlaps(directions, np.arange(0, N, 1 + N // _COLUMNS_SAMPLED))
     return float(np.sort(largest)[len(largest) // 2])
 
 
-def _coherent_from(matrix: Matrix) -> float:
+def _coherent_from(A: Array) -> float:
     # Random columns of d real entries overlap by c with a chance of about (1 − c²)^(d/2). This makes that 1/(10N).
-    return max(_COHERENT, math.sqrt(1 - (10 * matrix.N) ** (-(1 if matrix.is_complex else 2) / matrix.M)))
+    M, N = A.shape
+    return max(_COHERENT, math.sqrt(1 - (10 * N) ** (-(1 if A.dtype.kind == "c" else 2) / M)))
 
 
-def _uses_parallel(matrix: Matrix, screen: Matrix, x: Array) -> Array:
+def _uses_parallel(matrix: Matrix, screen: Array, x: Array) -> Array:
     """Whether each trial's support holds a column that is nearly parallel to another column of A."""
-    support = np.logical_or.reduce(x, axis=1)
-    suspects = np.logical_or.reduce(support).nonzero()[0]
-    if screen is not matrix:
-        suspects = suspects[~(_largest_overlaps(screen, suspects) <= _PARALLEL)]
-    if len(suspects):
-        suspects = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
-    return np.logical_or.reduce(support.take(suspects, axis=1), axis=1)
+    used = np.logical_or.reduce(x, axis=(0, 1)).nonzero()[0]
+    if not len(suspects := used[~(_largest_overlaps(screen, used) <= _PARALLEL)]):
+        return np.zeros(len(x), bool)
+    parallel = suspects[_largest_overlaps(_directions(matrix.A), suspects) > _PARALLEL]
+    return np.logical_or.reduce(x[..., parallel], axis=(1, 2))
 
 
 def _is_crowded(program: Program, x: Array) -> Array:
@@ -97,10 +100,10 @@ def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Ca
 def admm_first(program: Program, accuracy: float = _USUAL) -> Solution:
     """ADMM, unless most columns are nearly parallel to another, and then the interior-point method."""
     matrix = program.problem.matrix
-    if (typical := _typical_overlap(matrix)) > _PARALLEL:
+    if (typical := _typical_overlap(_directions(matrix.A))) > _PARALLEL:
         return interior_point(program)
-    solution = admm(program, _STRICT if typical > _coherent_from(matrix) else accuracy)
-    unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, _some_rows(matrix), solution.x)
+    solution = admm(program, _STRICT if typical > _coherent_from(matrix.A) else accuracy)
+    unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, _screen(matrix), solution.x)
     if program.penalties is None and program.allowance is None:
         unfinished |= _is_crowded(program, solution.x)
     _hand_on(program, solution, unfinished, interior_point)
@@ -111,7 +114,7 @@ def amp_first(program: Program) -> Solution:
     """AMP, if A is large enough and no more coherent than a random matrix, and then `admm_first`."""
     single = float32_pays(program.problem)
     matrix = program.problem.matrix.single if single else program.problem.matrix
-    screen = _some_rows(matrix)
+    screen = _screen(matrix)
     if min(matrix.M, matrix.N) < FEWEST or _typical_overlap(screen) > _coherent_from(screen):
         return admm_first(program, _PATIENT)
     solution = amp(program, single)
