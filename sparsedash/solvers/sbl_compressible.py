@@ -18,8 +18,9 @@ import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.gaussian_posterior import row_energy
-from sparsedash.method import Style, factorisation
+from sparsedash.method import Style, products
 from sparsedash.model.problem import Hyperprior, Problem
+from sparsedash.model.scenario import Scenario
 from sparsedash.solvers.accelerated.strides import in_strides
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.evidence import Evidence, Statistics, maximise_evidence, noise_statistics, prior_weight
@@ -43,9 +44,9 @@ def gamma_statistics(problem: Problem, state: Evidence) -> Statistics:
 
 
 def run_em(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:
-    """With `problem.prior` this is VB-SBL. `max_iter` counts EM steps, however they are covered."""
+    """With `problem.prior` this is VB-SBL. `max_iter` sets the number of EM steps, however they are covered."""
     defined = _STEPS if problem.noise_known else _STEPS_LEARNING_NOISE
-    steps = min(max_iter or defined, defined)
+    steps = max_iter or defined
     if update == "fast":
         return in_strides(problem, partial(gamma_statistics, problem), steps, tol, cut_short=steps < defined)
 
@@ -63,18 +64,23 @@ def run_variational(problem: Problem, update: str, tol: float | None, max_iter: 
     return run_em(replace(problem, prior=prior), update, tol, max_iter)
 
 
+def _work(scenario: Scenario) -> float:
+    """About 20 factorisations, which the snapshots share."""
+    return products(scenario) + 20 * scenario.N * scenario.M * min(scenario.M, scenario.N)
+
+
 EM_SBL = Solver(
     key="em-sbl",
     label="EM-SBL",
     model="compressible",
     summary="Sparse Bayesian learning by expectation maximisation, with no prior on the variances.",
     source="Prasad's slides",
-    style=Style("vermilion", marker="circle"),
+    style=Style("vermilion", marker="hexagon"),
     compute=run_em,
     reads=(UPDATE, TOL, MAX_ITER),
     bound="mbcrb",
     estimates=("x", "gamma", "noise"),
-    work=lambda scenario: 20 * factorisation(scenario),
+    work=_work,
     takes_joint=True,
 )
 VB_SBL = replace(

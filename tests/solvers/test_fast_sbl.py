@@ -1,8 +1,10 @@
-"""The quick routes of SBL and EM-SBL against their plain loops."""
+"""The quick routes of SBL, EM-SBL and ARD against their plain loops."""
 
 import numpy as np
 import pytest
 
+from sparsedash.solvers import ard
+from sparsedash.solvers.l1 import weighted_lasso
 from tests.helpers import db, trials_of
 
 FAMILIES = ["gaussian", "sign", "fourier", "steering", "conditioned"]
@@ -43,6 +45,23 @@ def test_so_do_its_other_forms(key, settings):
 @pytest.mark.parametrize("key", ["em-sbl", "vb-sbl"])
 def test_strides_follow_em(key, matrix, field):
     assert abs(np.median(gaps_db(key, 16, N=40, L=2, snr=20, matrix=matrix, field=field))) < 0.1
+
+
+@pytest.mark.parametrize("field", FIELDS)
+@pytest.mark.parametrize("matrix", FAMILIES)
+def test_ard_loses_nothing_by_rough_rounds(matrix, field, monkeypatch):
+    task = trials_of("ard", N=40, M=14, L=2, snr=20, matrix=matrix, field=field)
+    rough = task.run(range(5))["error"]
+    monkeypatch.setattr(ard, "_rough_lasso", weighted_lasso)
+    assert abs(np.median(db(rough / task.run(range(5))["error"]))) < 0.05
+
+
+@pytest.mark.parametrize(("key", "defined", "more"), [("em-sbl", 200, 260), ("vb-sbl", 200, 260), ("ard", 10, 13)])
+def test_max_iter_can_raise_the_defined_steps(key, defined, more):
+    def steps(**limit):
+        return trials_of(key, N=24, L=2, update="em", tol=0, **limit).solve(range(1))[2].iterations[0]
+
+    assert (steps(), steps(max_iter=more)) == (defined, more)
 
 
 @pytest.mark.parametrize("matrix", ["gaussian", "steering"])

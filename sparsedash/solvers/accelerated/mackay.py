@@ -19,7 +19,9 @@ from itertools import count
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, total, trial_energy
+from sparsedash.linalg.crowding import columns_overlap
 from sparsedash.linalg.gaussian_posterior import Posterior, posterior, row_energy
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.accelerated.sbl_start import message_passing_start
 from sparsedash.solvers.base import Solution
@@ -27,7 +29,7 @@ from sparsedash.solvers.iteration import State, iterate, settled
 from sparsedash.solvers.precision_prior import PrecisionPrior
 
 _GROWTH = 0.15
-"""k as a share of the EM steps covered so far."""
+"""k as a share of the EM steps covered so far. Longer strides more often end at another maximum than EM does."""
 _PATH_ENDS = 10
 """The k from which EM has chosen its local maximum. Only then may a run gather momentum, or count as settled."""
 _MOMENTUM, _SLOW, _MOMENTUM_FROM = 0.85, 0.1, 4
@@ -38,13 +40,14 @@ enough for most trials, and momentum would overshoot there.
 """
 
 # The rest are lengths of the next step of μ, as shares of the posterior deviation.
-_FAR = 0.07
-"""A start that would move further is given up for α = 1. On coherent columns it may lead to another maximum."""
-_SETTLED_COLD = 0.002
+_FAR, _FAR_OVERLAPPING = 0.3, 0.07
+"""A start that would move further is given up for α = 1. Where columns overlap, one that is only fairly near leads
+to a worse maximum often enough to cost 0.2 dB."""
+_SETTLED_COLD = 0.006
 """This ends a run from α = 1."""
-_SETTLED_WARM_FIRST, _SETTLED_WARM = 0.03, 0.018
-"""These end a run from message passing, at its first step and later."""
-_SETTLED_ROUGH, _ROUGH_UNDER = 0.004, 48
+_SETTLED_WARM, _SETTLED_LATER_COMPLEX = 0.03, 0.018
+"""These end a run from message passing. On complex data, later steps need the stricter one to end within 0.05 dB."""
+_SETTLED_ROUGH, _ROUGH_UNDER = 0.008, 32
 """Under this M, or with several snapshots, a start leaves more than 0.05 dB to go, so the run ends at this instead."""
 _MOST_VARIANCE = 3
 """Times the noise that the fit takes in. Entries that the data cannot tell apart must not excuse a large step."""
@@ -79,8 +82,16 @@ def _predicted_move(fit: Posterior, change: Array) -> Array:
     return trial_energy(fit.Q * (change / (1 + change * fit.S)))
 
 
+def _too_far(matrix: Matrix, warm: Array, ahead: Array) -> Array:
+    """Which starts to give up. The columns are compared only if that decides for some trial."""
+    doubtful = (warm & (ahead > _FAR_OVERLAPPING) & (ahead <= _FAR)).any()
+    limit = _FAR_OVERLAPPING if doubtful and columns_overlap(matrix) else _FAR
+    return np.ravel(warm & ~(ahead <= limit))
+
+
 def fast_sbl(problem: Problem, prior: PrecisionPrior, tol: float | None, max_iter: int) -> Solution:
     steps, rough = count(), problem.matrix.M < _ROUGH_UNDER or problem.T > 1
+    later = _SETTLED_LATER_COMPLEX if problem.matrix.is_complex else _SETTLED_WARM
 
     def learned_b(gamma: Array) -> Array:
         return (prior.c + prior.a) / (prior.d + 1 / gamma)
@@ -99,14 +110,14 @@ def fast_sbl(problem: Problem, prior: PrecisionPrior, tol: float | None, max_ite
         error = problem.T * np.minimum(total(fit.variance), _MOST_VARIANCE * fitted_noise)
         ahead = np.sqrt(_predicted_move(fit, gamma - state.gamma) / error)
         if tol is None:
-            near = _SETTLED_ROUGH if rough else _SETTLED_WARM if taken else _SETTLED_WARM_FIRST
+            near = _SETTLED_ROUGH if rough else later if taken else _SETTLED_WARM
             done = ~on_path & (ahead <= np.where(warm, near, _SETTLED_COLD))
         else:
             done = settled(trial_energy(fit.mean - state.x), fit.mean, error, tol, 0)
 
         state.x, state.variance, state.gamma, state.velocity = fit.mean, fit.variance, gamma, move + push
         state.b, state.covered = np.where(state.learns_b, learned_b(gamma), state.b), state.covered + k
-        if taken == 0 and (far := (warm & ~(ahead <= _FAR)).ravel()).any():
+        if taken == 0 and (far := _too_far(problem.matrix, warm, ahead)).any():
             state.gamma[far], state.b[far], state.covered[far], started[far] = 1, prior.b[far], 0, False
         return done
 

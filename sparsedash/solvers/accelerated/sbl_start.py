@@ -24,11 +24,8 @@ _FEWEST_ROWS = 24
 """Message passing needs some rows to average over."""
 _LARGEST_A = 1e-4
 """A larger a gives an entry two stable values, and which one it takes depends on starting from α = 1."""
-_FINE, _COARSE, _COARSE_UP_TO = 0.003, 0.015, 56
-"""GAMP's accuracy. It lingers at a saddle whose MSE is up to 0.2 dB under the fixed point's, and leaves that far more
-cheaply than exact steps do. Only with complex data and few rows is the saddle close enough to stop at."""
-_STEPS_AT_COARSE = 60
-"""GAMP's most steps. They grow in proportion as the accuracy gets finer."""
+_ACCURACY, _MOST_STEPS = 0.015, 60
+"""GAMP's. It may stop at a saddle whose MSE is up to 0.2 dB under the fixed point's: going on doubles the time."""
 _LEAST_NOISE = 1e-8
 """Relative to the power of y. With less, single precision gives no useful start."""
 _DAMPING = Damping(retreat=0.93, lag=0.8)
@@ -92,9 +89,7 @@ def message_passing_start(problem: Problem, prior: PrecisionPrior) -> tuple[Arra
     with np.errstate(all="ignore"):
         rough = as_float32(Problem(matrix, problem.Y, np.maximum(problem.noise_var, _LEAST_NOISE * power)))
         rough, prior_var = replace(rough, matrix=rough.matrix.pooled), power * matrix.M / matrix.total_power
-        accuracy = max(_COARSE * min(_COARSE_UP_TO / matrix.M, 1), _FINE) if matrix.is_complex else _FINE
-        most_steps = round(_STEPS_AT_COARSE * _COARSE / accuracy)
-        solution = gamp(rough, denoise, prior_var, None, most_steps, accuracy=accuracy, damping=_DAMPING)
+        solution = gamp(rough, denoise, prior_var, None, _MOST_STEPS, accuracy=_ACCURACY, damping=_DAMPING)
         assert solution.variance is not None
         variance = solution.variance[:, :1]
         gamma = b + row_energy(solution.x) / T + variance
