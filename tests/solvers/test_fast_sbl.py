@@ -82,4 +82,4 @@ def test_limits_only_stop(key, matrix):
 def test_the_route_is_named():
     cases = {}, {"N": 20}, {"update": "em"}
     routes = [trials_of("sbl", **settings).solve(range(2))[2].route for settings in cases]
-    assert routes == ["MacKay's update from message passing", "MacKay's update from α = 1", ""]
+    assert routes == ["MacKay's update from message passing", "MacKay's update from alpha = 1", ""]

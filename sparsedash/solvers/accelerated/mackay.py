@@ -134,4 +134,4 @@ def fast_sbl(problem: Problem, prior: PrecisionPrior, tol: float | None, max_ite
         velocity=np.zeros(gamma.shape),
     )
     solution = iterate(problem, start, step, max_iter)
-    return replace(solution, route="MacKay's update from " + ("message passing" if started.any() else "α = 1"))
+    return replace(solution, route="MacKay's update from " + ("message passing" if started.any() else "alpha = 1"))
