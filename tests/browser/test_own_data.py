@@ -65,10 +65,13 @@ def test_two_tabs_a_busy_server_and_requests_that_fail(visit, server, tmp_path):
     here.page.wait_for_selector("h1:has-text('first.npz')")
     here.settle()
 
+    # A chart that resizes asks again, and would learn of the second upload before the download does.
+    here.page.route("**/live", lambda route: route.abort())
     file = {"name": "second.npz", "mimeType": "application/zip", "buffer": (tmp_path / "second.npz").read_bytes()}
     here.page.request.post(server.url + "/upload", headers={"X-Sparsedash": "1"}, multipart={"files": file})
     here.page.click(f"[data-download='estimate-{DEFAULT_SOLVER}.mat']")
     here.page.wait_for_selector("#notes:has-text('download failed'):has-text('replaced by second.npz')")
+    here.page.unroute("**/live")
     here.page.select_option("#select-joint", "yes")
     here.page.wait_for_selector("h1:has-text('second.npz')")
     assert "replaced by second.npz" in here.settle().text("#notes")

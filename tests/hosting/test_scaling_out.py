@@ -12,7 +12,7 @@ import sparsedash
 from benchmarks.harness import free_port, running_server
 from sparsedash.compute.machine import processes_that_fit
 from sparsedash.compute.store import open_store
-from tests.helpers import trials_of
+from tests.helpers import trials_of, untimed
 from tests.hosting.expected import SHORT, expected
 
 
@@ -52,7 +52,7 @@ def test_replicas_share_redis_and_outlast_it(page, tmp_path, monkeypatch):
 
 def test_a_dask_cluster_gives_the_numbers_of_a_local_run(page, tmp_path, monkeypatch):
     settings = {"snr": [0, 30], "trials": 12, "cache": False}
-    local, curves = sparsedash.sweep(**settings).rows, expected(SHORT)
+    local, curves = untimed(sparsedash.sweep(**settings).rows), expected(SHORT)
     addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster, Client(cluster) as client:
 
@@ -60,10 +60,11 @@ def test_a_dask_cluster_gives_the_numbers_of_a_local_run(page, tmp_path, monkeyp
             return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
         monkeypatch.setenv("SPARSEDASH_SCHEDULER", cluster.scheduler_address)
-        assert sparsedash.sweep(**settings).rows == local
+        assert untimed(sparsedash.sweep(**settings).rows) == local
         counts = [0, tasks_run()]
         command = ["sweep", "--snr", "0,30", "--trials", "12", "--no-cache", "--format", "json"]
-        assert json.loads(subprocess.check_output([sys.executable, "-m", "sparsedash", *command]))["rows"] == local
+        printed = json.loads(subprocess.check_output([sys.executable, "-m", "sparsedash", *command]))
+        assert untimed(printed["rows"]) == local
         counts.append(tasks_run())
         with running_server(tmp_path) as server:
             assert page.curves(server, SHORT) == curves
