@@ -10,7 +10,7 @@ LAYERS = [
     {"version", "params"},
     {"registry", "linalg"},
     {"model"},
-    {"method"},
+    {"method", "chains"},
     {"solvers", "bounds"},
     {"recovery"},
     {"experiment", "diagnosis"},

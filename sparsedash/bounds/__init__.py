@@ -1,11 +1,12 @@
 """The bounds. To add one, write its file and list it here."""
 
-from sparsedash.bounds import bcrb, compressible, known_support, misspecified, oracle, state_evolution
+from sparsedash.bounds import bayes_limit, bcrb, compressible, known_support, misspecified, oracle, state_evolution
 from sparsedash.bounds.base import Bound
 from sparsedash.registry import by_key
 
 BOUNDS: dict[str, Bound] = by_key(
     (
+        bayes_limit.BAYES_LIMIT,
         bcrb.BCRB,
         misspecified.MBCRB,
         misspecified.MCRB,

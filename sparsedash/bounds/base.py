@@ -16,6 +16,10 @@ class Sampled(NamedTuple):
     standard_error: float
 
 
+def as_sampled(value: float | Sampled) -> Sampled:
+    return value if isinstance(value, Sampled) else Sampled(value, 0)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Bound(Method):
     """`compute` takes a Scenario. It returns a total MSE for one snapshot, linear: a float, `Sampled`, or inf."""

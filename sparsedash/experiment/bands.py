@@ -8,6 +8,7 @@ import numpy as np
 from sparsedash.experiment import statistics
 from sparsedash.experiment.statistics import Interval
 from sparsedash.experiment.task import Samples, count
+from sparsedash.linalg.arrays import Array
 from sparsedash.model.scenario import Scenario
 
 _WIDENED = 10 ** (1 / 10)
@@ -47,23 +48,30 @@ def _weak_entry(scenario: Scenario) -> float:
     return min(noise_var * math.log1p(scenario.N / (scenario.L * noise_var)), 1)
 
 
-def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, failure_chance: float | None) -> Band:
-    """With an `oracle`, MSE = its MSE + E‖x̂ − g‖² exactly, and averaging the second term needs far fewer trials.
+def as_seen(errors: Array, scenario: Scenario, oracle: Samples | None) -> Interval:
+    """With an `oracle`, `errors` are each trial's excess over it.
 
-    That term can be next to zero in all but a rare trial, so the interval allows for a weak entry that no trial
-    showed. It also allows for failures at `failure_chance`, and has no ends until that is known.
+    That excess can be next to zero in all but a rare trial, so this allows for a weak entry that no trial showed.
     """
-    trials, matrices = count(samples), scenario.source.count
+    trials, matrices = len(errors), scenario.source.count
     if oracle is None:
-        parts = [statistics.positive_mean(samples["error"], matrices)]
+        parts = [statistics.positive_mean(errors, matrices)]
     elif matrices == 1:
-        parts = [_own_error(oracle), statistics.positive_mean(samples["excess"])]
+        parts = [_own_error(oracle), statistics.positive_mean(errors)]
     else:
-        totals = samples["excess"] + np.resize(oracle["value"], trials)
+        totals = errors + np.resize(oracle["value"], trials)
         parts = [_about_zero(_own_error(oracle)), statistics.positive_mean(totals, matrices)]
     if scenario.L:
         parts.append(statistics.unseen(1, _weak_entry(scenario), trials))
-    seen = statistics.total(parts)
+    return statistics.total(parts)
+
+
+def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, failure_chance: float | None) -> Band:
+    """With an `oracle`, MSE = its MSE + E‖x̂ − g‖² exactly, and averaging the second term needs far fewer trials.
+
+    The band also allows for failures at `failure_chance`, and has no ends until that is known.
+    """
+    trials, seen = count(samples), as_seen(samples["error" if oracle is None else "excess"], scenario, oracle)
     if failure_chance is None or seen.high is None:
         return Band(Interval(seen.value))
     whole = statistics.total([seen, statistics.unseen(failure_chance, scenario.prior.energy(scenario.N), trials)])

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.bounds.base import Bound, Sampled
+from sparsedash.bounds.base import Bound, as_sampled
 from sparsedash.experiment.task import Samples, Task
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
@@ -45,5 +45,5 @@ class BoundValues(Task):
 
     def run(self, block: range) -> Samples:
         values = [self.bound.compute(self.scenario.on_matrix(number), **self.options) for number in block]
-        pairs = np.array([value if isinstance(value, Sampled) else (value, 0) for value in values], float)
+        pairs = np.array([as_sampled(value) for value in values], float)
         return {"value": pairs[:, 0], "standard_error": pairs[:, 1]}

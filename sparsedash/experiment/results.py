@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sparsedash.bounds.bayes_limit import Limit
 from sparsedash.experiment import bands
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Metric
@@ -87,7 +88,7 @@ class Results:
         """One for each solver, point and trial, with errors as they are: linear, and in total."""
         rows, scores = [], {metric.sample: metric for metric in self.sweep.metrics}
         for (name, number), task in self.sweep.trials.items():
-            if (samples := self._trials(name, number)) is None:
+            if (samples := self._trials(task, number)) is None:
                 continue
             columns = {m.key if m.supplied_by_user else sample: samples.get(sample) for sample, m in scores.items()}
             columns |= {name: samples[name] for name in ("energy", "iterations")}
@@ -102,9 +103,9 @@ class Results:
     def _of(self, task: Task | None) -> Samples | None:
         return self.samples.get(task.key) if task else None
 
-    def _trials(self, name: str, number: int) -> Samples | None:
+    def _trials(self, task: Task | None, number: int) -> Samples | None:
         """Points that differ only in their number of trials share a task, so each takes its own share."""
-        samples, most = self._of(self.sweep.trials.get((name, number))), self.sweep.points[number]["trials"]
+        samples, most = self._of(task), self.sweep.points[number]["trials"]
         return samples and {key: values[:most] for key, values in samples.items()}
 
     def _bound_values(self, key: str, number: int) -> Samples | None:
@@ -114,6 +115,9 @@ class Results:
 
     def bound_db(self, key: str, number: int) -> float | None:
         """None where the bound is not in yet, does not apply, or is zero or infinite."""
+        if self.sweep.limit and key == self.sweep.limit.key:
+            level: float | None = (self._limit(number) or {}).get("mse_db")
+            return None if level == -math.inf else level
         values = self._bound_values(key, number)
         if values is None or not 0 < (value := float(values["value"].sum()) / count(values)) < math.inf:
             return None
@@ -130,7 +134,7 @@ class Results:
     def band(self, solver: Solver, number: int) -> bands.Band | None:
         """None until the solver, and the oracle that its MSE is built on, have reported."""
         sweep, scenario = self.sweep, self.sweep.scenarios[number]
-        samples, oracle = self._trials(solver.name, number), None
+        samples, oracle = self._trials(sweep.trials.get((solver.name, number)), number), None
         if (
             scenario.prior.has_oracle_estimate
             and sweep.floor
@@ -166,6 +170,8 @@ class Results:
 
     def bound_row(self, bound: Method, number: int) -> Row | None:
         """The numbers of any bound that the sweep computes, drawn or not."""
+        if isinstance(bound, Limit):
+            return self._limit(number)
         if (values := self._bound_values(bound.key, number)) is None:
             return None
         if not (interval := bands.of_bound(values)).value < math.inf:
@@ -173,11 +179,21 @@ class Results:
         columns = _columns(MSE, interval, self.sweep.points[number])
         return {name: value for name, value in columns.items() if value is not None}
 
+    def _limit(self, number: int) -> Row | None:
+        samples, oracle = self._trials(self.sweep.limit_trials.get(number), number), self.sweep.limit_oracle(number)
+        known = self._bound_values(oracle.key, number) if oracle else None
+        if samples is None or (oracle and not known):
+            return None
+        interval = bands.as_seen(samples["excess"], self.sweep.scenarios[number], known)
+        gained = float(samples["shortfall"].mean()) / interval.value if interval.value else 0
+        chain = {"sweeps": int(samples["sweeps"][0]), "still_rising_db": 10 * math.log10(1 + gained)}
+        return _columns(MSE, interval, self.sweep.points[number]) | {"trials": count(samples)} | chain
+
     def _solver(self, solver: Solver, number: int) -> Row | None:
         if (band := self.band(solver, number)) is None:
             return None
         sweep, point, task = self.sweep, self.sweep.points[number], self.sweep.trials[solver.name, number]
-        samples, row = self._trials(solver.name, number) or {}, _columns(MSE, band.interval, point)
+        samples, row = self._trials(task, number) or {}, _columns(MSE, band.interval, point)
         keys = sweep.own_bound(solver, number).key, sweep.model.loss_bound(sweep.target)
         own, bcrb = (self.bound_db(key, number) for key in keys)
         row |= {

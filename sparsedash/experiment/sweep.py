@@ -6,9 +6,11 @@ from functools import cached_property
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
+from sparsedash.bounds.bayes_limit import Limit, chain_for
 from sparsedash.experiment.bound_values import BoundValues
 from sparsedash.experiment.failure_chance import FailureChance
 from sparsedash.experiment.grids import usual_values
+from sparsedash.experiment.limit_trials import LimitTrials
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.models import SignalModel, model_of
@@ -142,12 +144,34 @@ class Sweep:
         }
 
     @cached_property
+    def limit(self) -> Limit | None:
+        """The Bayes limit, if it is among the methods."""
+        return next((method for method in self.methods if isinstance(method, Limit)), None)
+
+    @cached_property
+    def limit_trials(self) -> dict[int, LimitTrials]:
+        """By point number."""
+        scenarios = enumerate(self.scenarios)
+        return {
+            n: LimitTrials.at(scenario) for n, scenario in scenarios if self.limit and not self.declines(self.limit, n)
+        }
+
+    def limit_oracle(self, number: int) -> Bound | None:
+        """The bound that the limit's chain adds to."""
+        chain = chain_for(self.scenarios[number]) if number in self.limit_trials else None
+        return chain.oracle if chain else None
+
+    @cached_property
     def bounds(self) -> dict[Place, BoundValues]:
         """By key. Solvers bring the bounds that their MSE, penalty and loss need."""
-        tasks, shown = {}, [method for method in self.methods if isinstance(method, Bound)]
+        tasks, shown = (
+            {},
+            [method for method in self.methods if isinstance(method, Bound) and not isinstance(method, Limit)],
+        )
         for number, point in enumerate(self.points):
             implied = [self.own_bound(solver, number) for solver in self.solvers]
             implied += [BOUNDS[self.model.loss_bound(self.target)], *filter(None, [self.floor])] if implied else []
+            implied += filter(None, [self.limit_oracle(number)])
             for bound in {bound.key: bound for bound in (*shown, *implied)}.values():
                 if not self.declines(bound, number):
                     tasks[bound.key, number] = BoundValues.at(bound, point, self.scenarios[number])
@@ -160,6 +184,7 @@ class Sweep:
         tasks: list[tuple[int, Task, int]] = [
             *((number, task, task.scenario.source.count) for (_, number), task in self.bounds.items()),
             *((number, task, self.points[number]["trials"]) for (_, number), task in self.trials.items()),
+            *((number, task, self.points[number]["trials"]) for number, task in self.limit_trials.items()),
             *((-1, task, 1) for task in self.failure_chances.values()),
         ]
         return merged({task: units for _, task, units in sorted(tasks, key=lambda entry: entry[0] not in early)})

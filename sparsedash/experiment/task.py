@@ -1,8 +1,11 @@
 """A task is the unit that is computed, in blocks, and cached: a solver's trials, a bound, an example or an upload."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
+
+import numpy as np
 
 from sparsedash.experiment.fingerprint import fingerprint
 from sparsedash.linalg.arrays import Array
@@ -18,6 +21,13 @@ _FIRST_BLOCK, _LONGEST_BLOCK = 4, 50
 
 def count(samples: Samples) -> int:
     return len(next(iter(samples.values()), ()))
+
+
+def on_each_matrix(run: Callable[[range], Samples], block: range, matrices: int) -> Samples:
+    """Trials take the matrices in turn, so any number of them is spread evenly. `run` gets those that share one."""
+    parts = [range(first, block.stop, matrices) for first in block[:matrices]]
+    results, order = list(map(run, parts)), np.argsort(np.concatenate(parts))
+    return {name: np.concatenate([result[name] for result in results])[order] for name in results[0]}
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Attempt, Metric
 from sparsedash.experiment.metrics.error import compared, per_snapshot
-from sparsedash.experiment.task import Samples, Task
+from sparsedash.experiment.task import Samples, Task, on_each_matrix
 from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario, Truth
 from sparsedash.model.side_information import pose
@@ -110,7 +110,4 @@ class Trials(Task):
         return samples
 
     def run(self, block: range) -> Samples:
-        """Trials take the matrices in turn, so any number of them is spread evenly."""
-        parts = [range(first, block.stop, self.lanes) for first in block[: self.lanes]]
-        results, order = list(map(self._on_one_matrix, parts)), np.argsort(np.concatenate(parts))
-        return {name: np.concatenate([result[name] for result in results])[order] for name in results[0]}
+        return on_each_matrix(self._on_one_matrix, block, self.lanes)

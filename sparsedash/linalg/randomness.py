@@ -15,6 +15,7 @@ class Purpose(IntEnum):
     BOUND = 4
     VARIANCES = 5
     NOISE_LEVEL = 6
+    CHAIN = 7
 
 
 def stream(seed: int, purpose: Purpose, trial: int = 0) -> np.random.Generator:

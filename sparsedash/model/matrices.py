@@ -34,6 +34,11 @@ class MatrixSource:
     def has_independent_entries(self) -> bool:
         return False
 
+    @property
+    def column_energy(self) -> float:
+        """Of the strongest column."""
+        return 1
+
     def make(self, number: int) -> Matrix:
         raise NotImplementedError
 
@@ -112,6 +117,10 @@ class Ready(MatrixSource):
     def has_independent_entries(self) -> bool:
         """Nothing can tell how it was made, so whoever asks for a method that assumes this is believed."""
         return True
+
+    @property
+    def column_energy(self) -> float:
+        return float(self.ready.column_energy.max())
 
     def matrix(self, number: int = 0) -> Matrix:
         return self.ready

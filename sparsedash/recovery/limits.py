@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sparsedash import params
 from sparsedash.bounds import BOUNDS
-from sparsedash.bounds.base import Bound, Sampled
+from sparsedash.bounds.base import Bound, as_sampled
 from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.matrices import Ready
@@ -43,8 +43,7 @@ def _value(method: Bound, matrix: Matrix, noise_var: Any, L: int | None, options
     scenario, settings = (_sparse_case if method.model == "sparse" else _compressible_case)(
         method, matrix, noise, L, **options
     )
-    value = method.compute(scenario, **settings)
-    return float(value.value if isinstance(value, Sampled) else value)
+    return float(as_sampled(method.compute(scenario, **settings)).value)
 
 
 def _recalled(A: Array) -> Matrix:

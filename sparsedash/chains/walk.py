@@ -1,0 +1,35 @@
+"""What a chain reports, whatever its states are."""
+
+from dataclasses import dataclass
+
+from sparsedash.linalg.arrays import Array, abs2
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Averages of g = E[x | y, state] over the states visited, the first included, as (trials, T, N)."""
+
+    halves: tuple[Array, Array]
+    """The mean of g over the first half of the walk, and over the second, which is as long."""
+    spread: Array
+    """The variance of each entry of g along the walk."""
+    within: Array
+    """The mean of Var(x | y, state). It broadcasts against `spread`, and with it makes the posterior variance."""
+    end: Array
+    """The last state of each trial, from which another walk can go on."""
+    support_probability: Array | None = None
+    """(trials, 1, N): the share of states in which an entry is nonzero."""
+
+    @property
+    def mean(self) -> Array:
+        return (self.halves[0] + self.halves[1]) / 2
+
+    @property
+    def total_spread(self) -> Array:
+        """Per snapshot, for each trial."""
+        return self.spread.sum(axis=2).mean(axis=1)
+
+    @property
+    def shortfall(self) -> Array:
+        """What the spread gained by the last doubling of the walk. It has about as much again still to gain."""
+        return abs2(self.halves[0] - self.halves[1]).sum(axis=2).mean(axis=1) / 4

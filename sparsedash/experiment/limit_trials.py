@@ -1,0 +1,53 @@
+"""The chains behind the Bayes limit in one scenario, on the same draws as the solvers."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from sparsedash.bounds.bayes_limit import BAYES_LIMIT, sweeps_for, walk_from_truth
+from sparsedash.experiment.task import Samples, Task, on_each_matrix
+from sparsedash.model.scenario import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class LimitTrials(Task):
+    scenario: Scenario
+
+    is_trials, comes_first = True, False
+
+    @classmethod
+    def at(cls, scenario: Scenario) -> Self:
+        """What solvers are told of the noise does not move the limit."""
+        return cls(replace(scenario, noise=replace(scenario.noise, error_db=0)))
+
+    @property
+    def label(self) -> str:
+        return BAYES_LIMIT.label
+
+    @property
+    def kind(self) -> str:
+        return BAYES_LIMIT.key
+
+    @property
+    def private(self) -> bool:
+        return self.scenario.source.private
+
+    @property
+    def work(self) -> float:
+        return BAYES_LIMIT.work(self.scenario)
+
+    @property
+    def lanes(self) -> int:
+        return self.scenario.source.count
+
+    def identity(self) -> object:
+        return self.scenario
+
+    def _on_one_matrix(self, trials: range) -> Samples:
+        sweeps = sweeps_for(self.scenario)
+        walk = walk_from_truth(self.scenario.on_matrix(trials.start % self.lanes), trials, sweeps)
+        return {"excess": walk.total_spread, "shortfall": walk.shortfall, "sweeps": np.full(len(trials), sweeps)}
+
+    def run(self, block: range) -> Samples:
+        return on_each_matrix(self._on_one_matrix, block, self.lanes)
