@@ -151,10 +151,8 @@ class Sweep:
     @cached_property
     def limit_trials(self) -> dict[int, LimitTrials]:
         """By point number."""
-        scenarios = enumerate(self.scenarios)
-        return {
-            n: LimitTrials.at(scenario) for n, scenario in scenarios if self.limit and not self.declines(self.limit, n)
-        }
+        numbers = [n for n in range(len(self.points)) if self.limit and not self.declines(self.limit, n)]
+        return {number: LimitTrials.at(self.scenarios[number]) for number in numbers}
 
     def limit_oracle(self, number: int) -> Bound | None:
         """The bound that the limit's chain adds to."""
@@ -166,7 +164,7 @@ class Sweep:
         """By key. Solvers bring the bounds that their MSE, penalty and loss need."""
         tasks, shown = (
             {},
-            [method for method in self.methods if isinstance(method, Bound) and not isinstance(method, Limit)],
+            [m for m in self.methods if isinstance(m, Bound) and not isinstance(m, Limit)],
         )
         for number, point in enumerate(self.points):
             implied = [self.own_bound(solver, number) for solver in self.solvers]
