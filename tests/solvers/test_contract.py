@@ -144,7 +144,7 @@ def test_methods_on_one_chart_look_different(model, target):
 
 
 OURS = ("gamp", "gamp-gn", "vamp", "ep", "auto", "sbl", "sbl-b", "em-sbl", "vb-sbl", "ard")
-OURS += ("mmse", "l0", "mp", "omp", "bp", "bpdn", "lasso")
+OURS += ("gibbs", "mmse", "l0", "mp", "omp", "bp", "bpdn", "lasso")
 
 
 @pytest.mark.parametrize("key", OURS)
