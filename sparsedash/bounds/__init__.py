@@ -1,6 +1,15 @@
 """The bounds. To add one, write its file and list it here."""
 
-from sparsedash.bounds import bayes_limit, bcrb, compressible, known_support, misspecified, oracle, state_evolution
+from sparsedash.bounds import (
+    bayes_limit,
+    bcrb,
+    compressible,
+    known_support,
+    misspecified,
+    oracle,
+    replica,
+    state_evolution,
+)
 from sparsedash.bounds.base import Bound
 from sparsedash.registry import by_key
 
@@ -14,6 +23,7 @@ BOUNDS: dict[str, Bound] = by_key(
         known_support.GENIE,
         oracle.ORACLE,
         state_evolution.STATE_EVOLUTION,
+        replica.REPLICA,
         *compressible.NINE,
     )
 )

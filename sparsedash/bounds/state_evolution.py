@@ -1,5 +1,6 @@
 """State evolution: the MSE that GAMP reaches as an i.i.d. matrix grows large. A prediction, not a bound."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,7 @@ from sparsedash.model.scenario import Scenario
 
 _SPACING = 0.1
 _SPARSEST = 1e-3
-"""The least L/M that `threshold` considers."""
+"""The least L/M that a threshold considers."""
 
 
 @lru_cache(maxsize=16)
@@ -47,16 +48,8 @@ def mse(N: int, M: int, L: int, noise_var: float, is_complex: bool, T: int = 1) 
     return N * error
 
 
-def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) -> float | None:
-    """The largest L/M, up to 1, at which MSE/L falls to `nmse_db`; None if even L/M = 0.001 does not."""
-    # The recursion falls to the target exactly when it moves down from every error on the way there.
-    on_the_way = np.geomspace(10 ** (min(nmse_db, 0) / 10), 1, 48)
-
-    def reached(L_over_M: float) -> bool:
-        rate = L_over_M * M_over_N
-        following = scalar_mmse(L_over_M * (10 ** (-snr_db / 10) + on_the_way), rate, is_complex) / rate
-        return bool((following <= on_the_way).all())
-
+def largest_load(reached: Callable[[float], bool], M_over_N: float) -> float | None:
+    """The largest L/M, up to 1, at which a target is reached; None if even L/M = 0.001 does not reach it."""
     low, high = _SPARSEST, min(1.0, 1 / M_over_N)
     if reached(high):
         return high
@@ -68,11 +61,28 @@ def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float) 
     return low
 
 
-def value(scenario: Scenario) -> float:
-    matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
-    # The recursion assumes columns of norm 1; a common gain is the same as less noise.
-    gain = matrix.mean_column_energy
-    return mse(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex, scenario.T) if gain else float(L)
+def threshold(M_over_N: float, snr_db: float, is_complex: bool, nmse_db: float, T: int = 1) -> float | None:
+    """The largest L/M at which MSE/L falls to `nmse_db`."""
+    # The recursion falls to the target exactly when it moves down from every error on the way there.
+    on_the_way = np.geomspace(10 ** (min(nmse_db, 0) / 10), 1, 48)
+
+    def reached(L_over_M: float) -> bool:
+        rate = L_over_M * M_over_N
+        following = scalar_mmse(L_over_M * (10 ** (-snr_db / 10) + on_the_way), rate, is_complex, T) / rate
+        return bool((following <= on_the_way).all())
+
+    return largest_load(reached, M_over_N)
+
+
+def at_unit_columns(predict: Callable[[int, int, int, float, bool, int], float]) -> Callable[[Scenario], float]:
+    """A prediction assumes columns of norm 1; a common gain is the same as less noise."""
+
+    def value(scenario: Scenario) -> float:
+        matrix, (noise_var, L) = scenario.matrix, sparse_case(scenario)
+        gain = matrix.mean_column_energy
+        return predict(matrix.N, matrix.M, L, noise_var / gain, matrix.is_complex, scenario.T) if gain else float(L)
+
+    return value
 
 
 INDEPENDENT_ENTRIES: Condition = (
@@ -86,7 +96,7 @@ STATE_EVOLUTION = Bound(
     summary="GAMP's predicted MSE for a large matrix with independent entries. A prediction, not a bound.",
     source="scalar recursion on the denoiser 4.42–4.44",
     style=Style("sky", dash="dot"),
-    compute=value,
+    compute=at_unit_columns(mse),
     declines=unless(INDEPENDENT_ENTRIES, GAUSSIAN, _TRUE_NOISE),
     caveat="it predicts GAMP's error as N grows without limit, and is not a bound at any size",
 )
