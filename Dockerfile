@@ -1,7 +1,7 @@
 FROM python:3.12-slim
 
 # Some hosts impose a user id of their own, which has no home and can write only to /tmp.
-ENV PYTHONUNBUFFERED=1 PORT=8050 SPARSEDASH_CACHE_DIR=/tmp/sparsedash MPLCONFIGDIR=/tmp/matplotlib
+ENV PYTHONUNBUFFERED=1 PORT=8050 SPARSEDASH_CACHE_DIR=/tmp/sparsedash MPLCONFIGDIR=/tmp/matplotlib NUMBA_CACHE_DIR=/app/kernels
 WORKDIR /app
 
 COPY requirements.txt requirements-dev.txt ./
@@ -12,7 +12,8 @@ RUN pip install --no-cache-dir --requirement requirements.txt \
 COPY app.py gunicorn.conf.py ./
 COPY assets ./assets
 COPY sparsedash ./sparsedash
-RUN chmod -R a+rX .
+# Numba reads its cache only where it may also write, and adds to it on another kind of CPU.
+RUN python -m sparsedash compile && chmod -R a+rX . && chmod -R a+w kernels
 
 USER 10001
 EXPOSE 8050

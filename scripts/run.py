@@ -31,7 +31,8 @@ def call(*command: str) -> None:
 
 
 def install(requirements: str) -> None:
-    wanted = b"".join((ROOT / name).read_bytes() for name in (requirements, "pyproject.toml"))
+    sources = ROOT / requirements, ROOT / "pyproject.toml", *sorted(ROOT.glob("sparsedash/chains/*.py"))
+    wanted = b"".join(path.read_bytes() for path in sources)
     stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():
         return
@@ -39,6 +40,7 @@ def install(requirements: str) -> None:
     venv.create(VENV, with_pip=True)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--requirement", requirements)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--editable", ".")
+    call(PYTHON, "-m", "sparsedash", "compile")
     stamp.touch()
 
 

@@ -48,6 +48,7 @@ def test_imports_flow_one_way():
     [
         ("import sparsedash; sparsedash.sweep(snr=0, trials=2).figure()", "dash"),
         ("import sparsedash.cli", "numpy"),
+        ("import sparsedash.web.app; sparsedash.sweep(snr=0, trials=2, workers=1)", "numba"),
     ],
 )
 def test_heavy_imports_stay_out(code, absent):

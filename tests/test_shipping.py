@@ -60,7 +60,7 @@ def test_the_container_works_under_an_imposed_user_and_so_does_its_health_check(
     assert steps["USER"].split(":")[0] not in ("root", "0")
     check = [sys.executable, *json.loads(steps["HEALTHCHECK"].partition("CMD")[2])[1:]]
     # Such a user can write to /tmp, for which `tmp_path` stands, and has no home.
-    image = dict(pair.replace("=/tmp/", f"={tmp_path}/").split("=") for pair in steps["ENV"].split())
+    image = dict(re.sub("=/(tmp|app)/", f"={tmp_path}/", pair).split("=") for pair in steps["ENV"].split())
     del image["PORT"]
     homeless = {"HOME": os.devnull, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "SPARSEDASH_CACHE_DIR": ""}
     command = [sys.executable, "-m", "gunicorn", "app:server"]

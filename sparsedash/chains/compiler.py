@@ -1,11 +1,38 @@
 """How kernels are compiled. Importing this loads Numba, so only kernels do, and they are imported on first use."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numba
+from numba.core import event
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+"""Sums may be reordered, which lets them be vectorised."""
+
+
+@cache
+def _announce() -> None:
+    print("sparsedash: compiling a posterior chain. This takes some seconds, and is kept for later.", file=sys.stderr)
+
+
+class _Announcer(event.Listener):
+    """Numba raises the event only when its cache has nothing to load."""
+
+    def on_start(self, happening: event.Event) -> None:
+        if happening.data["dispatcher"].py_func.__module__.startswith(__package__):
+            _announce()
+
+    def on_end(self, happening: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Cached on disk. Sums may be reordered, which lets them be vectorised."""
-    return numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # No folder can be written to, so each process compiles for itself.
+        return numba.njit(**_OPTIONS)(function)

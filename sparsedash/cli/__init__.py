@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 
-from sparsedash.cli import figure, report, serve, solve, sweep, warm
+from sparsedash.cli import compile, figure, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.cli.process import current_folder_last, print_in_utf8
 from sparsedash.version import __version__
@@ -17,6 +17,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "figure": ("Compute a figure of the sources, and save it or print its numbers.", figure.prepare),
     "report": ("Write every figure into one HTML file that opens offline.", report.prepare),
     "warm": ("Fill the cache for every figure and question.", warm.prepare),
+    "compile": ("Compile the posterior chains ahead of their first use.", compile.prepare),
 }
 
 

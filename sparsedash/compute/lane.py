@@ -33,7 +33,8 @@ class Lane:
         if full := len(self.running) >= self.pool.slots:
             # The spare process is for those who would otherwise wait behind someone's long blocks.
             held_up = any(
-                turn.estimate > 2 * self._bundle_seconds or turn.age > _OVERDUE_SECONDS
+                turn.estimate > 2 * self._bundle_seconds
+                or turn.age > (2 * self._bundle_seconds if turn.may_be_compiling else _OVERDUE_SECONDS)
                 for turn in self.running.values()
             )
             if not held_up or len(self.running) >= self.pool.slots + self.pool.spare:

@@ -89,7 +89,8 @@ class Costs:
 def first_curves(wants: Wants) -> list[list[Entry]]:
     """The tasks that each solver's curve needs in order to show, which a demand lists first. Bounds join the first."""
     runs: dict[str, list[Entry]] = {}
-    for key, run in groupby((entry for entry in wants if entry.task.is_trials), lambda e: e.kind):
+    curves = (entry for entry in wants if entry.task.is_trials and not entry.task.follows_curves)
+    for key, run in groupby(curves, lambda entry: entry.kind):
         runs.setdefault(key, list(run))
     first, *others = runs.values() or [[]]
     return [[entry for entry in wants if entry.task.comes_first] + first, *others]

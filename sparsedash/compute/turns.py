@@ -64,13 +64,13 @@ class Lease:
 
 
 def _stage(entry: Entry) -> int:
-    """Bounds, then trials, and then what only the bands need."""
-    return 0 if entry.task.comes_first else 1 if entry.task.is_trials else 2
+    """Bounds, then trials, and then what follows the curves: their bands, and the limit."""
+    return 0 if entry.task.comes_first else 2 if entry.task.follows_curves or not entry.task.is_trials else 1
 
 
 def _group(entry: Entry) -> object:
-    """A bundle holds one: a later stage would hold up an earlier, and a user's function must answer for its hang."""
-    return entry.kind if entry.task.supplied_by_user else _stage(entry)
+    """A bundle holds one: a later stage or a compiler would hold up the rest, and a user's function may hang."""
+    return entry.kind if entry.task.supplied_by_user or entry.task.is_compiled else _stage(entry)
 
 
 @dataclass
@@ -87,6 +87,10 @@ class Turn:
     @property
     def age(self) -> float:
         return time.monotonic() - self.began
+
+    @property
+    def may_be_compiling(self) -> bool:
+        return self.blocks[0][0].task.is_compiled
 
     def fill(self, seconds: float) -> None:
         while self.estimate < seconds and (entry := self.lease.next_entry()):

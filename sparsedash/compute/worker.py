@@ -21,6 +21,8 @@ def run_bundle(bundle: Bundle) -> Outcomes:
         clock = time.perf_counter if task.supplied_by_user else time.process_time
         started = clock()
         try:
+            task.prepare()
+            started = clock()
             outcome: Samples | str = task.run(block)
         except (Exception, SystemExit):
             outcome = traceback.format_exc()

@@ -71,6 +71,13 @@ class FailureChance(Task):
     def work(self) -> float:
         return self.most / 4 * self.trials.work
 
+    @property
+    def is_compiled(self) -> bool:
+        return self.trials.is_compiled
+
+    def prepare(self) -> None:
+        self.trials.prepare()
+
     def identity(self) -> object:
         return self.trials.identity(), self.most
 

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT, sweeps_for, walk_from_truth
+from sparsedash.experiment import kernels
 from sparsedash.experiment.task import Samples, Task, on_each_matrix
 from sparsedash.model.scenario import Scenario
 
@@ -14,7 +15,7 @@ from sparsedash.model.scenario import Scenario
 class LimitTrials(Task):
     scenario: Scenario
 
-    is_trials, comes_first = True, False
+    is_trials, comes_first, follows_curves = True, False, True
 
     @classmethod
     def at(cls, scenario: Scenario) -> Self:
@@ -40,6 +41,13 @@ class LimitTrials(Task):
     @property
     def lanes(self) -> int:
         return self.scenario.source.count
+
+    @property
+    def is_compiled(self) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        kernels.load(self.scenario.prior.key, self.scenario.is_complex)
 
     def identity(self) -> object:
         return self.scenario

@@ -8,6 +8,7 @@ from typing import Any
 from sparsedash import params
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
+from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.models import MODELS
 from sparsedash.method import Method
@@ -190,3 +191,9 @@ def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
         if settings["L"] > settings[size]:
             raise ValueError(f"L must not exceed {size}, but L = {settings['L']} and {size} = {settings[size]}")
     return settings
+
+
+def with_limit(settings: Values) -> dict[str, Any]:
+    """With the Bayes limit among the methods, as the first of the bounds."""
+    solvers = [key for key in settings["methods"] if key in SOLVERS]
+    return {**settings, "methods": tuple(dict.fromkeys([*solvers, BAYES_LIMIT.key, *settings["methods"]]))}

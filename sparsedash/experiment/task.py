@@ -35,6 +35,8 @@ class Task:
     is_trials: ClassVar[bool] = False
     comes_first: ClassVar[bool] = True
     """Whether it is drawn before any trials are, as a bound is."""
+    follows_curves: ClassVar[bool] = False
+    """Whether it waits until every solver's curve has begun."""
 
     @property
     def label(self) -> str:
@@ -70,6 +72,14 @@ class Task:
     def early_edges(self) -> tuple[int, ...]:
         """Where the short blocks at the start end."""
         return (_FIRST_BLOCK,)
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether `prepare` can take seconds."""
+        return False
+
+    def prepare(self) -> None:
+        """What a process does once, before its first block. It is no part of the task's measured cost."""
 
     def identity(self) -> object:
         """All that the result depends on, apart from its kind and the code."""

@@ -7,10 +7,12 @@ from typing import Self
 
 import numpy as np
 
+from sparsedash.experiment import kernels
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Attempt, Metric
 from sparsedash.experiment.metrics.error import compared, per_snapshot
 from sparsedash.experiment.task import Samples, Task, on_each_matrix
+from sparsedash.model.priors.amplitudes import GaussianSpikes
 from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario, Truth
 from sparsedash.model.side_information import pose
@@ -68,6 +70,14 @@ class Trials(Task):
     def early_edges(self) -> tuple[int, ...]:
         """A block is run whole, and a user's function may be slow, so a few trials must not cost fifty calls."""
         return (2, 4, 10, 20) if self.solver.supplied_by_user else super().early_edges
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.solver.is_compiled
+
+    def prepare(self) -> None:
+        if self.is_compiled:
+            kernels.load(GaussianSpikes.key, self.scenario.is_complex)
 
     def identity(self) -> object:
         return self.scenario, self.options, self.hint, self.target, [metric.sample for metric in self.metrics]

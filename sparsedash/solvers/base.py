@@ -102,6 +102,8 @@ class Solver(Method):
     """The solver whose chance of failure its band allows for, if it must not be run on harder problems."""
     learns: bool = False
     """Whether it learns a missing L or noise variance itself. In `solve`, the rest get them from a pilot run."""
+    is_compiled: bool = False
+    """Whether it walks the chain over supports, which is loaded before its trials are timed."""
     takes_joint: bool = False
     takes_operator: bool = False
     for_operators: Callable[..., Solution] | None = None

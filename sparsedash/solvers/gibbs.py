@@ -42,6 +42,7 @@ GIBBS = Solver(
     style=Style("green", marker="diamond"),
     compute=run,
     takes_joint=True,
+    is_compiled=True,
     told=("L",),
     declines=_declines,
     work=_work,

@@ -50,6 +50,8 @@ def recipe(exhibit: Exhibit, view: View, panel: str | None) -> str:
     calls = [f"sparsedash.figure({', '.join([repr(exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
     if isinstance(view, PinnedCurves):
         plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": view.settings["sweep"]}
+        # Explore shows the limit unasked, and `sweep` does not.
+        plain |= {"methods": view.settings["methods"]} if view.sweep.limit and "methods" not in plain else {}
         commands.append(f"sparsedash sweep{_flags(plain)} --format csv")
         calls.append(f"rows = sparsedash.sweep({', '.join(_keywords(plain))}).rows")
     commands += [f"# Left out: {key}. Add it to sweep with --own FILE.py:FUNCTION." for key in _own_solvers(view)]

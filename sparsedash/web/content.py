@@ -9,7 +9,7 @@ from sparsedash.io.tables import Rows, as_cells
 from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
 from sparsedash.study.views.base import Drawing
 from sparsedash.study.views.pinned import pin_text
-from sparsedash.study.views.sweeps import SweepView
+from sparsedash.study.views.sweeps import SweepView, as_shown
 from sparsedash.web.controls import button
 from sparsedash.web.links import write_link
 from sparsedash.web.screen import Screen
@@ -24,7 +24,7 @@ def table(rows: Rows) -> Component:
 
 def explore_link(screen: Screen) -> str:
     known = EXPLORE.parameters()
-    given = {name: value for name, value in screen.view.settings.items() if name in known}
+    given = {name: value for name, value in as_shown(screen.view.settings).items() if name in known}
     return write_link(EXPLORE.complete(given | dict(screen.exhibit.explore or {})), EXPLORE)
 
 

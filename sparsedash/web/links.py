@@ -3,12 +3,13 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
 from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.display import display_parameters
 
-VERSION = "1"
+VERSION = "2"
 """Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
 _ALWAYS = {"sparse": ("N", "M", "L", "snr", "b", "seed"), "compressible": ("model", "target", "snr", "seed")}
 _MOST_NOTES = 6
@@ -47,7 +48,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
     typed = dict(parse_qsl(query.removeprefix("?")))
     for name, raw in typed.items():
         if name == "v":
-            if raw != VERSION:
+            if raw not in ("1", VERSION):
                 notes.append(f"This link has format {quote(raw)}, and was read as format {VERSION}.")
         elif name not in known:
             notes.append(f"There is no setting {quote(name)}; it was ignored.")
@@ -59,6 +60,9 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
                 faults[name] = fault
 
     settings = exhibit.complete({name: value for name, value in given.items() if name not in display})
+    if typed.get("v") == "1" and exhibit is EXPLORE and not given.keys() & {"methods", "claim"}:
+        # In that format, the methods that a link left out did not include the limit.
+        settings["methods"] = tuple(key for key in settings["methods"] if key != BAYES_LIMIT.key)
     settings |= {name: given.get(name, parameter.default) for name, parameter in display.items()}
     for name, value in given.items():
         # A claim lapses by design when a slider moves.

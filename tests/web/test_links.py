@@ -88,3 +88,20 @@ def test_any_link_gives_a_valid_state_that_survives_a_round_trip(raw):
     own = {name: settings[name] for name in KNOWN}
     assert EXPLORE.resolve(own) == own
     assert read_link(write_link(settings, EXPLORE), EXPLORE) == (settings, [])
+
+
+@pytest.mark.parametrize("rest", ["", "&N=200&M=80&L=7", "&pin=N:100;M:30", "&model=compressible", "&claim=matrices"])
+def test_a_first_format_link_keeps_its_curves_when_it_is_read_and_written_again(rest):
+    settings, notes = read_link(f"v=1{rest}", EXPLORE)
+    view = EXPLORE.open(settings)
+    assert not notes and not view.sweep.limit and not (view.pinned and view.pinned.limit)
+    assert (
+        "claim" in rest or "model" in rest or settings["methods"] == ("gamp", "sbl", "sbl-b", "bcrb", "mbcrb", "genie")
+    )
+    assert "v=2" in (link := write_link(settings, EXPLORE)) and read_link(link, EXPLORE) == (settings, [])
+
+
+def test_explore_opens_with_the_limit_and_the_link_leaves_that_unsaid():
+    settings, _ = read_link("", EXPLORE)
+    assert {"bayes-limit", "bcrb", "mbcrb"} < set(settings["methods"])
+    assert "methods" not in (link := write_link(settings, EXPLORE)) and read_link(link, EXPLORE) == (settings, [])

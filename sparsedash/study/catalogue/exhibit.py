@@ -9,8 +9,8 @@ from sparsedash.experiment.settings import checked, scaled, unusual, with_defaul
 from sparsedash.params import Parameter, Values, parse_values, spell
 from sparsedash.study.views.base import View
 
-_SAMPLING = ("trials", "seed", "scale")
-"""They change how a result is measured, and not what a caption says of it."""
+_SAMPLING = ("trials", "seed", "scale", "limit")
+"""They change how a result is measured or what it is set beside, and not what a caption says of it."""
 
 
 def _equations(settings: Values) -> list[str]:

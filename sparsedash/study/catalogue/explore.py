@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sparsedash.experiment.settings import parameters
+from sparsedash.experiment.settings import parameters, with_limit
 from sparsedash.params import Choice, Parameter, Values
 from sparsedash.study.catalogue.claims import CLAIMS, Claim
 from sparsedash.study.catalogue.evidence import EVIDENCE
@@ -37,6 +37,8 @@ class Explore(Exhibit):
         settings = super().complete(given)
         if settings["model"] != "sparse":
             settings["view"] = VIEW.default
+        elif "methods" not in given and not given.get("claim"):
+            settings = with_limit(settings)
         if settings["claim"] and settings != super().complete({"claim": settings["claim"]}):
             settings["claim"] = None
         return settings

@@ -36,7 +36,7 @@ class SlideCurves(Curves):
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        return _up_to_the_slides_size()
+        return super().parameters() | _up_to_the_slides_size()
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,19 @@ from sparsedash.charts.text import SYMBOLS, in_sentence, position
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.plan import crossed
 from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.settings import with_limit
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.task import Demand, Samples, merged
 from sparsedash.method import Method
 from sparsedash.model.priors import PRIORS
-from sparsedash.params import Values, spell
+from sparsedash.params import Parameter, Values, spell, switch
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
+
+LIMIT = switch("limit", "Bayes limit", "Adds the least MSE of any estimator, which the source does not show.")
+
+
+def as_shown(settings: Values) -> Values:
+    return with_limit(settings) if settings.get(LIMIT.name) == "yes" and settings["target"] == "x" else settings
 
 
 class SweepView(View):
@@ -34,9 +41,15 @@ class SweepView(View):
 
     def __init__(self, settings: Values, values: Sequence[float] = (), variants: Sequence[Values] = ()) -> None:
         super().__init__(settings)
-        self.sweep = Sweep.through(settings, values)
+        self.sweep = Sweep.through(as_shown(settings), values)
         self.variants = [(change, Sweep.through({**settings, **change}, values)) for change in variants]
         self.demand = merged(self.sweep.demand, *(sweep.demand for _, sweep in self.variants))
+        self.controls = (LIMIT.name,) if LIMIT.name in settings and settings["target"] == "x" else ()
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Where a cursor moves, the methods are a lesson's or the visitor's own choice."""
+        return super().parameters() | ({} if cls.has_cursor else {LIMIT.name: LIMIT})
 
     def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:
         return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.experiment.plan import on_own_matrix
 from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.task import Samples, merged
@@ -51,7 +52,7 @@ class OwnMatrixSweep(CurvesWithCursor):
             **{name: settings[name] for name in ("snr", "trials", *(p.name for p in experiment_parameters()))},
             "support": "none",
             "L": min(settings["nonzeros"], sizes["M"], sizes["N"]),
-            "methods": (*settings["solvers"], *_bounds(settings["amplitudes"])),
+            "methods": (*settings["solvers"], BAYES_LIMIT.key, *_bounds(settings["amplitudes"])),
         }
         source = UploadedMatrix(sizes["M"], sizes["N"], sizes["field"] == "complex", 1, selection.matrix_only())
         super().__init__(on_own_matrix(chosen, source))
