@@ -21,6 +21,8 @@ _NEGLIGIBLE = 60.0
 """A column whose log-weight is this far under the best is never drawn in double precision."""
 _SWAPS_PER_SLOT = 16
 """After these the state is built afresh, so that rounding errors do not add up."""
+_MOST_DRIFT = 1e-8
+"""On nearly dependent columns each swap multiplies the errors, so a state that drifts this far is rebuilt."""
 
 
 class Fit(NamedTuple):
@@ -38,7 +40,8 @@ def _abs2(z: complex) -> float:
 
 
 @compiled
-def _insert(fit: Fit, B: Array, slot: int, k: int, noise_var: float) -> None:
+def _insert(fit: Fit, B: Array, slot: int, k: int, noise_var: float) -> float:
+    """Returns the drift: d_k is reached by two routes, and this is their relative difference."""
     S, P, g, W, d, q = fit
     L, N = W.shape
     S[slot], D, u, r = k, max(d[k], noise_var), W[:, k].copy(), B[k].copy()
@@ -62,6 +65,7 @@ def _insert(fit: Fit, B: Array, slot: int, k: int, noise_var: float) -> None:
             q[t, j] -= r[j].conjugate() * amplitude
     for j in range(N):
         d[j] -= _abs2(r[j]) / D
+    return float(abs(r[k] + noise_var - D) / D)
 
 
 @compiled
@@ -164,7 +168,6 @@ def walk(
                 held = 0
             if drawn != S[slot]:
                 _remove(fit, slot)
-                _insert(fit, B, slot, drawn, variance)
-                swaps += 1
-                if swaps % (_SWAPS_PER_SLOT * L) == 0:
-                    fit = _fitted(B, h[trial], S, variance)
+                drift, swaps = _insert(fit, B, slot, drawn, variance), swaps + 1
+                if drift > _MOST_DRIFT or swaps == _SWAPS_PER_SLOT * L:
+                    fit, swaps = _fitted(B, h[trial], S, variance), 0

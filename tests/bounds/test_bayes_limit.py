@@ -46,9 +46,10 @@ def test_one_sweep_is_between_the_genie_and_the_mmse():
     assert 1.02 * genie < one.mean() < 0.9 * exact.mean()
 
 
-def test_thousands_of_updates_on_close_columns_keep_their_digits():
-    """The last state's estimate, from the running updates, is that of a fresh solve."""
-    scenario = Scenario.at(resolve({"N": 60, "M": 6, "L": 6, "snr": 70, "matrix": "steering"}))
+@pytest.mark.parametrize(("M", "snr"), [(6, 70), (12, 40), (12, 100)])
+def test_thousands_of_updates_on_close_columns_keep_their_digits(M, snr):
+    """With L = M every support fits y, so the chain moves freely and its mean must fit y too."""
+    scenario = Scenario.at(resolve({"N": 100, "M": M, "L": M, "snr": snr, "matrix": "steering"}))
     truth, streams = scenario.draw(range(3)), [np.random.default_rng(n) for n in range(3)]
     walk = walk_supports(scenario.matrix, truth.Y, truth.noise_var, truth.signal.support, 400, streams)
     assert (np.sort(walk.end) != np.sort(truth.signal.support)).any()
