@@ -8,7 +8,19 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("listing", "peers", "methods", "commands", "interfaces", "files", "page", "load", "default_solver", "coverage")
+PARTS = (
+    "listing",
+    "peers",
+    "methods",
+    "commands",
+    "interfaces",
+    "files",
+    "page",
+    "load",
+    "default_solver",
+    "coverage",
+    "limit",
+)
 
 
 def main():

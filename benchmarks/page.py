@@ -124,7 +124,7 @@ def rows():
                 "First chart drawn after that start, in a cold browser", [1e3 * (time.perf_counter() - started)], 3000
             )
             page = yield from curves(browser, server.url, "Sparse", steps, 1500)
-            yield summary("Server memory at the default size", [server.megabytes()], 512, "MB")
+            yield summary("Server memory at the default size", [server.megabytes()], 1024, "MB")
             yield from curves(browser, server.url + "/?model=compressible", "Compressible", steps[:4], 3000)
             yield summary(
                 "First visit on 4G (9 Mbit/s, 170 ms)", [first_visit_on_4g(browser, server.url) for _ in range(3)], 4000

@@ -33,7 +33,7 @@ _PILOT_START = 2**30
 """The pilot's trials are none of a sweep's. A length chosen from the trial itself would spoil the bound."""
 _PILOT_ENTRIES, _BOUND_ENTRIES = 80, 2500
 """Large entries of x that the pilot sees, and that `bound` averages over. They set the precision."""
-_QUIETEST = 1e-11
+_QUIETEST = 1e-9
 """The least noise variance, against the energy of a column, at which the chain's updates keep their digits."""
 
 
