@@ -38,6 +38,8 @@ class Method:
     """Takes a Problem or a Scenario, and then each parameter in `reads` as a keyword."""
     model: str = "sparse"
     """The signal model that it comes from. A bound holds only there, and a solver runs on either."""
+    also_in: tuple[str, ...] = ()
+    """Further models to which it belongs just as much."""
     summary: str = ""
     source: str = ""
     style: Style = Style()
@@ -57,6 +59,10 @@ class Method:
     def name(self) -> str:
         """In rows and charts."""
         return self.alias or self.key
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return self.model, *self.also_in
 
     def options_at(self, settings: Values) -> Values:
         return {parameter.name: settings[parameter.name] for parameter in self.reads}

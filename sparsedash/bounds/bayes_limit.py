@@ -7,22 +7,18 @@ term for any length, whether or not the chain mixes, and it rises to that term a
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
-from sparsedash.bounds.base import Bound, Condition, Sampled, as_sampled, unless
-from sparsedash.bounds.known_support import GENIE
-from sparsedash.chains.supports import walk_supports
+from sparsedash.bounds.base import Bound, Sampled, as_sampled
+from sparsedash.bounds.limit_chains import Chain, chain_for, why_no_chain
 from sparsedash.chains.walk import Walk
+from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style
-from sparsedash.model.priors.amplitudes import GaussianSpikes
-from sparsedash.model.scenario import Scenario, Truth
+from sparsedash.model.scenario import Scenario
 
 _LEVEL = 10 ** (0.05 / 10) - 1
 """The bound has levelled off once the last doubling of the chain gained less than 0.05 dB."""
@@ -33,29 +29,6 @@ _PILOT_START = 2**30
 """The pilot's trials are none of a sweep's. A length chosen from the trial itself would spoil the bound."""
 _PILOT_ENTRIES, _BOUND_ENTRIES = 80, 2500
 """Large entries of x that the pilot sees, and that `bound` averages over. They set the precision."""
-_QUIETEST = 1e-9
-"""The least noise variance, against the energy of a column, at which the chain's updates keep their digits."""
-
-
-class Chain(NamedTuple):
-    """How to walk the posterior of one kind of prior."""
-
-    from_truth: Callable[[Scenario, Truth, int, list[Generator]], Walk]
-    oracle: Bound | None
-    """The MSE with the chain's state known. None if the state is x itself."""
-    sweep_work: Callable[[Scenario], float]
-
-
-def _over_supports(scenario: Scenario, truth: Truth, sweeps: int, streams: list[Generator]) -> Walk:
-    # The support comes in a random order, as the start of a scan must.
-    assert truth.signal.support is not None
-    return walk_supports(scenario.matrix, truth.Y, truth.noise_var, truth.signal.support, sweeps, streams)
-
-
-def chain_for(scenario: Scenario) -> Chain | None:
-    if isinstance(prior := scenario.prior, GaussianSpikes):
-        return Chain(_over_supports, GENIE, lambda s: s.N * prior.L * (prior.L + s.T + 10))
-    return None
 
 
 def _chain(scenario: Scenario) -> Chain:
@@ -69,8 +42,13 @@ def walk_from_truth(scenario: Scenario, trials: range, sweeps: int) -> Walk:
     return _chain(scenario).from_truth(scenario, scenario.draw(trials), sweeps, streams)
 
 
+def excess(scenario: Scenario, walk: Walk) -> Array:
+    """What each trial adds to the chain's oracle. With no bound for that oracle, the trials supply its MSE too."""
+    return walk.total_spread + (0 if _chain(scenario).oracle else walk.within.sum(axis=2).mean(axis=1))
+
+
 def _trials_to_see(entries: int, scenario: Scenario, fewest: int) -> int:
-    return max(fewest, min(math.ceil(entries / (scenario.L or 5)), entries // 5))
+    return max(fewest, min(math.ceil(entries / (scenario.L or scenario.N / 8)), entries // 5))
 
 
 def _pilot(scenario: Scenario) -> int:
@@ -106,7 +84,7 @@ def value(scenario: Scenario) -> Sampled:
     sweeps = _pilot(scenario)
     count, oracle = _trials_to_see(_BOUND_ENTRIES, scenario, 10), _chain(scenario).oracle
     blocks = (range(first, min(first + 25, count)) for first in range(0, count, 25))
-    spreads = np.concatenate([walk_from_truth(scenario, block, sweeps).total_spread for block in blocks])
+    spreads = np.concatenate([excess(scenario, walk_from_truth(scenario, block, sweeps)) for block in blocks])
     known = as_sampled(oracle.compute(scenario) if oracle else 0)
     return Sampled(known.value + spreads.mean(), math.hypot(known.standard_error, spreads.std(ddof=1) / count**0.5))
 
@@ -121,11 +99,6 @@ def _work(scenario: Scenario) -> float:
     return max(min(_USUAL_SWEEPS * sweep, _TRIAL_WORK), _FEWEST_SWEEPS * sweep)
 
 
-_HAS_CHAIN: Condition = (lambda s: chain_for(s) is not None, "there is no chain for this prior")
-_AUDIBLE_NOISE: Condition = (
-    lambda s: s.noise.variance >= _QUIETEST * s.source.column_energy,
-    "the noise is too weak for the chain's arithmetic",
-)
 BAYES_LIMIT = Limit(
     key="bayes-limit",
     label="Bayes limit",
@@ -134,6 +107,7 @@ BAYES_LIMIT = Limit(
     style=Style("green"),
     compute=value,
     work=_work,
-    declines=unless(_HAS_CHAIN, _AUDIBLE_NOISE),
-    holds_for="any estimator that is not told the support",
+    declines=why_no_chain,
+    also_in=("compressible",),
+    holds_for="any estimator that is not told the support or the variances γ",
 )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from sparsedash.linalg.arrays import Array, abs2
 
 
@@ -33,3 +35,11 @@ class Walk:
     def shortfall(self) -> Array:
         """What the spread gained by the last doubling of the walk. It has about as much again still to gain."""
         return abs2(self.halves[0] - self.halves[1]).sum(axis=2).mean(axis=1) / 4
+
+
+def averages(g: Array) -> Array:
+    """The two halves and the spread of one trial's g, which is (states, T, N)."""
+    # About the first state, a g that never moves has no spread at all, not even of rounding.
+    moved = g - g[0]
+    halves = moved.reshape(2, -1, *g.shape[1:]).mean(axis=1)
+    return np.stack([*(g[0] + halves), abs2(moved - halves.mean(axis=0)).mean(axis=0)])

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.bounds.bayes_limit import BAYES_LIMIT, sweeps_for, walk_from_truth
+from sparsedash.bounds.bayes_limit import BAYES_LIMIT, excess, sweeps_for, walk_from_truth
 from sparsedash.experiment import kernels
 from sparsedash.experiment.task import Samples, Task, on_each_matrix
 from sparsedash.model.scenario import Scenario
@@ -55,7 +55,11 @@ class LimitTrials(Task):
     def _on_one_matrix(self, trials: range) -> Samples:
         sweeps = sweeps_for(self.scenario)
         walk = walk_from_truth(self.scenario.on_matrix(trials.start % self.lanes), trials, sweeps)
-        return {"excess": walk.total_spread, "shortfall": walk.shortfall, "sweeps": np.full(len(trials), sweeps)}
+        return {
+            "excess": excess(self.scenario, walk),
+            "shortfall": walk.shortfall,
+            "sweeps": np.full(len(trials), sweeps),
+        }
 
     def run(self, block: range) -> Samples:
         return on_each_matrix(self._on_one_matrix, block, self.lanes)

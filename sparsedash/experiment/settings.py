@@ -96,8 +96,9 @@ def sizes_at(N: int, settings: Values) -> dict[str, int]:
 
 
 def _implied_models(given: Values) -> Iterator[str]:
-    """From the strongest hint to the weakest. A bound holds in one model only, while a solver runs on either."""
-    chosen = [methods()[key] for key in given.get("methods", ())]
+    """From the strongest hint to the weakest. Most bounds hold in one model only, while a solver runs on either."""
+    named = [methods()[key] for key in given.get("methods", ())]
+    chosen = [method for method in named if not method.also_in]
     changed = {
         name for name, parameter in parameters().items() if given.get(name, parameter.default) != parameter.default
     }
@@ -106,7 +107,7 @@ def _implied_models(given: Values) -> Iterator[str]:
         yield "compressible"
     if given.keys() & {"L", "L_per_N", "amplitudes"} or any(method.model == "sparse" for method in chosen):
         yield "sparse"
-    yield from (method.model for method in chosen)
+    yield from (method.model for method in (*chosen, *named))
     if changed & {parameter.name for parameter in MODELS["sparse"].own()} or "T" not in changed:
         yield "sparse"
     yield "compressible"
@@ -149,7 +150,7 @@ def with_defaults(given: Values) -> dict[str, Any]:
         settings["across"] = None
     if METRICS[settings["metric"]].needs_support and mode["model"] != "sparse":
         settings["metric"] = usual["metric"]
-    own_methods = tuple(key for key in settings["methods"] if key in SOLVERS or BOUNDS[key].model == mode["model"])
+    own_methods = tuple(key for key in settings["methods"] if key in SOLVERS or mode["model"] in BOUNDS[key].models)
     return settings | {"methods": own_methods or usual["methods"]}
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from sparsedash.bounds import BOUNDS
 from sparsedash.bounds.base import Bound
-from sparsedash.bounds.bayes_limit import Limit, chain_for
+from sparsedash.bounds.bayes_limit import Limit
+from sparsedash.bounds.limit_chains import chain_for
 from sparsedash.experiment.bound_values import BoundValues
 from sparsedash.experiment.failure_chance import FailureChance
 from sparsedash.experiment.grids import usual_values

@@ -20,6 +20,7 @@ from sparsedash.recovery import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_mat
 from sparsedash.registry import named
 
 _KEPT_UP_TO = 2**20
+_COMPRESSIBLE_ONLY = {"nu", "lam", "tau", "gamma", "c", "d", "noise_known"}
 _latest: list[Matrix] = []
 
 
@@ -28,8 +29,9 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
 
     The sparse model's bounds are on x with L nonzeros of unit power, which are Gaussian unless `amplitudes` is given.
     The compressible model's, such as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`,
-    `noise_known`, and `c` and `d` for a random noise variance. A list for `noise_var` gives an array, for which A is
-    factored once. Rows of A with a masked entry are left out. Bad input raises ValueError.
+    `noise_known`, and `c` and `d` for a random noise variance. "bayes-limit" is in both: give it L, or `nu` and `lam`.
+    A list for `noise_var` gives an array, for which A is factored once.
+    Rows of A with a masked entry are left out. Bad input raises ValueError.
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
     if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):
@@ -40,9 +42,13 @@ def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int 
 def _value(method: Bound, matrix: Matrix, noise_var: Any, L: int | None, options: Values) -> float:
     if (noise := None if noise_var is None else NOISE_VAR.parse(noise_var)) == 0:
         raise ValueError("noise_var must be positive")
-    scenario, settings = (_sparse_case if method.model == "sparse" else _compressible_case)(
+    model = "compressible" if "compressible" in method.models and options.keys() & _COMPRESSIBLE_ONLY else method.model
+    scenario, settings = (_sparse_case if model == "sparse" else _compressible_case)(
         method, matrix, noise, L, **options
     )
+    # The other bounds of the compressible model take what they need of the options, and name what is missing.
+    if "sparse" in method.models and (reason := method.declines(scenario)):
+        raise ValueError(f"{method.key} does not apply to this problem: {reason}")
     return float(as_sampled(method.compute(scenario, **settings)).value)
 
 
@@ -70,8 +76,6 @@ def _sparse_case(
         raise ValueError(f"{method.key} needs L, the number of nonzeros")
     settings["L"] = 1 if L is None else checked_L(L, matrix.N)
     scenario = Scenario(Ready.of(matrix), prior.at(settings), Noise(noise), settings["T"])
-    if reason := method.declines(scenario):
-        raise ValueError(f"{method.key} does not apply to this problem: {reason}")
     return scenario, method.options_at(settings)
 
 
@@ -85,7 +89,6 @@ def _compressible_case(
     noise_known: Any = True,
     **options: Any,
 ) -> tuple[Scenario, Values]:
-    """Each bound takes what it needs, and names what is missing."""
     if matrix.is_complex:
         raise ValueError(f"{method.key} does not apply to this A: it is derived for real data only")
     if L is not None:

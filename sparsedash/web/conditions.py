@@ -57,7 +57,7 @@ def lacks_slider(parameter: Parameter) -> str:
 
 def is_offered(method: Method) -> str:
     """A solver runs in either model, and a bound holds in its own."""
-    return f"model={method.model}&target={method.target}" if isinstance(method, Bound) else ""
+    return f"model={','.join(method.models)}&target={method.target}" if isinstance(method, Bound) else ""
 
 
 def of_metrics() -> dict[str, str]:

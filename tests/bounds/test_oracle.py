@@ -97,4 +97,5 @@ def test_which_of_the_sparse_bounds_apply(settings, applying):
 
 def test_every_bound_declines_the_other_model():
     for bound in BOUNDS.values():
-        assert bound.declines(scenario_at(model="compressible" if bound.model == "sparse" else "sparse"))
+        for model in {"sparse", "compressible"} - set(bound.models):
+            assert bound.declines(scenario_at(model=model))

@@ -51,7 +51,7 @@ def points_for(method):
     """Those at which it does not decline."""
     points = map(resolve, SPARSE + COMPRESSIBLE)
     if not isinstance(method, Solver):
-        points = (point for point in points if (point["model"], point["target"]) == (method.model, method.target))
+        points = (point for point in points if point["model"] in method.models and point["target"] == method.target)
     return [point for point in points if not Sweep(point, (point,)).declines(method, 0)]
 
 
@@ -138,7 +138,7 @@ def test_more_information_never_removes_an_output(key):
 
 @pytest.mark.parametrize(("model", "target"), [("sparse", "x"), *product(["compressible"], ["x", "gamma", "noise"])])
 def test_methods_on_one_chart_look_different(model, target):
-    bounds = [bound for bound in BOUNDS.values() if (bound.model, bound.target) == (model, target)]
+    bounds = [bound for bound in BOUNDS.values() if model in bound.models and bound.target == target]
     styles = [method.style for method in (*SOUND.values(), *bounds)]
     assert len(set(styles)) == len(styles)
 

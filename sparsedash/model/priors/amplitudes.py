@@ -55,12 +55,13 @@ class UnitSpikes(Spikes):
 
     key, label = "unit", "Unit size"
     oracle, oracle_is = _SCALAR_ORACLE
+    sizes = 1.0, 1.0
 
     def amplitudes(self, rng: Generator, shape: tuple[int, int], is_complex: bool) -> Array:
         return np.sign(gaussian(rng, shape, is_complex))
 
     def scalar_mmse(self, noise_var: float, is_complex: bool) -> float:
-        return log_uniform_mmse(1, 1, noise_var, is_complex)
+        return log_uniform_mmse(*self.sizes, noise_var, is_complex)
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,13 @@ class SpreadSpikes(Spikes):
         mean_power = math.expm1(log_range) / log_range if log_range else 1
         return np.exp(quantile * log_range / 2) / math.sqrt(mean_power)
 
+    @property
+    def sizes(self) -> tuple[float, float]:
+        smallest, largest = self.size_at(np.array([0, 1])).tolist()
+        return smallest, largest
+
     def amplitudes(self, rng: Generator, shape: tuple[int, int], is_complex: bool) -> Array:
         return np.sign(gaussian(rng, shape, is_complex)) * self.size_at(rng.random(shape))
 
     def scalar_mmse(self, noise_var: float, is_complex: bool) -> float:
-        smallest, largest = self.size_at(np.array([0, 1])).tolist()
-        return log_uniform_mmse(smallest, largest, noise_var, is_complex)
+        return log_uniform_mmse(*self.sizes, noise_var, is_complex)

@@ -22,6 +22,8 @@ _SETTLED = 1e20
 """Past this noise variance the MMSE is E|x|², and under its inverse it is proportional to the variance."""
 _ONE_SIZE = 1e-10
 """A relative range of sizes that is too narrow to integrate over."""
+_AT_ONCE = 2048
+"""Observations in one quadrature, which bounds its memory."""
 
 _legendre = lru_cache(np.polynomial.legendre.leggauss)
 
@@ -42,16 +44,16 @@ def _moduli(low: float, high: float) -> tuple[Array, Array]:
     return rho.ravel(), weights.ravel()
 
 
-def _sizes(rho: Array, low: float, high: float) -> tuple[Array, Array]:
+def _sizes(rho: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """Nodes for s within reach of each ρ, and their prior probabilities."""
-    if high <= low * (1 + _ONE_SIZE):
-        return np.full((1, 1), low), np.ones((1, 1))
+    if (high <= low * (1 + _ONE_SIZE)).all():
+        return low[:, None], np.ones((1, 1))
     # With s = log(1 + eᵘ), steps in u follow the prior where s is small and the noise where it is large.
     ends = ((rho.clip(low, high) + side).clip(low, high) for side in (-_REACH, _REACH))
     first, last = (end + np.log(-np.expm1(-end)) for end in ends)
     u, weights = _nodes(first, last, 48)
     s = np.logaddexp(0, u)
-    return s, weights * -np.expm1(-s) / (s * math.log(high / low))
+    return s, weights * -np.expm1(-s) / (s * np.log(high / low)[:, None])
 
 
 def _given_size(rho: Array, s: Array, is_complex: bool) -> tuple[Array, Array, Array]:
@@ -67,6 +69,30 @@ def _given_size(rho: Array, s: Array, is_complex: bool) -> tuple[Array, Array, A
     return 2 * rho * np.exp(-((rho - s) ** 2)) * bessel, kappa, np.where(z > 1e5, 1 / z.clip(1), 1 - kappa**2)
 
 
+def _given_modulus(rho: Array, low: Array, high: Array, is_complex: bool) -> tuple[Array, Array, Array]:
+    """The density of ρ, the mean of x along the observation, and its variance."""
+    s, prior = _sizes(rho, low, high)
+    density, kappa, doubt = _given_size(rho[:, None], s, is_complex)
+    joint = prior * density
+    evidence = joint.sum(axis=1, keepdims=True)
+    posterior = joint / np.where(evidence > 0, evidence, 1)
+    mean = (posterior * s * kappa).sum(axis=1, keepdims=True)
+    return evidence[:, 0], mean[:, 0], (posterior * (s**2 * doubt + (s * kappa - mean) ** 2)).sum(axis=1)
+
+
+def log_uniform_posterior(smallest: float, largest: float, weighted: Array, precision: Array) -> tuple[Array, Array]:
+    """The mean and variance of x, from observations times their precisions. A precision may be zero."""
+    root = np.sqrt(np.maximum(np.broadcast_to(precision, weighted.shape), 1 / _SETTLED)).ravel()
+    # The density of a complex observation's modulus vanishes at zero, where the posterior has a limit.
+    rho = np.maximum(np.abs(weighted).ravel() / root, 1 / _SETTLED)
+    parts = (slice(first, first + _AT_ONCE) for first in range(0, len(rho), _AT_ONCE))
+    is_complex = weighted.dtype.kind == "c"
+    _, mean, variance = np.hstack(
+        [_given_modulus(rho[part], smallest * root[part], largest * root[part], is_complex) for part in parts]
+    )
+    return np.sign(weighted) * (mean / root).reshape(weighted.shape), (variance / root**2).reshape(weighted.shape)
+
+
 @lru_cache(maxsize=256)
 def log_uniform_mmse(smallest: float, largest: float, noise_var: float, is_complex: bool) -> float:
     """For sizes from `smallest` to `largest`, which may be equal."""
@@ -74,9 +100,5 @@ def log_uniform_mmse(smallest: float, largest: float, noise_var: float, is_compl
     deviation = math.sqrt(max(noise_var, 1 / _SETTLED))
     low, high = smallest / deviation, largest / deviation
     rho, widths = _moduli(low, high)
-    s, prior = _sizes(rho, low, high)
-    density, kappa, doubt = _given_size(rho[:, None], s, is_complex)
-    joint = prior * density
-    evidence = joint.sum(axis=1, keepdims=True)
-    mean = (joint / np.where(evidence > 0, evidence, 1) * s * kappa).sum(axis=1, keepdims=True)
-    return noise_var * float(widths @ (joint * (s**2 * doubt + (s * kappa - mean) ** 2)).sum(axis=1))
+    density, _, variance = _given_modulus(rho, np.array([low]), np.array([high]), is_complex)
+    return noise_var * float(widths @ (density * variance))
