@@ -56,7 +56,8 @@ def chain_for(scenario: Scenario) -> Chain | None:
     if isinstance(prior, Compressible):
         # With ξ random, the hybrid bound is under the oracle's MSE. LAPACK makes about 16 products for a kernel's one.
         oracle = _HYBRID if prior.has_variances and not scenario.noise.prior else None
-        return Chain(_over_variances, oracle, lambda s: 5e4 + s.N * s.M * (min(s.M, s.N) + 8 * s.T + 32) / 16)
+        calls = 4e4 if prior.has_variances else 2e5
+        return Chain(_over_variances, oracle, lambda s: calls + s.N * s.M * (min(s.M, s.N) + 8 * s.T + 32) / 16)
     return None
 
 

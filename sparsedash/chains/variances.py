@@ -3,6 +3,7 @@
 A sweep draws x | γ, ξ, y, which is Gaussian, and then γ | x and ξ | x, y. Here g = ΓAᵀC⁻¹y, with C = ξI + AΓAᵀ.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,9 @@ from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.priors.compressible import Compressible
 from sparsedash.model.priors.mixing import variances_given
+
+_WITHIN_EVERY = 8
+"""Sweeps from one posterior variance to the next. It costs more than a sweep, and moves little."""
 
 
 class _Gaussian:
@@ -55,9 +59,9 @@ def walk_variances(
     prior: Compressible,
     noise_prior: tuple[float, float] | None = None,
 ) -> Walk:
-    """An even number of sweeps from the x in `start`. `within` is that of the first state: it costs several sweeps."""
+    """An even number of sweeps from the x in `start`."""
     (nu, lam), T = prior.tails(), Y.shape[1]
-    summaries, within, end = [], np.empty((len(Y), 1, matrix.N)), np.empty_like(start)
+    summaries, within, end = [], np.zeros((len(Y), 1, matrix.N)), np.empty_like(start)
     for trial, (y, x, variance, rng) in enumerate(zip(Y, start, noise_var.ravel(), streams, strict=True)):
         g = np.empty((sweeps, *x.shape))
         for sweep in range(sweeps):
@@ -65,8 +69,8 @@ def walk_variances(
                 c, d = noise_prior
                 variance = (d + np.square(y - matrix.forward(x)).sum() / 2) / rng.standard_gamma(c + y.size / 2)
             posterior = _Gaussian(matrix, variances_given(rng, x, nu, lam, prior.tau), variance)
-            if sweep == 0:
-                within[trial] = posterior.variance()
+            if sweep % _WITHIN_EVERY == 0:
+                within[trial] += posterior.variance() / math.ceil(sweeps / _WITHIN_EVERY)
             g[sweep] = posterior.mean(y)
             x = g[sweep] + posterior.error(rng, T)
         end[trial] = x

@@ -3,7 +3,8 @@
 from functools import cache
 from itertools import product
 
-from sparsedash.bounds.bayes_limit import chain_for, walk_from_truth
+from sparsedash.bounds.bayes_limit import walk_from_truth
+from sparsedash.bounds.limit_chains import chain_for
 from sparsedash.experiment.settings import resolve
 from sparsedash.model.priors import PRIORS
 from sparsedash.model.scenario import Scenario

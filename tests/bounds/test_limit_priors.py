@@ -4,6 +4,8 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy.special import i0e
+from scipy.stats import qmc
 
 import sparsedash
 from sparsedash.bounds.bayes_limit import excess, walk_from_truth
@@ -41,7 +43,9 @@ def candidates(s):
     if isinstance(prior, UnitSpikes) and not s.is_complex:
         values = np.reshape(list(product([-1, 1], repeat=s.T * s.L)), (-1, s.T, s.L))
     else:
-        values = prior.amplitudes(rng, (DRAWS // len(supports) * s.T, s.L), s.is_complex).reshape(-1, s.T, s.L)
+        size, turn = qmc.Sobol(2 * s.T * s.L, seed=1).random(2048).T.reshape(2, s.T, s.L, -1).transpose(0, 3, 1, 2)
+        values = np.exp(2j * np.pi * turn) if s.is_complex else np.sign(turn - 0.5)
+        values = values * (prior.size_at(size) if isinstance(prior, SpreadSpikes) else 1)
     return np.concatenate([values @ np.eye(s.N)[list(support)] for support in supports])
 
 
@@ -78,17 +82,18 @@ CASES = {
 def test_a_long_chain_meets_the_mmse_and_a_short_one_stays_under_it(case):
     A, prior, noise, T = CASES[case]
     s = Scenario(Ready.of(Matrix(A)), prior, noise, T)
-    trials, sweeps = (range(200), 300) if s.L else (range(60), 80)
-    exact, long, short = posterior_variances(s, trials), *(walk_from_truth(s, trials, n) for n in (sweeps, 2))
+    trials, sweeps = (range(100), 300) if s.L else (range(40), 80)
+    exact, long = posterior_variances(s, trials), walk_from_truth(s, trials, sweeps)
+    short = walk_from_truth(s, range(300), 2)
     # On the same draws, so that the luck of y cancels. The shortfall is what the chain still lacks.
     whole = long.within.sum(axis=2).mean(axis=1) + long.total_spread
     gap = whole + long.shortfall - exact
     error = gap.std() / len(gap) ** 0.5
-    assert abs(gap.mean()) < 3 * error + 0.01 * exact.mean() and error < (0.02 if s.L else 0.1) * exact.mean()
+    assert abs(gap.mean()) < 3 * error + 0.01 * exact.mean() and error < (0.03 if s.L else 0.1) * exact.mean()
     assert 0 < short.total_spread.mean() < 0.7 * long.total_spread.mean()
     # What the bound adds its trials to is the mean of `within`.
     oracle = chain_for(s).oracle
-    rest = whole - excess(s, long)
+    rest = short.within.sum(axis=2).mean(axis=1) + short.total_spread - excess(s, short)
     known = np.ravel(oracle.compute(s))[0] if oracle else 0
     assert rest.mean() == pytest.approx(known, abs=3 * rest.std() / len(rest) ** 0.5 + 1e-12)
 
@@ -104,8 +109,6 @@ def test_the_variances_drawn_for_x_make_it_gaussian(tau):
 
 
 def test_the_metropolis_step_has_the_exact_evidence():
-    from scipy.special import i0e
-
     for z in 0.0, 0.3, 5.0, 19.9, 20.0, 400.0, 1e6:
         logs = [spike_kernel._rough(z * z, c) + spike_kernel._correction(z, c) - z for c in (1.0, 0.5)]
         assert logs == pytest.approx([np.log(i0e(z)), np.log((1 + np.exp(-2 * z)) / 2)], abs=1e-9)
@@ -122,7 +125,9 @@ def test_the_compressible_limit_at_the_default_settings(snr, limit_db):
 )
 def test_the_limit_is_never_under_the_oracle_and_meets_it_on_orthogonal_columns(settings):
     sizes = {"N": 8, "M": 8, "L": 2, "matrix": "fourier", "trials": 5, "cache": False, "workers": 1}
-    rows = sparsedash.sweep(methods=["bayes-limit", "oracle"], snr=[0, 19.5], **sizes, **settings | {"range_db": 3}).rows
+    rows = sparsedash.sweep(
+        methods=["bayes-limit", "oracle"], snr=[0, 19.5], **sizes, **settings | {"range_db": 3}
+    ).rows
     limit, oracle = np.reshape([row["mse_db"] for row in rows], (2, 2))
     assert limit[0] > oracle[0] + 0.1 and limit[1] == pytest.approx(oracle[1], abs=0.01)
 

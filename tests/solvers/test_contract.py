@@ -8,11 +8,13 @@ import pytest
 
 import sparsedash
 from sparsedash.bounds import BOUNDS
+from sparsedash.bounds.bayes_limit import Limit, walk_from_truth
 from sparsedash.experiment.bound_values import BoundValues
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.trials import Trials
 from sparsedash.linalg.arrays import energy
+from sparsedash.model.scenario import Scenario
 from sparsedash.params import MATRIX
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver, Status
@@ -78,8 +80,16 @@ def check_easiest_problem(solver):
         assert set(solution.status) == {Status.CONVERGED} and relative_error(solution.x, truth.x) < 0.02
 
 
+def value_at(bound, point):
+    """The Bayes limit is a mean over trials, and a few of them will do here."""
+    if isinstance(bound, Limit):
+        walk = walk_from_truth(Scenario.at(point), range(3), 8)
+        return (walk.within + walk.spread).sum()
+    return BoundValues.at(bound, point).run(range(1))["value"][0]
+
+
 def check_bound(bound):
-    values = [[BoundValues.at(bound, point).run(range(1))["value"][0] for _ in range(2)] for point in points_for(bound)]
+    values = [[value_at(bound, point) for _ in range(2)] for point in points_for(bound)]
     first, second = np.transpose(values)
     assert np.array_equal(first, second) and (first >= 0).all()
     assert np.mean((first > 0) & (first < np.inf)) >= 0.75
