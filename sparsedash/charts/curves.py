@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from sparsedash.bounds.base import Bound
+from sparsedash.bounds.bayes_limit import Limit
 from sparsedash.charts.parts import SILENT, Part, area, stroke
-from sparsedash.charts.readings import was_run
+from sparsedash.charts.readings import has_trials
 from sparsedash.charts.scales import Scale, scale_of
 from sparsedash.charts.text import as_text, in_sentence, plural, position
 from sparsedash.charts.theme import Look
@@ -130,7 +131,8 @@ class Curve:
         if (against := self.metric.against) and (other := row.get(against.columns[0])) is not None:
             words += f", {scale_of(against).say(other)}, at {position(sweep.points[number], sweep.axis)}"
         details = [] if low is None or high is None else [self.scale.between(low, high)]
-        details += [plural(row["trials"], "trial")] if was_run(row) else []
+        details += [plural(row["trials"], "trial")] if has_trials(row) else []
+        details += [plural(row["sweeps"], "sweep")] if "sweeps" in row else []
         details += [f"{row[fault]} {fault}" for fault in ("failed", "collapsed") if row.get(fault)]
         return words if brief or not details else f"{words} ({', '.join(details)})"
 
@@ -144,9 +146,22 @@ class Curve:
         paint = {"color": look.colour(self.style.hue, 0.5), "thickness": 1, "width": 3}
         return {"array": above, "arrayminus": below} | paint
 
+    @property
+    def is_limit(self) -> bool:
+        return isinstance(self.method, Limit)
+
+    @property
+    def _weight(self) -> float:
+        """The limit is the broadest line, so that it shows from behind whatever reaches it."""
+        if isinstance(self.method, Solver):
+            return 1
+        if self.is_limit:
+            return 1.3 if self.tag else 2.4
+        return 0.5 if self.style.dash == "solid" else 0.8
+
     def trace(self, look: Look) -> Part:
         style, is_solver = self.style, isinstance(self.method, Solver)
-        trace: Part = stroke(style, look, 1 if is_solver else 0.5 if style.dash == "solid" else 0.8, is_solver) | {
+        trace: Part = stroke(style, look, self._weight, is_solver) | {
             **{"x": self.x, "y": [self.scale.plotted(y) for y in self.y], "meta": self.meta, "legendgroup": self.group},
             "name": self.named(label(self.results, self.method)),
             "customdata": [self._hover(number, row, look.compact) for number, row in self.rows.items()],

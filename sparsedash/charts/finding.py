@@ -1,10 +1,12 @@
 """The headline over the charts, and the evidence line under them, worded from the numbers."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from sparsedash.bounds.base import Bound
+from sparsedash.charts.bracket import BEST, Bracket, Score
 from sparsedash.charts.curves import measured, metric_name, shows_bounds
-from sparsedash.charts.readings import BEHIND, Reading, bound_reading, in_db, is_clear, relative, was_run
+from sparsedash.charts.readings import BEHIND, Reading, bound_reading, has_trials, in_db, is_clear, relative, was_run
 from sparsedash.charts.scales import scale_of
 from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position
 from sparsedash.experiment.metrics.base import Metric
@@ -14,6 +16,8 @@ from sparsedash.solvers.base import Solver
 
 WHOSE_TIMES = "Times are CPU time per solve of our accelerated solvers, on the machine that computed this."
 _NO_BAND = " (no band yet)"
+_MOST_BESIDE_LIMIT = 3
+"""Solvers that the headline has room for."""
 
 
 def _gap(results: Results, row: Row, bound: Bound | None) -> list[str]:
@@ -51,6 +55,26 @@ def _beside_bounds(results: Results, rows: dict[Solver, Row], beside_penalties: 
     return "; ".join(clauses)
 
 
+def _beside_limit(results: Results, rows: dict[Solver, Row]) -> str:
+    """Until the limit is in, the oracle stands in its place, so that the sentence keeps its shape."""
+    sweep, bracket = results.sweep, Bracket.at(results, results.cursor)
+    verdicts: list[tuple[str, str]] = []
+    for solver, row in rows.items():
+        name, score, reading = solver.label_at(sweep.settings), Score(results, solver, results.cursor), Reading.of(row)
+        if not reading.has_band:
+            said = f"at {in_db(reading)}{_NO_BAND}"
+        elif bracket and score.is_known and bracket.limit.reading.has_band:
+            said = bracket.distance(score, "it" if verdicts and verdicts[-1][1].endswith((BEST, " it")) else BEST)
+        else:
+            (said,) = _gap(results, row, sweep.floor) or [f"at {in_db(reading)}"]
+        verdicts.append((name, said))
+    clauses = []
+    for (told, said), group in groupby(verdicts, lambda verdict: (verdict[0].partition(", ")[2], verdict[1])):
+        names = [name.partition(", ")[0] for name, _ in group]
+        clauses.append(f"{listed(names)}{f', {told},' * bool(told)} {'is' if len(names) == 1 else 'are'} {said}")
+    return "; ".join(clauses) + (f". The best possible lies {bracket.span}" if bracket and bracket.is_open else "")
+
+
 def _value(row: Row, metric: Metric) -> str:
     reading, scale = Reading.of(row, metric), scale_of(metric)
     if not reading.has_band:
@@ -76,7 +100,7 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
 
 
 def finding(results: Results, beside_penalties: bool = True) -> str | None:
-    """Two solvers at the cursor, of different priors if possible; before they report, the bounds.
+    """The first solvers at the cursor, of different priors if possible; before they report, the bounds.
 
     Without a chart of penalties beside it, it names only the bounds that are drawn.
     """
@@ -88,7 +112,11 @@ def finding(results: Results, beside_penalties: bool = True) -> str | None:
     rows = {solver: results.series[solver.name].get(cursor, {}) for solver in sweep.solvers}
     if known := [solver for solver, row in rows.items() if None not in map(row.get, needed)]:
         first, *others = known
-        pair = {solver: rows[solver] for solver in (first, *sorted(others, key=lambda s: s.bound == first.bound)[:1])}
+        others.sort(key=lambda solver: solver.bound == first.bound)
+        if shows_bounds(sweep) and cursor in sweep.limit_trials:
+            named = {solver: rows[solver] for solver in (first, *others)[:_MOST_BESIDE_LIMIT]}
+            return f"At {where}, {_beside_limit(results, named)}."
+        pair = {solver: rows[solver] for solver in (first, *others[:1])}
         said = _beside_bounds(results, pair, beside_penalties) if shows_bounds(sweep) else _side_by_side(results, pair)
         return f"At {where}, {said}."
     levels = [
@@ -116,13 +144,23 @@ def wrong_noise(points: Sequence[Values]) -> str:
     return f"Solvers are told a noise variance {spell(abs(error))} dB too {'high' if error > 0 else 'low'}."
 
 
+def _chains(results: Results) -> str:
+    """A sentence on the Bayes limit's trials, where they are not those of the solvers."""
+    sweep = results.sweep
+    rows = results.series[sweep.limit.name] if sweep.limit and shows_bounds(sweep) else {}
+    counts = [(row["trials"], sweep.points[number]["trials"]) for number, row in rows.items() if has_trials(row)]
+    if not counts or (sweep.trials and all(done == asked for done, asked in counts)):
+        return ""
+    return f"The Bayes limit has {plural(min(counts)[0], 'trial')} per point."
+
+
 def evidence(results: Results, *others: Results) -> str:
     """The trials, the seed, the runs that went wrong, and what the bands cover."""
     sweep, settings = results.sweep, results.sweep.settings
     rows = [row for each in (results, *others) for row in each.rows if was_run(row)]
     model = sweep.model.describe(settings)
     if not rows:
-        return f"Seed {settings['seed']}. {model}"
+        return " ".join(filter(None, [f"Seed {settings['seed']}.", _chains(results), model]))
     points = [point for each in (results, *others) for point in each.sweep.points]
     fewest, failed = min(row["trials"] for row in rows), sum(row["failed"] for row in rows)
     asked = [point["trials"] for point in points]
@@ -137,5 +175,6 @@ def evidence(results: Results, *others: Results) -> str:
     most = max(row["trials"] for row in rows)
     covered = matrices_covered([min(point["matrices"], point["trials"], most) for point in points])
     timed = any(metric and metric.unit == "seconds" for metric in (sweep.metric, sweep.metric.against))
-    sentences = f"Bands are 95% intervals, over {covered}.", model, wrong_noise(points), WHOSE_TIMES * timed
+    bands = f"Bands are 95% intervals, over {covered}."
+    sentences = _chains(results), bands, model, wrong_noise(points), WHOSE_TIMES * timed
     return " ".join([f"{trials} per point, seed {settings['seed']}; {runs}.", *filter(None, sentences)])

@@ -39,8 +39,8 @@ def gain_loss_chart(results: Results, look: Look) -> Chart:
             | {"hovertemplate": f"{name} per solve, accelerated<br>{_HOVER}"}
         )
     gains, losses = [mark["x"][0] for mark in marks], [mark["y"][0] for mark in marks]
-    genie, bcrb = results.floor_db(cursor), results.bound_db("bcrb", cursor)
-    floor = [] if genie is None or bcrb is None else [genie - bcrb]
+    least, bcrb = results.floor_db(cursor), results.bound_db("bcrb", cursor)
+    floor = [] if least is None or bcrb is None else [least - bcrb]
     x_range = look.steady_range(
         "gain", [0, *(1.1 * g for s in results.sweep.solvers if (g := gain(s, results.sweep.settings)))], 1
     )

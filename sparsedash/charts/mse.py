@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from sparsedash.charts.curves import Curve, charted, label, measured, metric_name, shows_bounds, shows_mean_error
 from sparsedash.charts.family import Family
 from sparsedash.charts.naming import EndLabels, fit_legend
-from sparsedash.charts.parts import Part, area, cursor_line, labels
+from sparsedash.charts.parts import Part, cursor_line, labels
 from sparsedash.charts.scales import scale_of, setting_axis, to_value
+from sparsedash.charts.shading import shading
 from sparsedash.charts.text import SYMBOLS, as_text, position, wrapped
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.models import decibels
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.sweep import Sweep
-from sparsedash.model.priors import prior_kind
 from sparsedash.params import Values, listed
 from sparsedash.solvers.base import Solver
 
@@ -110,18 +110,6 @@ def _levels(sweep: Sweep, curves: Sequence[Curve]) -> list[float]:
     return shown or [lowest + _DEPTH_DB] * math.isfinite(lowest)
 
 
-def _unreachable(sweep: Sweep, curves: Sequence[Curve], bottom: float, look: Look) -> tuple[list[Part], list[Part]]:
-    """The shading under the oracle, if it has a single curve, and its caption."""
-    floors = [curve for curve in curves if sweep.floor and curve.method.key == sweep.floor.key]
-    if len(floors) != 1 or len(points := floors[0].points) < 2 or all(y <= bottom for _, y in points):
-        return [], []
-    brief = look.compact or look.presenting or any(y < bottom for _, y in points)
-    text = "Shaded: out of reach" + ("" if brief else f", even for {prior_kind(sweep.settings).oracle_is}")
-    x, upper = [x for x, _ in points], [round(max(y, bottom), 3) for _, y in points]
-    shade = area(x, upper, [bottom] * len(x), look.colour("ink", 0.05), floors[0].group)
-    return [shade], [_note(as_text(text), 0.025, 0.01, look)]
-
-
 def _note(text: str, x: float, y: float, look: Look) -> Part:
     corner = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
     return corner | {"text": text, "showarrow": False, "align": "left", "font": {"size": look.font_size - 1}}
@@ -189,7 +177,8 @@ def mse_chart(
     pale = [_ghost_trace(ghost, curves, look) for ghost in ghosts]
     bands = [band for curve in curves if (band := curve.intervals(look, min(0.15, 0.3 / max(len(family), 1))))]
     marks = [mark for curve in every if (mark := curve.under_the_axis(bottom, look))]
-    shade, captions = _unreachable(sweep, curves, bottom, look)
+    shade, shaded = shading(results, curves, bottom, look)
+    captions = [_note("<br>".join(map(as_text, shaded)), 0.025, 0.01, look)] if shaded else []
     warnings = "<br>".join(map(as_text, _off_the_chart(sweep, every, bottom)))
     lines = wrapped(warnings, look.width - 90, look.font_size - 1) if warnings else []
     captions += [_note("<br>".join(lines), 0, 1, look)] if lines else []
@@ -223,4 +212,5 @@ def mse_chart(
         hovermode="closest" if metric.against or len(every) > _MOST_IN_ONE_HOVER else "x unified",
         meta={"axes": name, "ranges": ranges, "cursor": sweep.axis if has_cursor else None},
     )
-    return {"data": [*shade, *pale, *bands, *reversed(traces), *marks, *key, *texts], "layout": layout}
+    stacked = [trace for _, trace in sorted(zip(curves, traces, strict=True), key=lambda pair: pair[0].is_limit)]
+    return {"data": [*shade, *pale, *bands, *reversed(stacked), *marks, *key, *texts], "layout": layout}

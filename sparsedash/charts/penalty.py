@@ -31,7 +31,7 @@ def _bars(results: Results, solver: Solver, places: dict[int, float], along: str
         side: [0 if row[end] is None else min(abs(row[end] - row["mse_db"]), _OFF_THE_CHART) for row in rows.values()]
         for side, end in (("array", "ci_high_db"), ("arrayminus", "ci_low_db"))
     }
-    floors = ((results.floor_db(n), row) for n, row in rows.items())
+    floors = ((results.floor_db(n, solver), row) for n, row in rows.items())
     fixed = [0 if floor is None else row["penalty_db"] - (row["mse_db"] - floor) for floor, row in floors]
     common = {"type": "bar", "orientation": "h" if along == "x" else "v"}
     placed = common | {"y" if along == "x" else "x": [places[n] for n in rows]}

@@ -24,6 +24,11 @@ def was_run(row: Row) -> bool:
     return "failed" in row
 
 
+def has_trials(row: Row) -> bool:
+    """Whether it is a mean over trials: a solver's, or the Bayes limit's."""
+    return was_run(row) or "sweeps" in row
+
+
 @dataclass(frozen=True)
 class Reading:
     """A band that is not in yet has infinite ends."""
@@ -34,11 +39,11 @@ class Reading:
 
     @classmethod
     def of(cls, row: Row, metric: Metric = MSE) -> "Reading":
-        """A bound that has no band is exact."""
+        """A bound that has neither band nor trials is exact."""
         value, low, high = row[metric.columns[0]], *map(row.get, metric.columns[1:])
         if low is not None and high is not None:
             return cls(value, low, high)
-        return cls(value, -math.inf, math.inf) if was_run(row) else cls(value, value, value)
+        return cls(value, -math.inf, math.inf) if has_trials(row) else cls(value, value, value)
 
     def __sub__(self, other: "Reading") -> "Reading":
         """Its ends have one sign just where the two bands do not overlap."""

@@ -4,19 +4,21 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 from sparsedash.bounds.base import Bound
+from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.charts.curves import charted, metric_name, shows_bounds, shows_mean_error
 from sparsedash.charts.family import tag_of
-from sparsedash.charts.readings import Reading, was_run
-from sparsedash.charts.text import SYMBOLS, in_sentence, plural, setting_is, with_minus
+from sparsedash.charts.readings import Reading, is_clear, was_run
+from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position, setting_is, with_minus
 from sparsedash.experiment.metrics.error import MEDIAN
-from sparsedash.experiment.results import Results, Row, has_collapsed
+from sparsedash.experiment.results import Results, has_collapsed
 from sparsedash.params import listed, spell
+from sparsedash.solvers.base import Solver
 
 _MOST_RANGES = 3
 """With more solvers' ranges than this, a remark gives one range for all of them."""
 
-Test = Callable[[Results, int, Row], bool]
-"""Whether something is true of a solver's row, at that point number."""
+Test = Callable[[Results, int, Solver], bool]
+"""Whether something is true of a solver that has results at that point number."""
 
 
 def _extent(axis: str, grid: Collection[float], among: Collection[float]) -> str:
@@ -42,7 +44,7 @@ def _places(family: Sequence[Results], test: Test) -> list[tuple[list[str], str]
             frozenset(
                 each.sweep.points[number][axis]
                 for number, row in each.series[solver.name].items()
-                if was_run(row) and test(each, number, row)
+                if was_run(row) and test(each, number, solver)
             )
             for each in family
         ]
@@ -63,22 +65,58 @@ def _for_each(places: Sequence[tuple[list[str], str]]) -> str:
 def _under(family: Sequence[Results], bound: Bound) -> list[str]:
     """Solvers whose whole band is under a bound's, and where. A collapse has a note of its own."""
 
-    def is_under(results: Results, number: int, row: Row) -> bool:
-        level = results.series[bound.name].get(number, {})
+    def is_under(results: Results, number: int, solver: Solver) -> bool:
+        row, level = results.series[solver.name][number], results.series[bound.name].get(number, {})
         return (
             level.get("mse_db") is not None and Reading.of(row).high < Reading.of(level).low and not has_collapsed(row)
         )
 
-    if not (places := _places(family, is_under)):
-        return []
+    places = _places(family, is_under)
+    return [f"{_go_under(places, bound)}. That can happen: {bound.caveat}."] if places else []
+
+
+def _go_under(places: Sequence[tuple[list[str], str]], bound: Bound) -> str:
     (names, first), *others = places
     clauses = [f"{listed(names)} {'goes' if len(names) == 1 else 'go'} under the {in_sentence(bound.label)} {first}"]
     clauses += [f"{listed(more)} {there}" for more, there in others]
-    return [f"{'; '.join(clauses)}. That can happen: {bound.caveat}."]
+    return "; ".join(clauses)
+
+
+def _under_the_limit(family: Sequence[Results]) -> list[str]:
+    """Any other solver is under it only by chance."""
+    if not (limit := family[0].sweep.limit):
+        return []
+
+    def is_under(results: Results, number: int, solver: Solver) -> bool:
+        score, level = Score(results, solver, number), Score(results, limit, number)
+        if not (score.is_told and score.is_known and level.is_known and score.reading.value < level.reading.value):
+            return False
+        return is_clear(score - level)
+
+    places = _places(family, is_under)
+    return [f"{_go_under(places, limit)}: it holds only for solvers that are not told the support."] if places else []
+
+
+def _open_bracket(family: Sequence[Results]) -> list[str]:
+    """Where the best possible is known only as a range, and why, for the first sweep that has such a place."""
+    axis = family[0].sweep.axis
+    for results in family:
+        points = results.sweep.points
+        brackets = {n: each for n in range(len(points)) if (each := Bracket.at(results, n)) and each.is_open}
+        if brackets:
+            shown = brackets.get(results.cursor) or next(iter(brackets.values()))
+            grid, tag = [point[axis] for point in points], f" ({tag_of(results.sweep)})" if len(family) > 1 else ""
+            where, best = _extent(axis, grid, [grid[number] for number in brackets]), shown.blind[0].method.label
+            at = f"At {position(points[shown.limit.number], axis)}, " if len(brackets) > 1 else "There, "
+            return [
+                f"The best possible is known only as a range {where}{tag}. {at}it lies between the Bayes limit and"
+                f" {best}: {shown.why_open}."
+            ]
+    return []
 
 
 def _collapses(family: Sequence[Results]) -> list[str]:
-    if not (places := _places(family, lambda _, __, row: has_collapsed(row))):
+    if not (places := _places(family, lambda each, n, solver: has_collapsed(each.series[solver.name][n]))):
         return []
     return [
         f"The estimate of {SYMBOLS[family[0].sweep.target]} collapses towards zero {_for_each(places)}."
@@ -87,7 +125,9 @@ def _collapses(family: Sequence[Results]) -> list[str]:
 
 
 def _rare_failures(family: Sequence[Results]) -> list[str]:
-    places = _places(family, lambda _, __, row: row["rare_failures"]) if shows_mean_error(family[0].sweep) else []
+    if not shows_mean_error(family[0].sweep):
+        return []
+    places = _places(family, lambda each, n, solver: each.series[solver.name][n]["rare_failures"])
     why = "failures too rare for these trials to show could carry the mean, though not the median"
     return [f"The band is wide {_for_each(places)}: {why}."] if places else []
 
@@ -121,6 +161,7 @@ def remarks(*family: Results) -> list[str]:
     if bounds and not shows_bounds(sweep):
         notes.append("Bounds are on the mean error, so only the MSE chart has them.")
     notes += [*_rare_failures(family), *_missing(family), *_collapses(family)]
+    notes += [*_open_bracket(family), *_under_the_limit(family)] if shows_bounds(sweep) else []
     return notes + [note for bound in bounds if bound.caveat and shows_bounds(sweep) for note in _under(family, bound)]
 
 

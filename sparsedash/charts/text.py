@@ -25,8 +25,8 @@ def without_markup(text: str) -> str:
 
 
 def in_sentence(label: str) -> str:
-    """A name without its leading capital, unless it is an abbreviation."""
-    return label if label[:2].isupper() else label[0].lower() + label[1:]
+    """A name without its leading capital, unless it is an abbreviation or a person's."""
+    return label if label[:2].isupper() or label.startswith("Bayes") else label[0].lower() + label[1:]
 
 
 def with_minus(text: str) -> str:

@@ -23,6 +23,13 @@ class Band(NamedTuple):
     """Whether it is wide because a few failures, seen or not, could carry the mean."""
 
 
+class Errors(NamedTuple):
+    """What each trial says of an MSE, and the chance of a failure that none of them shows."""
+
+    trials: Array
+    failure_chance: float = 0
+
+
 def _own_error(values: Samples) -> Interval:
     """Of a bound that is a Monte Carlo mean. Every matrix has the same draws, so more matrices do not lessen it."""
     size = count(values)
@@ -64,6 +71,21 @@ def as_seen(errors: Array, scenario: Scenario, oracle: Samples | None) -> Interv
     if scenario.L:
         parts.append(statistics.unseen(1, _weak_entry(scenario), trials))
     return statistics.total(parts)
+
+
+def ratio(first: Errors, second: Errors, scenario: Scenario) -> Interval:
+    """Of two MSEs on the same draws, by the delta method. Either may be raised by what no trial showed."""
+    trials, matrices = len(first.trials), scenario.source.count
+    over, under = (statistics.mean(each.trials, matrices).value for each in (first, second))
+    residuals = (first.trials - over / under * second.trials) / under
+    # As in the gamma interval, each end counts one more trial like the most extreme.
+    extremes = Interval(over / under, *(over / under + end / trials for end in (residuals.min(), residuals.max())))
+    weak, energy = _weak_entry(scenario) if scenario.L else 0, scenario.prior.energy(scenario.N)
+    up, down = (
+        math.hypot(3 * weak / trials, energy * min(each.failure_chance, 3 / trials)) / under for each in (first, second)
+    )
+    unseen = Interval(0, -over / under * down / (1 + down), up)
+    return statistics.total([statistics.mean(residuals, matrices), extremes, unseen])
 
 
 def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, failure_chance: float | None) -> Band:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from sparsedash.bounds.base import Bound
 from sparsedash.bounds.bayes_limit import Limit
 from sparsedash.experiment import bands
 from sparsedash.experiment.metrics import METRICS
@@ -80,6 +83,10 @@ class Results:
             for method in self.sweep.methods
         }
 
+    @cached_property
+    def check(self) -> "Results | None":
+        return Results(self.sweep.check, self.samples) if self.sweep.check else None
+
     @property
     def rows(self) -> list[Row]:
         return [row for rows in self.series.values() for row in rows.values()]
@@ -123,30 +130,48 @@ class Results:
             return None
         return decibels(value, self.sweep.points[number])
 
-    def floor_db(self, number: int) -> float | None:
-        return self.bound_db(self.sweep.floor.key, number) if self.sweep.floor else None
+    def floor_db(self, number: int, solver: Solver | None = None) -> float | None:
+        """The highest level that no estimator goes under, or none that is told as much as `solver`."""
+        told = solver and self.sweep.is_told_support(solver, number)
+        floors = filter(None, [self.sweep.floor, None if told else self.sweep.limit])
+        return max((level for each in floors if (level := self.bound_db(each.key, number)) is not None), default=None)
 
     def seconds(self, name: str, number: int) -> float | None:
         """Measured CPU time per solve."""
         seconds: float | None = self.series[name].get(number, {}).get("seconds")
         return seconds
 
+    def _parts(self, method: Method, number: int) -> tuple[Samples, Samples | None] | None:
+        """The trials of a solver or the limit, and the oracle that its MSE is built on. None until both are in."""
+        sweep = self.sweep
+        task: Task | None
+        oracle: Bound | None
+        if isinstance(method, Limit):
+            task, oracle = sweep.limit_trials.get(number), sweep.limit_oracle(number)
+        else:
+            task = sweep.trials.get((method.name, number))
+            oracle = sweep.floor if sweep.scenarios[number].prior.has_oracle_estimate else None
+        samples, known = self._trials(task, number), self._bound_values(oracle.key, number) if oracle else None
+        return None if samples is None or (oracle and not known) else (samples, known)
+
+    def _failure_chance(self, method: Method, number: int) -> float | None:
+        """None until it is in."""
+        if not (task := self.sweep.failure_chances.get((method.name, number))):
+            return 0.0
+        return None if (found := self._of(task)) is None else float(found["value"][0])
+
     def band(self, solver: Solver, number: int) -> bands.Band | None:
-        """None until the solver, and the oracle that its MSE is built on, have reported."""
-        sweep, scenario = self.sweep, self.sweep.scenarios[number]
-        samples, oracle = self._trials(sweep.trials.get((solver.name, number)), number), None
-        if (
-            scenario.prior.has_oracle_estimate
-            and sweep.floor
-            and not (oracle := self._bound_values(sweep.floor.key, number))
-        ):
+        if not (parts := self._parts(solver, number)):
             return None
-        if samples is None:
-            return None
-        chance: float | None = 0.0
-        if task := sweep.failure_chances.get((solver.name, number)):
-            chance = None if (found := self._of(task)) is None else float(found["value"][0])
-        return bands.of_solver(samples, scenario, oracle, chance)
+        return bands.of_solver(parts[0], self.sweep.scenarios[number], parts[1], self._failure_chance(solver, number))
+
+    def errors(self, method: Method, number: int) -> bands.Errors:
+        """Of a solver or the limit, which must have its band."""
+        parts, chance = self._parts(method, number), self._failure_chance(method, number)
+        assert parts and chance is not None
+        samples, oracle = parts
+        own = samples["excess" if oracle or isinstance(method, Limit) else "error"]
+        return bands.Errors(own + np.resize(oracle["value"], len(own)) if oracle else own, chance)
 
     @cached_property
     def _where(self) -> list[Row]:
@@ -180,10 +205,9 @@ class Results:
         return {name: value for name, value in columns.items() if value is not None}
 
     def _limit(self, number: int) -> Row | None:
-        samples, oracle = self._trials(self.sweep.limit_trials.get(number), number), self.sweep.limit_oracle(number)
-        known = self._bound_values(oracle.key, number) if oracle else None
-        if samples is None or (oracle and not known):
+        if not self.sweep.limit or not (parts := self._parts(self.sweep.limit, number)):
             return None
+        samples, known = parts
         interval = bands.as_seen(samples["excess"], self.sweep.scenarios[number], known)
         gained = float(samples["shortfall"].mean()) / interval.value if interval.value else 0
         chain = {"sweeps": int(samples["sweeps"][0]), "still_rising_db": 10 * math.log10(1 + gained)}

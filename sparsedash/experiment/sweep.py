@@ -26,6 +26,8 @@ from sparsedash.solvers.base import Solver
 
 Place = tuple[str, int]
 """A method's name, and the number of a point."""
+BLIND_CHAIN = "gibbs"
+"""The solver that comes nearest to the Bayes limit."""
 
 
 def moved(settings: Values, axis: str, value: float) -> Values:
@@ -155,6 +157,19 @@ class Sweep:
         numbers = [n for n in range(len(self.points)) if self.limit and not self.declines(self.limit, n)]
         return {number: LimitTrials.at(self.scenarios[number]) for number in numbers}
 
+    @cached_property
+    def check(self) -> "Sweep | None":
+        """The blind chain at the cursor alone, which tells whether the limit can be reached there."""
+        chain, point = methods().get(BLIND_CHAIN), {**self.settings, "noise_error_db": 0.0}
+        if not chain or chain in self.solvers or self.points.index(self.settings) not in self.limit_trials:
+            return None
+        return Sweep(point, (point,), (chain,))
+
+    def is_told_support(self, method: Method, number: int) -> bool:
+        """In whole or in part. The limit does not hold for a solver that is."""
+        task = self.trials.get((method.name, number))
+        return task is not None and task.hint != "none"
+
     def limit_oracle(self, number: int) -> Bound | None:
         """The bound that the limit's chain adds to."""
         chain = chain_for(self.scenarios[number]) if number in self.limit_trials else None
@@ -183,7 +198,8 @@ class Sweep:
         tasks: list[tuple[int, Task, int]] = [
             *((number, task, task.scenario.source.count) for (_, number), task in self.bounds.items()),
             *((number, task, self.points[number]["trials"]) for (_, number), task in self.trials.items()),
-            *((number, task, self.points[number]["trials"]) for number, task in self.limit_trials.items()),
             *((-1, task, 1) for task in self.failure_chances.values()),
         ]
-        return merged({task: units for _, task, units in sorted(tasks, key=lambda entry: entry[0] not in early)})
+        chains = [(number, task, self.points[number]["trials"]) for number, task in self.limit_trials.items()]
+        ordered = (entry for part in (tasks, chains) for entry in sorted(part, key=lambda e: e[0] not in early))
+        return merged(*({task: units} for _, task, units in ordered))

@@ -6,11 +6,11 @@ from typing import Any
 
 from sparsedash.charts.curves import charted, drawable
 from sparsedash.charts.mse import Overlay
-from sparsedash.charts.readings import Reading, was_run
+from sparsedash.charts.readings import Reading, has_trials
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
 from sparsedash.experiment.sweep import Sweep
-from sparsedash.experiment.task import Demand, Samples, merged
+from sparsedash.experiment.task import Samples, merged
 from sparsedash.params import Number, Parameter, Values, listed, quote, spell
 from sparsedash.study.views.base import Canvas, Drawing
 from sparsedash.study.views.sweeps import CurvesWithCursor, differences, with_own_oracle
@@ -50,22 +50,18 @@ PIN = Pin("pin", "Pinned", None, "Settings whose curves are drawn as ghosts, suc
 def _has_every_band(results: Results) -> bool:
     rows, sweep = results.rows, results.sweep
     complete = len(rows) == len(sweep.methods) * len(sweep.points)
-    return complete and all(Reading.of(row).has_band for row in rows if was_run(row))
+    return complete and all(Reading.of(row).has_band for row in rows if has_trials(row))
 
 
 class PinnedCurves(CurvesWithCursor):
     def __init__(self, settings: Values, answer: Answer | None = None) -> None:
         super().__init__(settings)
-        self.answer, self.pinned, self._unpinned = answer, None, self.demand
+        self.answer, self.pinned = answer, None
         ghost = _pinned_settings(settings["pin"]) if settings["pin"] else {}
         # Errors in different things, or of different models, do not share axes.
         if all(ghost.get(name) == settings[name] for name in ("model", "target")):
             self.pinned = with_own_oracle(Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE}))
             self.demand = merged(self.demand, self.pinned.demand)
-
-    @property
-    def demand_first(self) -> Demand:
-        return self._unpinned
 
     def pin_differences(self) -> str:
         """At a point that both sweeps have, since M and L move with the cursor in a sweep of N."""

@@ -1,5 +1,6 @@
 """Views of sweeps: curves, penalties, and gain against loss."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from sparsedash.charts.penalty import penalty_chart, penalty_groups_chart
 from sparsedash.charts.readings import Reading, in_db
 from sparsedash.charts.remarks import offers, remarks
 from sparsedash.charts.text import SYMBOLS, in_sentence, position
+from sparsedash.experiment.limit_trials import LimitTrials
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.plan import crossed
 from sparsedash.experiment.results import Results, Row
@@ -58,7 +60,7 @@ class SweepView(View):
         ]
 
     def panels(self, results: Results, canvas: Canvas) -> dict[str, Panel]:
-        """Those beside the main chart, which need every method at the cursor."""
+        """Those beside the main chart, which need every method at the cursor but the limit."""
         return {}
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
@@ -77,7 +79,8 @@ class SweepView(View):
             rows = [row for each in family for row in each.rows]
             rows += [row | {"curve": overlay.tag} for overlay in overlays for row in overlay.results.rows]
             drawing.panels["mse"] = Panel(chart_title(self.sweep), chart, rows)
-        if not running or all(results.cursor in results.series[method.name] for method in self.sweep.methods):
+        awaited = [method for method in self.sweep.methods if method is not self.sweep.limit] or self.sweep.methods
+        if not running or all(results.cursor in results.series[method.name] for method in awaited):
             drawing.panels |= self.panels(results, canvas)
             nothing = "Nothing is computed at this setting yet." if curves else "Choose a solver to see this chart."
             drawing.finding = finding(results, self.charts != ("mse",)) or nothing
@@ -156,10 +159,19 @@ class CurvesWithCursor(SweepView):
         self.replaced_oracle, self.variants = _foreign_oracle(sweep), []
         self.family = family = crossed(with_own_oracle(sweep))
         self.sweep = next((s for s in family if not across or s.settings[across] == settings[across]), family[-1])
-        self.demand = _demand_of([self.sweep, *family])
+        self.demand = self._first = _demand_of([self.sweep, *family])
+        if self.sweep.limit:
+            self._first = {t: math.ceil(n / 10) if isinstance(t, LimitTrials) else n for t, n in self.demand.items()}
+        if self.sweep.check and shows_bounds(self.sweep):
+            self.demand = merged(self.demand, self.sweep.check.demand)
         # Gain compares with trying every support, which only a sparse signal has.
         sparse = settings["model"] == "sparse"
         self.charts, self.tables = (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
+
+    @property
+    def demand_first(self) -> Demand:
+        """The solvers, and a tenth of the limit's trials, so that a costly chain never makes them wait for Run."""
+        return self._first
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
         drawing = super().draw(samples, canvas, running)

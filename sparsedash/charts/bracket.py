@@ -1,0 +1,116 @@
+"""Where the best possible MSE lies: over the Bayes limit, and under the best solver that is not told the support."""
+
+import math
+from dataclasses import dataclass
+
+from sparsedash.charts.readings import Reading, is_clear, relative
+from sparsedash.charts.text import db
+from sparsedash.experiment import bands
+from sparsedash.experiment.results import Results, Row
+from sparsedash.experiment.sweep import BLIND_CHAIN
+from sparsedash.method import Method
+
+_CLOSED_DB = 0.3
+"""Ends that lie nearer than this count as one value."""
+_RISING_DB = 0.1
+"""A chain whose last doubling gained more than this was cut short."""
+BEST = "the best possible"
+
+
+@dataclass(frozen=True)
+class Score:
+    """The MSE of a solver, or of the limit, at one point."""
+
+    results: Results
+    method: Method
+    number: int
+
+    @property
+    def row(self) -> Row:
+        return self.results.series[self.method.name].get(self.number, {})
+
+    @property
+    def is_known(self) -> bool:
+        return self.row.get("mse_db") is not None and math.isfinite(self.row["mse_db"])
+
+    @property
+    def reading(self) -> Reading:
+        return Reading.of(self.row)
+
+    @property
+    def is_told(self) -> bool:
+        return self.results.sweep.is_told_support(self.method, self.number)
+
+    def __sub__(self, other: "Score") -> Reading:
+        """In dB. Once both have the same draws, the luck that they share cancels."""
+        apart = self.reading - other.reading
+        if self.row["trials"] != other.row["trials"] or not (self.reading.has_band and other.reading.has_band):
+            return apart
+        errors = [each.results.errors(each.method, each.number) for each in (self, other)]
+        ratio = bands.ratio(errors[0], errors[1], self.results.sweep.scenarios[self.number])
+        if ratio.low is None or ratio.high is None:
+            return apart
+        low, high = (10 * math.log10(end) if end else -math.inf for end in (ratio.low, ratio.high))
+        return Reading(apart.value, max(low, apart.low), min(high, apart.high))
+
+
+@dataclass(frozen=True)
+class Bracket:
+    limit: Score
+    blind: list[Score]
+    """The solvers that the limit holds for, the best first."""
+
+    @classmethod
+    def at(cls, results: Results, number: int) -> "Bracket | None":
+        """None where the limit is not in, or is zero."""
+        sweep = results.sweep
+        if not sweep.limit or not (limit := Score(results, sweep.limit, number)).is_known:
+            return None
+        scores = [Score(results, solver, number) for solver in sweep.solvers]
+        if number == results.cursor and results.check:
+            scores += [Score(results.check, solver, 0) for solver in results.check.sweep.solvers]
+        blind = [score for score in scores if score.is_known and not score.is_told]
+        return cls(limit, sorted(blind, key=lambda score: score.reading.value))
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.blind) and self.blind[0].reading.value - self.limit.reading.value <= _CLOSED_DB
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the ends are clearly apart though the blind chain has had its try. It may be neither."""
+        tried = any(score.method.key == BLIND_CHAIN for score in self.blind)
+        return tried and (self.blind[0] - self.limit).low > _CLOSED_DB
+
+    @property
+    def span(self) -> str:
+        return f"between {db(self.limit.reading.value)} and {db(self.blind[0].reading.value)} dB"
+
+    @property
+    def why_open(self) -> str:
+        if (rising := self.limit.row["still_rising_db"]) > _RISING_DB:
+            return (
+                f"the limit's chain was cut short at {self.limit.row['sweeps']:,} sweeps, and its last doubling"
+                f" still gained {db(rising)} dB"
+            )
+        return "the limit has levelled off, but reaching it is hard for a blind chain and for every solver here"
+
+    def distance(self, solver: Score, best: str = BEST) -> str:
+        """A solver is short of the best possible only as far as another is seen to do better."""
+        most = solver - self.limit
+        least = solver - self.blind[0] if self.blind and self.blind[0] != solver else None
+        if least and least.low > 0 and is_clear(least) and is_clear(most):
+            if self.is_closed:
+                return relative(most, best)
+            if math.isfinite(most.high):
+                return f"{db(least.low)} to {db(most.high)} dB above {best}"
+        if (solver.is_told and most.low < 0) or not most.has_band:
+            return relative(most, "the Bayes limit")
+        if solver.is_told or (most.low > _CLOSED_DB or most.is_wide):
+            return f"at most {_rounded_up(most.high)} dB above {best}"
+        # A blind solver is under the limit only by chance, so that side counts as doubt.
+        return f"within {_rounded_up(max(most.high, -most.value))} dB of {best}"
+
+
+def _rounded_up(gap: float) -> str:
+    return db(max(math.ceil(10 * gap), 1) / 10)
