@@ -7,8 +7,8 @@ from sparsedash.charts.readings import Reading, is_clear, relative
 from sparsedash.charts.text import db
 from sparsedash.experiment import bands
 from sparsedash.experiment.results import Results, Row
-from sparsedash.experiment.sweep import BLIND_CHAIN
 from sparsedash.method import Method
+from sparsedash.solvers.gibbs import GIBBS
 
 _CLOSED_DB = 0.3
 """Ends that lie nearer than this count as one value."""
@@ -79,7 +79,7 @@ class Bracket:
     @property
     def is_open(self) -> bool:
         """Whether the ends are clearly apart though the blind chain has had its try. It may be neither."""
-        tried = any(score.method.key == BLIND_CHAIN for score in self.blind)
+        tried = any(score.method.key == GIBBS.key for score in self.blind)
         return tried and (self.blind[0] - self.limit).low > _CLOSED_DB
 
     @property

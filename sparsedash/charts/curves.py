@@ -20,6 +20,8 @@ from sparsedash.solvers.base import Solver
 
 _UNDER_ANY_FLOAT_DB = -4000
 """Where a band that reaches zero error is drawn to, so that it runs off the chart."""
+_LIMIT_OPACITY = 0.45
+"""Pale enough for a solver that lies on it to keep its own colour."""
 
 
 def shows_mean_error(sweep: Sweep) -> bool:
@@ -156,7 +158,7 @@ class Curve:
         if isinstance(self.method, Solver):
             return 1
         if self.is_limit:
-            return 1.3 if self.tag else 2.4
+            return 1.8 if self.tag else 4
         return 0.5 if self.style.dash == "solid" else 0.8
 
     def trace(self, look: Look) -> Part:
@@ -171,6 +173,8 @@ class Curve:
             trace["marker"]["symbol"] = [style.marker + "-open" * bool(failed) for failed in self.column("failed")]
         else:
             _mark_lone_points(trace, look)
+        if self.is_limit:
+            trace["line"]["color"] = look.colour(style.hue, _LIMIT_OPACITY)
         return trace
 
     def intervals(self, look: Look, opacity: float) -> Part | None:

@@ -44,7 +44,7 @@ class EndLabels:
         # Where a solver meets its bound, the bound's name goes under it.
         wanted = [to_position(vertical, y) - 1e-5 * gap * place for place, (_, y) in enumerate(ends)]
         levels = [to_value(vertical, level) for level in spread(wanted, gap, low + gap / 2, high - gap / 2)]
-        colours, names = [curve["line"]["color"] for curve in curves], [_GUTTER + curve["name"] for curve in curves]
+        colours, names = [curve["marker"]["color"] for curve in curves], [_GUTTER + curve["name"] for curve in curves]
         text = labels([to_value(horizontal, right)] * len(curves), levels, names, colours)
         text["textfont"] |= {"size": self.size, "weight": [400 if "opacity" in curve else 500 for curve in curves]}
         reach = 1 + (text_width(_GUTTER, self.size) - 2) / plot[0]

@@ -24,7 +24,7 @@ def _out_of_reach(floor: Curve, bottom: float, look: Look) -> Shading:
     if len(points) < 2 or all(y <= bottom for _, y in points):
         return [], []
     if floor.is_limit:
-        whom = ", unless told the support" if sweep.scenarios[0].L else ""
+        whom = " for a solver not told the support" if sweep.scenarios[0].L else ""
     else:
         brief = look.compact or look.presenting or any(y < bottom for _, y in points)
         whom = "" if brief else f", even for {prior_kind(sweep.settings).oracle_is}"
@@ -43,9 +43,9 @@ def _open_range(limit: Curve, bottom: float, look: Look) -> Shading:
     if upper == lower:
         return [], []
     if len(x) > 1:
-        tint = area(x, upper, lower, look.colour(limit.style.hue, 0.28), limit.group)
+        tint = area(x, upper, lower, look.colour(limit.style.hue, 0.2), limit.group)
         return [tint], ["Tinted: the best possible lies in this range"]
-    line = {"color": look.colour(limit.style.hue, 0.45), "width": 4 * look.line_width}
+    line = {"color": look.colour(limit.style.hue, 0.28), "width": 6 * look.line_width}
     bar = {"x": x * 2, "y": lower + upper, "mode": "lines", "line": line, "legendgroup": limit.group} | SILENT
     return [bar], ["Bar: the best possible lies in this range"]
 

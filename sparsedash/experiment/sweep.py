@@ -23,11 +23,16 @@ from sparsedash.model.priors import prior_kind
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import TARGET, Values
 from sparsedash.solvers.base import Solver
+from sparsedash.solvers.gibbs import GIBBS
 
 Place = tuple[str, int]
 """A method's name, and the number of a point."""
-BLIND_CHAIN = "gibbs"
-"""The solver that comes nearest to the Bayes limit."""
+
+
+class _Checking(Trials):
+    """Trials that make no curve, so that no curve waits for them."""
+
+    follows_curves = True
 
 
 def moved(settings: Values, axis: str, value: float) -> Values:
@@ -160,10 +165,10 @@ class Sweep:
     @cached_property
     def check(self) -> "Sweep | None":
         """The blind chain at the cursor alone, which tells whether the limit can be reached there."""
-        chain, point = methods().get(BLIND_CHAIN), {**self.settings, "noise_error_db": 0.0}
-        if not chain or chain in self.solvers or self.points.index(self.settings) not in self.limit_trials:
+        if GIBBS in self.solvers or self.points.index(self.settings) not in self.limit_trials:
             return None
-        return Sweep(point, (point,), (chain,))
+        point = {**self.settings, "noise_error_db": 0.0}
+        return Sweep(point, (point,), (GIBBS,), make_trials=_Checking.at)
 
     def is_told_support(self, method: Method, number: int) -> bool:
         """In whole or in part. The limit does not hold for a solver that is."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.charts.readings import BEHIND, WORSE, Reading, bound_reading, in_db, relative
 from sparsedash.experiment.results import Results
 from sparsedash.params import Values, spell
@@ -42,8 +43,18 @@ def _bound(results: Results, _: Results) -> str:
     genie = mse(results, "genie")
     return (
         "The BCRB holds, but σ²/tr B does not grow with the number of unknowns, so it lies"
-        f" {relative(mse(results, 'bcrb') - genie, 'the genie')}, which no estimator beats. The genie is the tight"
-        f" bound: GAMP is {relative(mse(results, 'gamp') - genie, 'it')}."
+        f" {relative(mse(results, 'bcrb') - genie, 'the genie')}, which no estimator beats. The genie is tight at"
+        f" this SNR: GAMP is {relative(mse(results, 'gamp') - genie, 'it')}."
+    )
+
+
+def _better(results: Results, _: Results) -> str:
+    bracket = Bracket.at(results, results.cursor)
+    assert bracket
+    gamp = Score(results, results.sweep.solvers[0], results.cursor)
+    return (
+        f"At 0 dB SNR, GAMP is {relative(gamp.reading - mse(results, 'genie'), 'the genie')}, but the genie knows the"
+        f" support. Without it nothing beats the Bayes limit, so GAMP is {bracket.distance(gamp)}."
     )
 
 
@@ -119,6 +130,12 @@ def _wrong_noise(results: Results, _: Results) -> str:
 
 
 CLAIMS = (
+    Claim(
+        "better",
+        "Could any algorithm do better?",
+        {"snr": 0.0, "trials": 1000, "methods": ("gamp", "gibbs", "bayes-limit", "genie")},
+        _better,
+    ),
     Claim(
         "support",
         "Does SBL know the support?",

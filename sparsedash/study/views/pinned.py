@@ -61,7 +61,7 @@ class PinnedCurves(CurvesWithCursor):
         # Errors in different things, or of different models, do not share axes.
         if all(ghost.get(name) == settings[name] for name in ("model", "target")):
             self.pinned = with_own_oracle(Sweep.through(ghost | {name: settings[name] for name in _FOLLOW_THE_PAGE}))
-            self.demand = merged(self.demand, self.pinned.demand)
+            self._first, self.demand = self.demand, merged(self.demand, self.pinned.demand)
 
     def pin_differences(self) -> str:
         """At a point that both sweeps have, since M and L move with the cursor in a sweep of N."""
