@@ -104,12 +104,12 @@ class Bracket:
                 return relative(most, best)
             if math.isfinite(most.high):
                 return f"{db(least.low)} to {db(most.high)} dB above {best}"
-        if (solver.is_told and most.low < 0) or not most.has_band:
+        if (solver.is_told and most.high < 0) or not most.has_band:
             return relative(most, "the Bayes limit")
-        if solver.is_told or (most.low > _CLOSED_DB or most.is_wide):
+        if most.low > _CLOSED_DB or most.is_wide:
             return f"at most {_rounded_up(most.high)} dB above {best}"
-        # A blind solver is under the limit only by chance, so that side counts as doubt.
-        return f"within {_rounded_up(max(most.high, -most.value))} dB of {best}"
+        # A blind solver is under the limit only by chance, so its band's lower end tells nothing.
+        return f"within {_rounded_up(max(most.high, -most.low if solver.is_told else -most.value))} dB of {best}"
 
 
 def _rounded_up(gap: float) -> str:

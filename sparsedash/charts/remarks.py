@@ -94,7 +94,7 @@ def _under_the_limit(family: Sequence[Results]) -> list[str]:
         return is_clear(score - level)
 
     places = _places(family, is_under)
-    return [f"{_go_under(places, limit)}: it holds only for solvers that are not told the support."] if places else []
+    return [f"{_go_under(places, limit)}, as only a solver that is told the support can."] if places else []
 
 
 def _open_bracket(family: Sequence[Results]) -> list[str]:

@@ -9,7 +9,7 @@ def explore(**settings):
 
 def test_the_current_sweep_runs_and_draws_without_its_pin():
     alone, view = explore(), explore(pin="N:1000;M:300;L:50")
-    assert (solvers := explore(methods="gamp,genie")).demand_first is solvers.demand
+    assert (solvers := explore(methods=("gamp", "genie"))).demand_first is solvers.demand
     assert {cell.key for cell in view.demand_first} == {cell.key for cell in alone.demand}
     assert view.demand_first.keys() < view.demand.keys()
 

@@ -19,6 +19,8 @@ from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.views.base import Canvas
 
 EVERY = [key for key, method in methods().items() if method.listed and method.model == "sparse"]
+TIGHT = 66 + 12 * len(EVERY)
+"""A height at which every name only just fits."""
 PHONE = Look(compact=True, width=340, height=350)
 DIAGRAMS = ("thesis-2.1", "thesis-3.1", "thesis-4.2", "slides-map")
 
@@ -26,7 +28,7 @@ DIAGRAMS = ("thesis-2.1", "thesis-3.1", "thesis-4.2", "slides-map")
 def crowd(**settings):
     """Every method, with made-up results that end close together."""
     (sweep,) = plan({"N": 20, "L": 1, "snr": [0, 20], "methods": EVERY} | settings)
-    rng, names = np.random.default_rng(sweep.settings["M"]), ("value", "error", "excess")
+    rng, names = np.random.default_rng(sweep.settings["M"]), ("value", "error", "excess", "shortfall", "sweeps")
     samples = {}
     for task in sweep.demand:
         size = 2 if task.is_trials else 1
@@ -39,7 +41,9 @@ def curves(chart):
     return [trace for trace in chart["data"] if "meta" in trace]
 
 
-@pytest.mark.parametrize("look", [Look(width=1000, height=330), Look(presenting=True, width=1050, height=430)])
+@pytest.mark.parametrize(
+    "look", [Look(width=1000, height=TIGHT), Look(presenting=True, width=1050, height=TIGHT + 100)]
+)
 def test_many_names_stay_apart_inside_the_chart_and_each_is_joined_to_its_curve(look):
     chart = mse_chart(crowd(), look, cursor=False)
     go.Figure(chart)
