@@ -1,15 +1,16 @@
 """The phase diagram: how often recovery succeeds, over M/N and L/M."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sparsedash.charts.parts import Part, rounded, stroke
+from sparsedash.charts.parts import Part
+from sparsedash.charts.phase_regions import Thresholds, boundaries, region_names
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.results import Row
-from sparsedash.method import Style
 from sparsedash.params import spell
 
-_THRESHOLD = "State-evolution threshold"
-_HERE = "The sliders' point"
+_HERE = "Sliders' point"
+_SCALE_WIDTH = 64
 
 
 def _tip(row: Row) -> str:
@@ -25,7 +26,7 @@ def is_pending(row: Row) -> bool:
 
 def phase_chart(
     grid: list[list[Row]],
-    threshold: list[tuple[float, float]],
+    thresholds: Thresholds,
     here: tuple[float, float],
     hue: str,
     look: Look,
@@ -44,24 +45,29 @@ def phase_chart(
         **{"colorscale": [[0, look.colour("grid")], [1, look.colour(hue)]], "xgap": 1, "ygap": 1},
         **{"colorbar": scale, "hovertemplate": "%{text}<extra></extra>", "meta": "success"},
     }
-    line = {"x": [x for x, _ in threshold], "y": rounded(y for _, y in threshold), "meta": "state-evolution"}
     cross = {"symbol": "x", "size": 11, "color": look.colour("vermilion"), "line": {"width": 1, "color": "#FFFFFF"}}
     # A blank tile alone would look like one where every trial failed.
     waiting = [(i, j) for j, rows in enumerate(grid, 1) for i, row in enumerate(rows, 1) if is_pending(row)]
     dots = {"x": [i * step for i, _ in waiting], "y": [j * step for _, j in waiting], "meta": "pending"}
     overlays: list[Part] = [
         dots | {"mode": "markers", "marker": {"size": 3, "color": look.colour("muted")}, "name": "Not run yet"},
-        stroke(Style("ink", "dash"), look) | line | {"name": _THRESHOLD},
+        *boundaries(thresholds, look),
         {"x": [here[0]], "y": [here[1]], "mode": "markers", "marker": cross, "name": _HERE},
     ]
-    shown = [trace | {"hoverinfo": "skip"} for trace in overlays if trace["x"]]
-    span = {"range": [min(step / 2, *(0.9 * ratio for ratio in here)), 1 + step / 2], "showgrid": False}
-    layout = look.layout(
-        (8, 64, 44, 52),
-        legend=[trace["name"] for trace in shown],
+    ends = min(step / 2, *(0.9 * ratio for ratio in here)), 1 + step / 2
+    span = {"range": list(ends), "showgrid": False}
+    # Plotly lets a legend use only half of the right margin, so it is laid out without the other half.
+    layout = replace(look, width=look.width - _SCALE_WIDTH // 2).layout(
+        (8, _SCALE_WIDTH // 2, 44, 52),
+        legend=[trace["name"] for trace in overlays if trace["x"] and "name" in trace],
         xaxis=look.axis("Measurements per unknown, M/N", **span),
         yaxis=look.axis("Nonzeros per measurement, L/M", **span),
         hovermode="closest",
         meta={"opens": True},
     )
+    margin = layout["margin"]
+    margin["r"] = _SCALE_WIDTH
+    plot = max(look.width - margin["l"] - margin["r"], 50), max(look.height - margin["t"] - margin["b"], 50)
+    overlays[-1:-1] = region_names(thresholds, ends, plot, look)
+    shown = [trace | {"hoverinfo": "skip"} for trace in overlays if trace["x"]]
     return {"data": [tiles, *shown], "layout": layout}

@@ -1,6 +1,7 @@
 """Guided lessons: a question, one slider, and an answer that stays hidden until it is asked for."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from sparsedash import params
 from sparsedash.params import Number, Parameter, Values
 from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.views.base import View
+from sparsedash.study.views.hard_phase import HardPhase, hard_phase_answer
 from sparsedash.study.views.one_draw import STEP, OneDraw
 from sparsedash.study.views.sweeps import LessonCurves, UncoveredCurves
 
@@ -17,7 +19,12 @@ from sparsedash.study.views.sweeps import LessonCurves, UncoveredCurves
 class Lesson(Exhibit):
     slider: Number
     """With few positions, so that all of them can be computed before a class."""
-    answer: str
+    explanation: str | Callable[[Values], str]
+    """The answer, or how to work it out from the lesson's own settings."""
+
+    @property
+    def answer(self) -> str:
+        return self.explanation if isinstance(self.explanation, str) else self.explanation(self.complete({}))
 
     def parameters(self) -> dict[str, Parameter]:
         return super().parameters() | {self.slider.name: self.slider}
@@ -32,7 +39,13 @@ class Lesson(Exhibit):
 
 
 def _lesson(
-    key: str, question: str, task: str, kind: type[View], slider: Number, answer: str, settings: Values
+    key: str,
+    question: str,
+    task: str,
+    kind: type[View],
+    slider: Number,
+    answer: str | Callable[[Values], str],
+    settings: Values,
 ) -> Lesson:
     return Lesson(
         key,
@@ -44,7 +57,7 @@ def _lesson(
         controls=(slider.name,),
         explore={"view": "draw"} if kind is OneDraw else {},
         slider=slider,
-        answer=answer,
+        explanation=answer,
     )
 
 
@@ -79,6 +92,15 @@ LESSONS = (
         "About three for each spike. The genie, who knows where the spikes are, gets by with far fewer; the extra "
         "measurements pay for finding the support, and without them recovery fails abruptly.",
         {"sweep": "M", "N": 100, "M": 60, "L": 10, "snr": 30.0, "methods": ("gamp", "omp", "genie")},
+    ),
+    _lesson(
+        "hard",
+        "If recovery is possible, can it be done fast?",
+        "There are 500 unknowns and 50 measurements. Add spikes until GAMP fails. Does the best estimator fail too?",
+        HardPhase,
+        replace(params.L, page_limits=(10, 50), step=4),
+        hard_phase_answer,
+        {"sweep": "L", "N": 500, "M": 50, "L": 10, "snr": 40.0, "trials": 40, "methods": HardPhase.methods},
     ),
     _lesson(
         "prior",

@@ -1,13 +1,14 @@
 """The phase diagram of one solver."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import takewhile
 
-from sparsedash.bounds import BOUNDS
-from sparsedash.bounds.state_evolution import threshold
+from sparsedash.bounds import donoho_tanner, replica, state_evolution
+from sparsedash.bounds.base import ONE_SNAPSHOT, SPARSE, unless
 from sparsedash.charts.finding import matrices_covered, wrong_noise
 from sparsedash.charts.phase import is_pending, phase_chart
+from sparsedash.charts.phase_regions import Curve, Thresholds
 from sparsedash.charts.text import db, plural, position
 from sparsedash.experiment.models import model_of
 from sparsedash.experiment.results import Row
@@ -15,7 +16,7 @@ from sparsedash.experiment.settings import scaled
 from sparsedash.experiment.task import Samples, merged
 from sparsedash.experiment.trials import Trials
 from sparsedash.model.scenario import Scenario
-from sparsedash.params import Choice, Number, Values
+from sparsedash.params import Choice, Number, Values, listed
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 
@@ -34,10 +35,54 @@ def solver_choice() -> Choice:
     )
 
 
-@lru_cache(maxsize=64)
-def _thresholds(snr: float, is_complex: bool, success: float) -> list[tuple[float, float]]:
-    ratios = [column / GRID for column in range(1, GRID + 1)]
-    return [(ratio, top) for ratio in ratios if (top := threshold(ratio, snr, is_complex, success)) is not None]
+_RATIOS = [column / GRID for column in (0.5, *range(1, GRID + 1))]
+_NO_L1 = unless(state_evolution.INDEPENDENT_ENTRIES, SPARSE, ONE_SNAPSHOT)
+
+
+@lru_cache(maxsize=128)
+def _curve(threshold: Callable[..., float | None], *case: float) -> Curve:
+    return {ratio: threshold(ratio, *case) or 0 for ratio in _RATIOS}
+
+
+def _theory(settings: Values) -> tuple[Thresholds, list[str]]:
+    """The thresholds that hold here, and a remark on each of the others."""
+    scenario = Scenario.at(settings)
+    case = settings["snr"], scenario.is_complex, settings["success"], scenario.T
+    theories = {
+        "state-evolution": (state_evolution.STATE_EVOLUTION.declines, state_evolution.threshold, case),
+        "replica": (replica.REPLICA.declines, replica.threshold, case),
+        "ℓ1": (_NO_L1, donoho_tanner.threshold, (scenario.is_complex,)),
+    }
+    curves: list[Curve] = []
+    missing: dict[str, list[str]] = {}
+    for name, (declines, threshold, arguments) in theories.items():
+        if reason := declines(scenario):
+            missing.setdefault(reason, []).append(name)
+        curves.append({} if reason else _curve(threshold, *arguments))
+    remarks = [
+        f"No {listed(names).replace(' and ', ' or ')} threshold is drawn: {why}." for why, names in missing.items()
+    ]
+    return Thresholds(*curves), remarks
+
+
+def _key(thresholds: Thresholds) -> str:
+    """What the regions and lines that are drawn mean."""
+    sentences = {
+        "The lines are for large N.": any(thresholds),
+        "Easy: message passing succeeds.": thresholds.easy,
+        "Hard: the best estimator does, but no fast one is known.": thresholds.hard,
+        "The hard region is absent here, or too thin to see.": thresholds.easy and not thresholds.hard,
+        "Impossible: no estimator succeeds unless told the support.": thresholds.possible,
+        "The ℓ1 line is for exact recovery without noise.": thresholds.l1,
+    }
+    return " ".join(words for words, applies in sentences.items() if applies)
+
+
+class CellTrials(Trials):
+    @property
+    def early_edges(self) -> tuple[int, ...]:
+        """A block is run whole. With a curve's blocks, a cell that needs ten trials would run fifty."""
+        return 10, 20
 
 
 class Phase(View):
@@ -52,7 +97,7 @@ class Phase(View):
         # Column by column, since each shares one matrix. The one that the finding speaks of goes first.
         order = dict.fromkeys([self.column, *range(GRID)])
         points = [line[column] for column in order for line in self.grid]
-        self.cells = {(p["M"], p["L"]): Trials.at(self.solver, p | {"trials": p["cell_trials"]}) for p in points}
+        self.cells = {(p["M"], p["L"]): CellTrials.at(self.solver, p | {"trials": p["cell_trials"]}) for p in points}
         able = (task for task in self.cells.values() if not self.solver.declines(task.scenario))
         self.demand = merged(dict.fromkeys(able, int(settings["cell_trials"])))
 
@@ -90,14 +135,11 @@ class Phase(View):
         settings = self.settings
         grid = [[self._row(point, samples) for point in line] for line in self.grid]
         rows = [row for line in grid for row in line]
-        no_theory = BOUNDS["state-evolution"].declines(Scenario.at(settings))
-        if settings["noise_error_db"]:
-            no_theory = no_theory or "it holds only for a solver that is told the true noise variance"
-        theory = [] if no_theory else _thresholds(settings["snr"], settings["field"] == "complex", settings["success"])
+        theory, remarks = _theory(settings)
         here = settings["M"] / settings["N"], settings["L"] / settings["M"]
         methods = tuple(dict.fromkeys([self.solver.key, *settings["methods"]]))
         chart = phase_chart(grid, theory, here, self.solver.style.hue, canvas["phase"], methods)
-        words = self._finding([line[self.column] for line in grid], dict(theory).get((self.column + 1) / GRID))
+        words = self._finding([line[self.column] for line in grid], theory.easy.get((self.column + 1) / GRID))
 
         ran, pending = [row for row in rows if "trials" in row], sum(map(is_pending, rows))
         done = f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell"
@@ -108,8 +150,7 @@ class Phase(View):
             f"Success is an error at least {db(-settings['success'])} dB under ‖x‖². {done}, seed {settings['seed']}; "
             f"{sum(row['failed'] for row in ran):,} runs diverged."
         )
-        further = model_of(settings).describe(settings), wrong_noise([settings]), "Click a cell to open its curves."
-        evidence = " ".join(filter(None, [evidence, *further]))
-        remarks = [f"No threshold is drawn: {no_theory}."] if no_theory else []
+        further = model_of(settings).describe(settings), wrong_noise([settings]), _key(theory)
+        evidence = " ".join(filter(None, [evidence, *further, "Click a cell to open its curves."]))
         remarks += [f"Blank cells are not run: {row['note']}." for row in rows if "note" in row][:1]
         return Drawing({"phase": Panel("Share of trials that succeed", chart, rows)}, words, evidence, remarks)
