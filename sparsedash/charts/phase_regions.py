@@ -56,13 +56,13 @@ def region_names(
         places["Impossible"] = 0.25, max(high - 2 * half_height, (high + possible[0.25]) / 2)
     if hard := thresholds.hard:
         x = max(max(hard, key=hard.__getitem__), low + 1.3 * half_widths["Hard"])
-        if _at(hard, x) > 2.6 * half_height:
+        if _at(hard, x) > 3.5 * half_height:
             places["Hard"] = x, (_at(easy, x) + _at(possible, x)) / 2
         else:
             places["Hard"] = x, _at(possible, x + half_widths["Hard"]) + 1.6 * half_height
             inside = min(x, max(hard))
             middle = (_at(easy, inside) + _at(possible, inside)) / 2
-            parts.append(uprights([inside], [middle], [places["Hard"][1]], look.colour("ink"), 1))
+            parts.append(uprights([inside], [middle], [places["Hard"][1] - half_height], look.colour("ink"), 1))
     for name, (x, y) in places.items():
         sides = [x - half_widths[name], x + half_widths[name]]
         parts.append(area(sides, [y + half_height] * 2, [y - half_height] * 2, look.colour("ground", 0.92)))

@@ -36,9 +36,9 @@ class HardPhase(LessonCurves):
             measured, reached, possible = map(Reading.of, rows)
             region = _region(reached.value, possible.value, self.settings["L"])
             drawing.finding = (
-                f"At {position(self.settings, 'L')}, recovery is {region}:"
-                f" at large N the best estimator gets {in_db(possible)} and message passing {in_db(reached)}."
-                f" Here GAMP gets {in_db(measured)}."
+                f"At {position(self.settings, 'L')}, recovery is {region} for large N:"
+                f" the best estimator gets {in_db(possible)} and message passing {in_db(reached)}."
+                f" At N = {self.settings['N']}, GAMP gets {in_db(measured)}."
             )
         return drawing
 
@@ -56,5 +56,5 @@ def hard_phase_answer(settings: Values) -> str:
         f" find the spikes, but message passing stops at a poor fixed point: at L = {middle} it is predicted to end"
         f" {db(reached - possible)} dB above the best estimator. No fast algorithm is known for this hard phase, though"
         f" none has been ruled out. With more spikes every estimator fails. These edges are for large N. At N = {N}"
-        " a few trials fail earlier, and they lift GAMP's mean."
+        " some trials fail earlier, and they lift GAMP's mean."
     )
