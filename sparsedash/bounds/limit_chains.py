@@ -70,7 +70,6 @@ _HAS_CHAIN: Condition = (lambda s: chain_for(s) is not None, "there is no chain 
 _AUDIBLE: Condition = (_audible, "the noise is too weak for the chain's arithmetic")
 _FOR_COMPRESSIBLE: tuple[Condition, ...] = (
     (lambda s: not prior_of(s).fixed, "with γ fixed x is Gaussian, and the HCRB is itself the least MSE at a known ξ"),
-    (lambda s: prior_of(s).tau <= 2, "its chain needs x to be a mixture of Gaussians, which it is only for τ ≤ 2"),
     (lambda s: s.T == 1 or prior_of(s).has_variances, "snapshots share their variances γ, which exist only at τ = 2"),
     (lambda s: prior_of(s).tails()[0] > 2, "for ν ≤ 2 x has no finite power, so a mean over trials need not settle"),
 )

@@ -1,10 +1,14 @@
 """A Gibbs sampler over the variances γ of a compressible x, and over the noise variance ξ if that is random.
 
 A sweep draws x | γ, ξ, y, which is Gaussian, and then γ | x and ξ | x, y. Here g = ΓAᵀC⁻¹y, with C = ξI + AΓAᵀ.
+
+For τ > 2 the prior is no mixture of Gaussians. Then γ is drawn as if x were Student-t, so that x | γ, ξ, y is that
+Gaussian times the ratio of the two priors. Slice steps keep this law, and g is x itself.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -18,6 +22,8 @@ from sparsedash.model.priors.mixing import variances_given
 
 _WITHIN_EVERY = 8
 """Sweeps from one posterior variance to the next. It costs more than a sweep, and moves little."""
+_SLICE_STEPS = 4
+"""In one sweep, where they share a factorisation."""
 
 
 class _Gaussian:
@@ -49,6 +55,22 @@ class _Gaussian:
         return np.asarray(self.deviation * unit - self.mean(unit @ self.S.T + self.noise_var**0.5 * noise))
 
 
+def _log_ratio(x: Array, prior: Compressible, student_lam: float) -> float:
+    """Of the prior's density to the Student-t's, up to a constant."""
+    (nu, lam), tau = prior.tails(), prior.tau
+    return (nu + 1) * float((np.log1p(student_lam / nu * x * x) / 2 - np.log1p(lam / nu * abs(x) ** tau) / tau).sum())
+
+
+def _slice_step(rng: Generator, x: Array, mean: Array, error: Array, log_weight: Callable[[Array], float]) -> Array:
+    """Elliptical slice sampling (Murray, Adams and MacKay, 2010), for a Gaussian times a weight."""
+    level, angle = log_weight(x) - rng.standard_exponential(), 2 * math.pi * rng.random()
+    left, right = angle - 2 * math.pi, angle
+    while log_weight(tried := x + (math.cos(angle) - 1) * (x - mean) + math.sin(angle) * error) < level:
+        left, right = (angle, right) if angle < 0 else (left, angle)
+        angle = left + (right - left) * rng.random()
+    return tried
+
+
 def walk_variances(
     matrix: Matrix,
     Y: Array,
@@ -60,7 +82,9 @@ def walk_variances(
     noise_prior: tuple[float, float] | None = None,
 ) -> Walk:
     """An even number of sweeps from the x in `start`."""
-    (nu, lam), T = prior.tails(), Y.shape[1]
+    is_mixture, T = prior.tau <= 2, Y.shape[1]
+    nu, lam, tau = (*prior.tails(), prior.tau) if is_mixture else (*prior.nearest_student(), 2)
+    log_ratio = partial(_log_ratio, prior=prior, student_lam=lam)
     summaries, within, end = [], np.zeros((len(Y), 1, matrix.N)), np.empty_like(start)
     for trial, (y, x, variance, rng) in enumerate(zip(Y, start, noise_var.ravel(), streams, strict=True)):
         g = np.empty((sweeps, *x.shape))
@@ -68,11 +92,16 @@ def walk_variances(
             if noise_prior:
                 c, d = noise_prior
                 variance = (d + np.square(y - matrix.forward(x)).sum() / 2) / rng.standard_gamma(c + y.size / 2)
-            posterior = _Gaussian(matrix, variances_given(rng, x, nu, lam, prior.tau), variance)
+            posterior = _Gaussian(matrix, variances_given(rng, x, nu, lam, tau), variance)
+            mean = posterior.mean(y)
+            if not is_mixture:
+                g[sweep] = x
+                for error in posterior.error(rng, _SLICE_STEPS):
+                    x = _slice_step(rng, x, mean, error, log_ratio)
+                continue
             if sweep % _WITHIN_EVERY == 0:
                 within[trial] += posterior.variance() / math.ceil(sweeps / _WITHIN_EVERY)
-            g[sweep] = posterior.mean(y)
-            x = g[sweep] + posterior.error(rng, T)
+            g[sweep], x = mean, mean + posterior.error(rng, T)
         end[trial] = x
         summaries.append(averages(g))
     first, second, spread = np.stack(summaries, axis=1)

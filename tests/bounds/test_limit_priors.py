@@ -74,6 +74,7 @@ CASES = {
     "student, tall": (uneven(3, 2), Compressible(3, 4), Noise(0.5), 1),
     "student, snapshots": (uneven(1, 2), Compressible(5, 2), Noise(0.3), 2),
     "student, random noise": (uneven(2, 2), Compressible(5, 2), Noise(None, prior=(1.5, 0.3)), 1),
+    "flat": (uneven(1, 2), Compressible(6, 2, 6), Noise(0.2), 1),
     "peaked": (uneven(2, 3), Compressible(6, 2, 1), Noise(0.2), 1),
 }
 
