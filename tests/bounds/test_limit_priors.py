@@ -148,6 +148,14 @@ def test_the_limit_belongs_to_both_models(settings, model):
     assert point["model"] == model and "bayes-limit" in point["methods"]
 
 
+@pytest.mark.parametrize("settings", [{}, {"noise": "random"}, {"tau": 1.5}])
+def test_a_compressible_sweep_holds_the_prior_variance_where_y_says_little(settings):
+    """At −20 dB, four rows take under 0.02 dB off the energy of x."""
+    sizes = {"N": 32, "M": 4, "nu": 1000, "power": 1, "snr": -20, "trials": 30, "cache": False, "workers": 1}
+    (row,) = sparsedash.sweep(methods=["bayes-limit"], **sizes, **settings).rows
+    assert db(32) - 0.6 < row["ci_low_db"] < db(32) < row["ci_high_db"] + 0.02 < db(32) + 0.6
+
+
 def test_bound_takes_either_model_and_a_column_of_zeros():
     A = np.c_[np.eye(4), np.zeros(4)]
     # Nothing is seen of the last entry, so its error is its power, which is 1/5 and then 1.
