@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass
 
-from sparsedash.charts.readings import Reading, is_clear, relative
+from sparsedash.charts.readings import WIDE_DB, Reading, is_clear, relative
 from sparsedash.charts.text import db
 from sparsedash.experiment import bands
 from sparsedash.experiment.results import Results, Row
 from sparsedash.method import Method
+from sparsedash.model.priors.amplitudes import GaussianSpikes
 from sparsedash.solvers.gibbs import GIBBS
 
 _CLOSED_DB = 0.3
 """Ends that lie nearer than this count as one value."""
 _RISING_DB = 0.1
 """A chain whose last doubling gained more than this was cut short."""
+_UNRESOLVED_DB = 20
+"""A limit whose band reaches this far above it is made of errors too rare for the trials to show."""
 BEST = "the best possible"
 
 
@@ -62,9 +65,11 @@ class Bracket:
 
     @classmethod
     def at(cls, results: Results, number: int) -> "Bracket | None":
-        """None where the limit is not in, or is zero."""
+        """None where the limit is not in, or the trials cannot place it."""
         sweep = results.sweep
         if not sweep.limit or not (limit := Score(results, sweep.limit, number)).is_known:
+            return None
+        if limit.reading.high - limit.reading.value > _UNRESOLVED_DB:
             return None
         scores = [Score(results, solver, number) for solver in sweep.solvers]
         if number == results.cursor and results.check:
@@ -73,26 +78,37 @@ class Bracket:
         return cls(limit, sorted(blind, key=lambda score: score.reading.value))
 
     @property
-    def is_closed(self) -> bool:
-        return bool(self.blind) and self.blind[0].reading.value - self.limit.reading.value <= _CLOSED_DB
+    def width(self) -> float:
+        return self.blind[0].reading.value - self.limit.reading.value if self.blind else math.inf
+
+    @property
+    def _is_clearly_open(self) -> bool:
+        return (self.blind[0] - self.limit).low > _CLOSED_DB
 
     @property
     def is_open(self) -> bool:
-        """Whether the ends are clearly apart though the blind chain has had its try. It may be neither."""
+        """Whether the ends are clearly or far apart, though the blind chain has had its try if it can run."""
         tried = any(score.method.key == GIBBS.key for score in self.blind)
-        return tried and (self.blind[0] - self.limit).low > _CLOSED_DB
+        awaited = not tried and not self.limit.results.sweep.declines(GIBBS, self.limit.number)
+        if awaited or not self.blind or not self.blind[0].reading.has_band:
+            return False
+        return self.width > WIDE_DB or (self.width > _CLOSED_DB and self._is_clearly_open)
 
     @property
     def span(self) -> str:
-        return f"between {db(self.limit.reading.value)} and {db(self.blind[0].reading.value)} dB"
+        return f"between about {db(self.limit.reading.value)} and {db(self.blind[0].reading.value)} dB"
 
     @property
     def why_open(self) -> str:
+        if not isinstance(self.limit.results.sweep.scenarios[self.limit.number].prior, GaussianSpikes):
+            return "the limit uses the true law of x, and no solver here is the posterior mean for that law"
         if (rising := self.limit.row["still_rising_db"]) > _RISING_DB:
             return (
                 f"the limit's chain was cut short at {self.limit.row['sweeps']:,} sweeps, and its last doubling"
                 f" still gained {db(rising)} dB"
             )
+        if not self._is_clearly_open:
+            return "even the best blind solver fails in a few trials, and it takes more trials to tell how often"
         return "the limit has levelled off, but reaching it is hard for a blind chain and for every solver here"
 
     def distance(self, solver: Score, best: str = BEST) -> str:
@@ -100,7 +116,7 @@ class Bracket:
         most = solver - self.limit
         least = solver - self.blind[0] if self.blind and self.blind[0] != solver else None
         if least and least.low > 0 and is_clear(least) and is_clear(most):
-            if self.is_closed:
+            if self.width <= min(_CLOSED_DB, most.value / 4):
                 return relative(most, best)
             if math.isfinite(most.high):
                 return f"{db(least.low)} to {db(most.high)} dB above {best}"

@@ -63,7 +63,7 @@ def _beside_limit(results: Results, rows: dict[Solver, Row]) -> str:
         name, score, reading = solver.label_at(sweep.settings), Score(results, solver, results.cursor), Reading.of(row)
         if not reading.has_band:
             said = f"at {in_db(reading)}{_NO_BAND}"
-        elif bracket and score.is_known and bracket.limit.reading.has_band:
+        elif bracket and score.is_known:
             said = bracket.distance(score, "it" if verdicts and verdicts[-1][1].endswith((BEST, " it")) else BEST)
         else:
             (said,) = _gap(results, row, sweep.floor) or [f"at {in_db(reading)}"]

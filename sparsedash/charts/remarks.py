@@ -107,9 +107,9 @@ def _open_bracket(family: Sequence[Results]) -> list[str]:
             shown = brackets.get(results.cursor) or next(iter(brackets.values()))
             grid, tag = [point[axis] for point in points], f" ({tag_of(results.sweep)})" if len(family) > 1 else ""
             where, best = _extent(axis, grid, [grid[number] for number in brackets]), shown.blind[0].method.label
-            at = f"At {position(points[shown.limit.number], axis)}, " if len(brackets) > 1 else "There, "
+            at = f". At {position(points[shown.limit.number], axis)} it runs" if len(brackets) > 1 else ","
             return [
-                f"The best possible is known only as a range {where}{tag}. {at}it lies between the Bayes limit and"
+                f"The best possible is known only as a range {where}{tag}{at} from the Bayes limit up to the MSE of"
                 f" {best}: {shown.why_open}."
             ]
     return []

@@ -79,13 +79,18 @@ def ratio(first: Errors, second: Errors, scenario: Scenario) -> Interval:
     over, under = (statistics.mean(each.trials, matrices).value for each in (first, second))
     residuals = (first.trials - over / under * second.trials) / under
     # As in the gamma interval, each end counts one more trial like the most extreme.
-    extremes = Interval(over / under, *(over / under + end / trials for end in (residuals.min(), residuals.max())))
+    low, high = (
+        statistics.mean(np.append(residuals, extreme), matrices) for extreme in (residuals.min(), residuals.max())
+    )
+    if low.low is None or high.high is None:
+        return Interval(over / under)
+    seen = Interval(over / under, over / under + low.low, over / under + high.high)
     weak, energy = _weak_entry(scenario) if scenario.L else 0, scenario.prior.energy(scenario.N)
     up, down = (
         math.hypot(3 * weak / trials, energy * min(each.failure_chance, 3 / trials)) / under for each in (first, second)
     )
     unseen = Interval(0, -over / under * down / (1 + down), up)
-    return statistics.total([statistics.mean(residuals, matrices), extremes, unseen])
+    return statistics.total([seen, unseen])
 
 
 def of_solver(samples: Samples, scenario: Scenario, oracle: Samples | None, failure_chance: float | None) -> Band:

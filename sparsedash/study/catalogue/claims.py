@@ -133,7 +133,7 @@ CLAIMS = (
     Claim(
         "better",
         "Could any algorithm do better?",
-        {"snr": 0.0, "trials": 1000, "methods": ("gamp", "gibbs", "bayes-limit", "genie")},
+        {"snr": 0.0, "trials": 500, "methods": ("gamp", "bayes-limit", "genie")},
         _better,
     ),
     Claim(
