@@ -24,7 +24,8 @@ def _out_of_reach(floor: Curve, bottom: float, look: Look) -> Shading:
     if len(points) < 2 or all(y <= bottom for _, y in points):
         return [], []
     if floor.is_limit:
-        whom = " for a solver not told the support" if sweep.scenarios[0].L else ""
+        blind = " when blind" if look.compact else " for a solver not told the support"
+        whom = blind if sweep.scenarios[0].L else ""
     else:
         brief = look.compact or look.presenting or any(y < bottom for _, y in points)
         whom = "" if brief else f", even for {prior_kind(sweep.settings).oracle_is}"
