@@ -7,6 +7,9 @@ With B = AᴴA, h = Aᴴy and the support S, it keeps
 
 Taking one index out changes d and q by one row of W, so a move that puts it back costs O(N), and a swap O(NL).
 An empty slot has zeros in its rows of P, g and W.
+
+A rung at some heat keeps det(P)^(cT)·exp(c·Σ_t h_Sᴴg/heat) invariant, which at a heat of σ² is the posterior. None of
+the above depends on the heat, so two rungs trade states at no cost.
 """
 
 import math
@@ -106,8 +109,10 @@ def _fitted(B: Array, h: Array, S: Array, noise_var: float) -> Fit:
 
 
 @compiled
-def _redraw(fit: Fit, slot: int, noise_var: float, c: float, uniform: float, weight: Array, schur: Array) -> int:
-    """The column for one slot, given the others, with log-weight c·(Σ_t|q_j|²/(σ²d_j) − T·log d_j)."""
+def _redraw(
+    fit: Fit, slot: int, noise_var: float, heat: float, c: float, uniform: float, weight: Array, schur: Array
+) -> int:
+    """The column for one slot, given the others, with log-weight c·(Σ_t|q_j|²/(heat·d_j) − T·log d_j)."""
     S, P, g, W, d, q = fit
     T, N = q.shape
     inverse = 1 / P[slot, slot].real
@@ -118,7 +123,7 @@ def _redraw(fit: Fit, slot: int, noise_var: float, c: float, uniform: float, wei
         for j in range(N):
             weight[j] += _abs2(q[t, j] + W[slot, j].conjugate() * amplitude)
     for j in range(N):
-        weight[j] *= c / (noise_var * schur[j])
+        weight[j] *= c / (heat * schur[j])
     # Logarithms take most of a move, and one snapshot needs none: its factor of 1/d or 1/√d is applied below.
     if T > 1:
         for j in range(N):
@@ -141,33 +146,65 @@ def _redraw(fit: Fit, slot: int, noise_var: float, c: float, uniform: float, wei
 
 
 @compiled
+def _explained(fit: Fit, h: Array) -> float:
+    total = 0.0
+    for t in range(len(h)):
+        for i in range(len(fit.S)):
+            total += (h[t, fit.S[i]].conjugate() * fit.g[t, i]).real
+    return total
+
+
+@compiled
+def _tally(fit: Fit, held: int, noise_var: float, sums: Array, moments: Array) -> None:
+    S, T = fit.S, len(sums)
+    for i in range(len(S)):
+        for t in range(T):
+            sums[t, S[i]] += held * fit.g[t, i]
+            moments[t, S[i]] += held * _abs2(fit.g[t, i])
+        moments[T, S[i]] += held * noise_var * fit.P[i, i].real
+        moments[T + 1, S[i]] += held
+
+
+@compiled
 def walk(
     B: Array, h: Array, supports: Array, noise_var: Array, c: float, uniforms: Array, sums: Array, moments: Array
 ) -> None:
-    """One move for each uniform, on the slots in turn. `supports` ends as the last states.
+    """Sweeps of one move for each slot, on every rung. `supports`, (trials, rungs, L), ends as the last states.
 
-    Over the state before each move, `sums` (2, trials, T, N) adds up g for each half of the walk, and `moments`
-    (trials, T + 2, N) adds up |g|², Var(x | y, S) and 1 on the support.
+    `noise_var` is (trials, rungs): σ², then the heat of each further rung, or zero for one that is not in use.
+    `uniforms` is (trials, sweeps, rungs·(L + 1) − 1): one for each move, then one for each pair of neighbouring rungs.
+    Over the first rung's state before each move, `sums` (2, trials, T, N) adds up g for each half of the walk, and
+    `moments` (trials, T + 2, N) adds up |g|², Var(x | y, S) and 1 on the support.
     """
-    trials, T, N = h.shape
-    L, moves = supports.shape[1], uniforms.shape[1]
-    weight, schur = np.empty(N), np.empty(N)
+    (trials, rungs, L), sweeps = supports.shape, uniforms.shape[1]
+    weight, schur, moves = np.empty(len(B)), np.empty(len(B)), sweeps * L
     for trial in range(trials):
-        S, variance = supports[trial], noise_var[trial]
-        fit, swaps, held = _fitted(B, h[trial], S, variance), 0, 0
-        for move in range(moves):
-            slot, held = move % L, held + 1
-            drawn = _redraw(fit, slot, variance, c, uniforms[trial, move], weight, schur)
-            if drawn != S[slot] or move + 1 == moves // 2 or move + 1 == moves:
-                for i in range(L):
-                    for t in range(T):
-                        sums[2 * move // moves, trial, t, S[i]] += held * fit.g[t, i]
-                        moments[trial, t, S[i]] += held * _abs2(fit.g[t, i])
-                    moments[trial, T, S[i]] += held * variance * fit.P[i, i].real
-                    moments[trial, T + 1, S[i]] += held
-                held = 0
-            if drawn != S[slot]:
-                _remove(fit, slot)
-                drift, swaps = _insert(fit, B, slot, drawn, variance), swaps + 1
-                if drift > _MOST_DRIFT or swaps == _SWAPS_PER_SLOT * L:
-                    fit, swaps = _fitted(B, h[trial], S, variance), 0
+        heat, variance, used = noise_var[trial], noise_var[trial, 0], 1
+        while used < rungs and heat[used] > 0:
+            used += 1
+        fits, swaps = [_fitted(B, h[trial], supports[trial, rung].copy(), variance) for rung in range(used)], 0
+        for sweep in range(sweeps):
+            for rung in range(used):
+                fit, held = fits[rung], 0
+                for slot in range(L):
+                    move, held, uniform = sweep * L + slot, held + 1, uniforms[trial, sweep, rung * L + slot]
+                    drawn = _redraw(fit, slot, variance, heat[rung], c, uniform, weight, schur)
+                    if rung == 0 and (drawn != fit.S[slot] or slot + 1 == L or move + 1 == moves // 2):
+                        _tally(fit, held, variance, sums[2 * move // moves, trial], moments[trial])
+                        held = 0
+                    if drawn != fit.S[slot]:
+                        _remove(fit, slot)
+                        drift, swaps = _insert(fit, B, slot, drawn, variance), swaps + 1
+                        if drift > _MOST_DRIFT:
+                            fit = fits[rung] = _fitted(B, h[trial], fit.S, variance)
+            if swaps >= _SWAPS_PER_SLOT * L * used:
+                fits, swaps = [_fitted(B, h[trial], fit.S, variance) for fit in fits], 0
+            # Even and odd pairs take turns, which carries a state along the ladder faster than random pairs would.
+            for rung in range(sweep % 2, used - 1, 2):
+                gain = _explained(fits[rung + 1], h[trial]) - _explained(fits[rung], h[trial])
+                log_odds = c * gain * (1 / heat[rung] - 1 / heat[rung + 1])
+                if uniforms[trial, sweep, rungs * L + rung] < math.exp(min(log_odds, 0)):
+                    fits[rung], fits[rung + 1] = fits[rung + 1], fits[rung]
+        for rung in range(used):
+            for slot in range(L):
+                supports[trial, rung, slot] = fits[rung].S[slot]
