@@ -90,8 +90,17 @@ def _points(name: str, entries: list[int], x: Array, is_complex: bool) -> Part:
     return {"x": entries, "y": _heights(x[entries], is_complex), "mode": "markers"} | hover
 
 
-def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Look, least_reach: float = 0) -> Chart:
-    """True spikes, and each estimate over its intervals. The axis holds every point, and `least_reach`."""
+def recovery_chart(
+    truth: Array | None,
+    recoveries: Sequence[Recovery],
+    look: Look,
+    least_reach: float = 0,
+    more_names: Sequence[str] = (),
+) -> Chart:
+    """True spikes, and each estimate over its intervals. The axis holds every point, and `least_reach`.
+
+    The legend leaves room for `more_names`.
+    """
     truth = np.zeros(len(recoveries[0].x) if recoveries else 1) if truth is None else truth
     support, N, is_complex = np.flatnonzero(truth).tolist(), len(truth), has_complex(truth, recoveries)
     ink, small = look.colour("ink"), N > 150 or look.compact
@@ -117,7 +126,7 @@ def recovery_chart(truth: Array | None, recoveries: Sequence[Recovery], look: Lo
     shown = [-0.04 * y_range[1], y_range[1]] if is_complex else y_range
     layout = look.layout(
         (8, 12, 44, 58),
-        legend=[trace["name"] for trace in data if "name" in trace],
+        legend=[*(trace["name"] for trace in data if "name" in trace), *more_names],
         xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
         yaxis=look.axis("Modulus |x|" if is_complex else "Value", range=shown, exponentformat="e"),
         hovermode="closest",

@@ -52,9 +52,9 @@ def one_draw(**settings):
 
 
 def test_one_draw_obeys_its_iteration_limit_and_tolerance():
-    assert one_draw(max_iter=2)[0] == {"SBL": 2, "GAMP": 2}
+    assert one_draw(max_iter=2)[0] == {"SBL": 2, "GAMP": 2, "Gibbs sampler": 2}
     usual, tight = one_draw()[0], one_draw(tol=1e-6)[0]
-    assert all(tight[name] > usual[name] for name in usual)
+    assert all(tight[name] > usual[name] for name in ("SBL", "GAMP"))
     steps, drawing = one_draw(tol=0, max_iter=90, step=80)
     assert steps["SBL"] == 90 and "After 80 iterations" in drawing.finding and "ε = 0." in drawing.evidence
     steps, drawing = one_draw(tol=0, max_iter=5000)
