@@ -102,14 +102,17 @@ class Bracket:
     def why_open(self) -> str:
         if not isinstance(self.limit.results.sweep.scenarios[self.limit.number].prior, GaussianSpikes):
             return "the limit uses the true law of x, and no solver here is the posterior mean for that law"
-        if (rising := self.limit.row["still_rising_db"]) > _RISING_DB:
+        rising, hard = self.limit.row["still_rising_db"], "hard for the sampler and for every other blind solver here"
+        if rising > _RISING_DB:
+            # The chain has about as much again to gain, which may not begin to explain the gap.
+            rest = f"; the rest looks {hard}" if self.width > 10 * rising and self._is_clearly_open else ""
             return (
                 f"the limit's chain was cut short at {self.limit.row['sweeps']:,} sweeps, and its last doubling"
-                f" still gained {db(rising)} dB"
+                f" still gained {db(rising)} dB{rest}"
             )
         if not self._is_clearly_open:
             return "even the best blind solver fails in a few trials, and it takes more trials to tell how often"
-        return "the limit has levelled off, but reaching it is hard for a blind chain and for every solver here"
+        return f"the limit has levelled off, but reaching it is {hard}"
 
     def distance(self, solver: Score, best: str = BEST) -> str:
         """A solver is short of the best possible only as far as another is seen to do better."""

@@ -165,7 +165,8 @@ class Sweep:
     @cached_property
     def check(self) -> "Sweep | None":
         """The blind chain at the cursor alone, which tells whether the limit can be reached there."""
-        if GIBBS in self.solvers or self.points.index(self.settings) not in self.limit_trials:
+        cursor = self.points.index(self.settings)
+        if GIBBS in self.solvers or cursor not in self.limit_trials or self.declines(GIBBS, cursor):
             return None
         point = {**self.settings, "noise_error_db": 0.0}
         return Sweep(point, (point,), (GIBBS,), make_trials=_Checking.at)

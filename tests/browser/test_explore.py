@@ -17,9 +17,11 @@ def assert_shows_its_link(visit):
 def test_the_landing_page_shows_the_numbers_of_the_python_call(visit):
     here = visit().settle()
     assert_shows_its_link(here)
-    assert set(here.traces()) == {"gamp", "sbl", "sbl-b", "bcrb", "mbcrb", "genie"}
+    assert set(here.traces()) == {"gamp", "sbl", "sbl-b", "bayes-limit", "bcrb", "mbcrb", "genie"}
     assert set(here.traces("penalty-chart")) == set(here.traces("gain-loss-chart")) == {"gamp", "sbl", "sbl-b"}
-    assert f"{here.traces('penalty-chart')['gamp']['x'][0]:.1f} dB above the BCRB" in here.text("#finding")
+    gap = here.traces()["sbl"]["y"][6] - here.traces()["bayes-limit"]["y"][6]
+    assert f"of the best possible; SBL, told the support, is {gap:.1f} dB above it" in here.text("#finding")
+    assert here.page.eval_on_selector(".claims", "card => card.scrollHeight <= card.clientHeight")
     assert "100 trials per point, seed 1" in here.text("#evidence")
     assert here.page.evaluate("document.documentElement.scrollHeight") <= 900
 

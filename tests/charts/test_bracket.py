@@ -84,7 +84,7 @@ def test_only_a_solver_told_the_support_is_said_to_be_under_the_limit():
 
 @pytest.mark.parametrize(
     ("settings", "why"),
-    [({}, "hard for a blind chain"), ({"shortfall": 1.0}, "cut short at 40 sweeps"), ({"amplitudes": "unit"}, "law")],
+    [({}, "hard for the sampler"), ({"shortfall": 1.0}, "cut short at 40 sweeps"), ({"amplitudes": "unit"}, "law")],
 )
 def test_an_open_bracket_is_a_range_with_its_reason(settings, why):
     drawing = drawn({"gibbs": 100, "gamp": 100, "sbl": 1000}, **settings)
