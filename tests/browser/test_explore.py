@@ -8,7 +8,7 @@ SLIDERS = ["snr", "N", "M", "L", "b"]
 
 def assert_shows_its_link(visit):
     settings = {name: value for name, value in visit.link.items() if name != "v"}
-    rows = sparsedash.sweep(**{"sweep": "snr"} | settings).rows
+    rows = sparsedash.sweep(**{"sweep": "snr", "methods": list(visit.traces())} | settings).rows
     for key, trace in visit.traces().items():
         assert trace["y"] == pytest.approx([row["mse_db"] for row in rows if row["method"] == key], abs=1e-3)
         assert "opacity" not in trace
