@@ -93,7 +93,7 @@ def test_a_copied_link_restores_the_whole_state(visit):
     here.type("seed", "9")
     here.page.click("text=Solvers and bounds")
     here.page.uncheck("#control-methods [value=sbl-b]")
-    here.settle(N=50, sweep="b", support="none", seed=9, methods="gamp,sbl,bcrb,mbcrb,genie")
+    here.settle(N=50, sweep="b", support="none", seed=9, methods="gamp,sbl,bayes-limit,bcrb,mbcrb,genie")
     here.page.click("#copy-link")
     copied = here.page.evaluate("navigator.clipboard.readText()")
     there = visit("/?" + copied.partition("?")[2]).settle()
