@@ -15,7 +15,7 @@ GROWS_FROM, GROWS_TO = 400, 4000
 PATIENCE = 60
 """Seconds. A size is skipped if cubic growth from the one before would take longer."""
 BATCH, BATCH_SECONDS = 100, 7
-QUADRATIC = {"gamp", "gamp-gn", "bpdn", "lasso", "bcrb", "state-evolution"}
+QUADRATIC = {"gamp", "gamp-gn", "bpdn", "lasso", "bcrb", "state-evolution", "replica"}
 """With M and L in proportion to N, these take of the order of N² operations, and the rest N³."""
 SHARES_MOST_WORK = {"vamp", "auto", "mp", "omp", "mbcrb", "genie", "crb", "bcrb-x", "marginal-crb-x"}
 """These always get the whole batch. The rest get as much of it as would take BATCH_SECONDS one by one."""

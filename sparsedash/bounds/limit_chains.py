@@ -12,13 +12,11 @@ from sparsedash.bounds.oracle import ORACLE
 from sparsedash.chains.spikes import walk_spikes
 from sparsedash.chains.supports import walk_supports
 from sparsedash.chains.variances import walk_variances
-from sparsedash.chains.walk import Walk
+from sparsedash.chains.walk import QUIETEST, Walk
 from sparsedash.model.priors.amplitudes import GaussianSpikes, SpreadSpikes, UnitSpikes
 from sparsedash.model.priors.compressible import Compressible
 from sparsedash.model.scenario import Scenario, Truth
 
-_QUIETEST = 1e-9
-"""The least noise variance, against the energy that one entry puts in y, at which a chain keeps its digits."""
 _HYBRID = next(bound for bound in NINE if bound.key == Compressible.oracle)
 
 
@@ -63,7 +61,7 @@ def chain_for(scenario: Scenario) -> Chain | None:
 
 def _audible(scenario: Scenario) -> bool:
     power = scenario.prior.power if isinstance(scenario.prior, Compressible) else 1
-    return scenario.noise.effective_variance >= _QUIETEST * power * scenario.source.column_energy
+    return scenario.noise.effective_variance >= QUIETEST * power * scenario.source.column_energy
 
 
 _HAS_CHAIN: Condition = (lambda s: chain_for(s) is not None, "there is no chain for this prior")

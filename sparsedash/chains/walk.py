@@ -6,6 +6,9 @@ import numpy as np
 
 from sparsedash.linalg.arrays import Array, abs2
 
+QUIETEST = 1e-9
+"""The least noise variance, against the energy that one entry puts in y, at which a chain keeps its digits."""
+
 
 @dataclass(frozen=True)
 class Walk:

@@ -112,7 +112,7 @@ class Bracket:
             )
         if not self._is_clearly_open:
             return "even the best blind solver fails in a few trials, and it takes more trials to tell how often"
-        return f"the limit has levelled off, but reaching it is {hard}"
+        return f"the limit's chain has levelled off, but if that is the true value, reaching it is {hard}"
 
     def distance(self, solver: Score, best: str = BEST) -> str:
         """A solver is short of the best possible only as far as another is seen to do better."""

@@ -116,9 +116,9 @@ def _bar(axes: Axes, trace: Part) -> Any:
             "edgecolor": _colour(marker.get("line", {}).get("color", "#8A919C")),
             "linewidth": 0.6,
         }
-    if trace["orientation"] == "h":
+    if trace.get("orientation") == "h":
         return axes.barh(trace["y"], trace["x"], trace["width"], **style)
-    return axes.bar(trace["x"], trace["y"], trace["width"], **style)
+    return axes.bar(_numbers(trace["x"]), _numbers(trace["y"]), trace["width"], **style)
 
 
 def _heatmap(axes: Axes, trace: Part) -> None:
@@ -177,19 +177,32 @@ def _legend(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> Non
         legend.remove()
 
 
+def _stacked(figure: Figure, layout: Part, bare: bool) -> dict[str, Axes]:
+    """The plot, and the strip that a second y axis puts under it, by Plotly's names."""
+    if "yaxis2" not in layout:
+        return {"y": figure.subplots()}
+    heights = [np.ptp(layout[name]["domain"]) for name in ("yaxis", "yaxis2")]
+    plot, strip = figure.subplots(2, sharex=True, height_ratios=heights)
+    _axis(strip, "y", layout["yaxis2"] | {"visible": not bare})
+    return {"y": plot, "y2": strip}
+
+
 def _draw_chart(figure: Figure, chart: Chart, bare: bool) -> None:
-    axes, layout, entries = figure.subplots(), chart["layout"], []
+    layout, entries = chart["layout"], []
+    plots = _stacked(figure, layout, bare)
     for trace in chart["data"]:
         if bare and trace.get("mode") == "text":
             continue
+        axes = plots[trace.get("yaxis", "y")]
         handle = {"bar": _bar, "heatmap": _heatmap}.get(trace.get("type"), _scatter)(axes, trace)
         _errors(axes, trace)
         if handle and (name := _legend_name(trace)):
             entries.append((trace.get("legendrank", 1000), handle, name))
+    axes = plots["y"]
     for shape in layout.get("shapes", ()):
         _shape(axes, shape)
-    for side in "xy":
-        _axis(axes, side, layout[f"{side}axis"])
+    _axis(plots.get("y2", axes), "x", layout["xaxis"])
+    _axis(axes, "y", layout["yaxis"])
     if bare:
         axes.set_axis_off()
         return

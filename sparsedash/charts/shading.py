@@ -24,7 +24,7 @@ def _out_of_reach(floor: Curve, bottom: float, look: Look) -> Shading:
     if len(points) < 2 or all(y <= bottom for _, y in points):
         return [], []
     if floor.is_limit:
-        blind = " when blind" if look.compact else " for a solver not told the support"
+        blind = " from y alone" if look.compact else " for a solver not told the support"
         whom = blind if sweep.scenarios[0].L else ""
     else:
         brief = look.compact or look.presenting or any(y < bottom for _, y in points)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sparsedash.chains.supports import temper_supports
-from sparsedash.chains.walk import Walk
+from sparsedash.chains.walk import QUIETEST, Walk
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style, factorisation
@@ -32,8 +32,6 @@ _HOTTEST = 0.25
 """The top rung's noise, against the power of y. There the chain moves freely."""
 _WORTH_A_STEP = 3e-4
 """The share of the posterior variance that one more step must take off the Monte Carlo error."""
-_QUIETEST = 1e-11
-"""The least noise variance, against the energy of a column, at which the chain's updates keep their digits."""
 _MOST_COLUMNS = 10_000
 
 
@@ -92,7 +90,7 @@ class Plan:
 
 def _ladder(problem: Problem, rungs: int) -> Array:
     """Evenly spaced in dB, with as many rungs as the span needs."""
-    noise_var = np.maximum(problem.noise_var[:, 0], _QUIETEST * problem.matrix.column_energy.max())
+    noise_var = np.maximum(problem.noise_var[:, 0], QUIETEST * problem.matrix.column_energy.max())
     span = np.maximum(_HOTTEST * problem.mean_power()[:, 0] / noise_var, 1)
     gaps, rung = np.minimum(np.round(np.log(span) / math.log(_LEAST_RATIO)), rungs - 1), np.arange(rungs)
     return np.where(rung <= gaps, noise_var * span ** (rung / np.maximum(gaps, 1)), 0)
@@ -148,7 +146,7 @@ GIBBS = Solver(
     label="Gibbs sampler",
     summary="The posterior mean, from a tempered chain over supports that starts at Auto's answer. Told L.",
     source="a posterior chain that never sees the truth",
-    style=Style("green", marker="diamond"),
+    style=Style("purple", marker="diamond"),
     compute=run,
     reads=(MAX_ITER,),
     takes_joint=True,

@@ -96,7 +96,8 @@ def _waiting(view: View, whole: Snapshot, run: bool | None, scheduler: Scheduler
     wait = duration(whole.seconds_left / scheduler.pool.slots)
     if run is False:
         return f"Stopped. The rest takes about {wait}."
-    return f"{'The pin' if scheduler.snapshot(view.demand_first).complete else 'This'} takes about {wait}."
+    rest = "The pin" if view.settings.get("pin") else "The rest"
+    return f"{rest if scheduler.snapshot(view.demand_first).complete else 'This'} takes about {wait}."
 
 
 def _running(snapshot: Snapshot, demand: Demand, crowd: int) -> str:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 
 import sparsedash
-from sparsedash.charts.drawing import render
+from sparsedash.charts.drawing import _draw_chart, render
 from sparsedash.charts.lines import Line, lines_chart
 from sparsedash.charts.parts import area, cursor_line, labels, stems
 from sparsedash.charts.theme import Look
@@ -114,3 +114,11 @@ def test_a_legend_stays_within_the_figure(plotted, name):
     figure = plotted(lines_chart(lines, LOOK, LOOK.axis("x"), LOOK.axis("y"))).figure
     (legend,) = figure.legends
     assert len(legend.texts) == 10 and figure.bbox.width / 2 < legend.get_window_extent().width < figure.bbox.width
+
+
+def test_a_trace_on_a_second_y_axis_is_drawn_in_a_strip_under_the_plot():
+    figure = Figure()
+    _draw_chart(figure, sparsedash.figure("explore", view="draw").panel.chart, bare=False)
+    plot, strip = figure.axes
+    assert strip.get_position().y1 < plot.get_position().y0 and not plot.patches
+    assert sum(bar.get_height() for bar in strip.patches) == pytest.approx(5, abs=0.05)
