@@ -22,6 +22,7 @@ from benchmarks.timing import table
 class Log:
     replies: list = field(default_factory=list)
     first: list = field(default_factory=list)
+    solvers: list = field(default_factory=list)
     every: list = field(default_factory=list)
     errors: list = field(default_factory=list)
 
@@ -55,7 +56,8 @@ def visit(server, number, until, log, path="", move=explore_move, run=None):
     time.sleep(rng.uniform(0, 4))
     while time.monotonic() < until:
         state, order, moved = move(state, rng), order + 1, time.monotonic()
-        leaves, progress, first, every = until if run else moved + rng.uniform(2, 6), {}, np.inf, np.inf
+        leaves, progress = until if run else moved + rng.uniform(2, 6), {}
+        first = solvers = every = np.inf
         while time.monotonic() < leaves:
             body = {"path": path, "query": urlencode(state), "tab": str(number), "order": order, "run": run} | progress
             asked = time.monotonic()
@@ -76,12 +78,14 @@ def visit(server, number, until, log, path="", move=explore_move, run=None):
                 break
             if "pending" in reply:
                 first = min(first, time.monotonic() - moved) if "gamp" not in reply["pending"] else first
+                solvers = min(solvers, time.monotonic() - moved) if {*reply["pending"]} <= {"bayes-limit"} else solvers
                 every = min(every, time.monotonic() - moved) if not reply["pending"] else every
             if not reply["again"]:
                 break
             progress = {"seen": reply["progress"], "hurry": reply["hurry"]}
             time.sleep(max(0, min(reply["pause"] / 1000, leaves - time.monotonic())))
         log.first.append(first)
+        log.solvers.append(solvers)
         log.every.append(every)
         time.sleep(max(0, leaves - time.monotonic()))
 
@@ -100,7 +104,7 @@ def scenario(title, server, visitors, seconds, heavy=False, **behaviour):
         for each in runs:
             each.result()
     quarters = ", ".join(f"{max(part):.0f}" for part in np.array_split(memory, 4))
-    shares = [np.array(log.replies) <= 0.25, np.array(log.first) <= 2, np.array(log.every) <= 2]
+    shares = [np.array(log.replies) <= 0.25, *(np.array(waits) <= 2 for waits in (log.first, log.solvers, log.every))]
     errors = "; ".join([str(len(log.errors)), *set(log.errors)])
     return title, len(log.first), errors, *(f"{np.mean(share):.1%}" for share in shares), quarters
 
@@ -116,5 +120,5 @@ def rows():
 
 
 def report():
-    shares = "Replies within 250 ms", "A simulated curve within 2 s", "Every curve within 2 s"
+    shares = "Replies within 250 ms", "A simulated curve within 2 s", "Every solver within 2 s", "The limit too"
     table("A class", ("", "Moves", "Errors", *shares, "Peak MB in each quarter"), rows())
