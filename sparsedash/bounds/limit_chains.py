@@ -10,7 +10,7 @@ from sparsedash.bounds.compressible import NINE, prior_of
 from sparsedash.bounds.known_support import GENIE
 from sparsedash.bounds.oracle import ORACLE
 from sparsedash.chains.spikes import walk_spikes
-from sparsedash.chains.supports import walk_supports
+from sparsedash.chains.supports import sweep_work, walk_supports
 from sparsedash.chains.variances import walk_variances
 from sparsedash.chains.walk import QUIETEST, Walk
 from sparsedash.model.priors.amplitudes import GaussianSpikes, SpreadSpikes, UnitSpikes
@@ -47,7 +47,7 @@ def _over_variances(scenario: Scenario, truth: Truth, sweeps: int, streams: list
 
 def chain_for(scenario: Scenario) -> Chain | None:
     if isinstance(prior := scenario.prior, GaussianSpikes):
-        return Chain(_over_supports, GENIE, lambda s: s.N * prior.L * (prior.L + s.T + 10))
+        return Chain(_over_supports, GENIE, lambda s: sweep_work(s.N, prior.L, s.T))
     if isinstance(prior, UnitSpikes | SpreadSpikes):
         quadrature = 3000 if isinstance(prior, SpreadSpikes) else 200
         return Chain(_over_spikes, ORACLE, lambda s: prior.L * s.T * (8 * s.N + quadrature))

@@ -14,6 +14,11 @@ from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import Matrix
 
 
+def sweep_work(N: int, L: int, T: int) -> int:
+    """The order of the multiplications in one sweep."""
+    return N * L * (L + T + 10)
+
+
 def walk_supports(
     matrix: Matrix, Y: Array, noise_var: Array, start: Array, sweeps: int, streams: Sequence[Generator]
 ) -> Walk:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sparsedash.chains.supports import temper_supports
+from sparsedash.chains.supports import sweep_work, temper_supports
 from sparsedash.chains.walk import QUIETEST, Walk
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.randomness import Purpose, stream
@@ -80,12 +80,12 @@ class Plan:
 
     @classmethod
     def of(cls, N: int, L: int, T: int) -> "Plan":
-        sweep_work = N * L * (L + T + 10)
-        sweeps = 2 * int(np.clip(_STEP_WORK / sweep_work, _FEWEST_SWEEPS, _MOST_SWEEPS) / 2)
-        affordable = _TRIAL_WORK / (sweeps * sweep_work)
+        sweep = sweep_work(N, L, T)
+        sweeps = 2 * int(np.clip(_STEP_WORK / sweep, _FEWEST_SWEEPS, _MOST_SWEEPS) / 2)
+        affordable = _TRIAL_WORK / (sweeps * sweep)
         rungs = int(np.clip(affordable / _USUAL_STEPS, 1, _MOST_RUNGS))
         most_steps = int(np.clip(affordable / rungs, _USUAL_STEPS, _MOST_STEPS))
-        return cls(sweeps, rungs, most_steps, sweeps * rungs * sweep_work)
+        return cls(sweeps, rungs, most_steps, sweeps * rungs * sweep)
 
 
 def _ladder(problem: Problem, rungs: int) -> Array:
