@@ -1,5 +1,6 @@
 """What a solver receives. It never holds the truth."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -38,7 +39,13 @@ class Problem:
     prior: Hyperprior | None = None
     noise_known: bool = True
     """If not, `noise_var` is only where learning it starts."""
+    scale_known: bool = True
+    """Whether the nonzeros truly have unit variance, as in a sweep, or are only scaled to be near that."""
+    nonnegative: bool = False
+    """Whether x is known to be real and not negative. A and Y are then real."""
     keep_history: bool = False
+    progress: Callable[[str, float], None] | None = None
+    """A long run calls it with the name of its stage, and the share of that stage which is done."""
 
     @property
     def T(self) -> int:

@@ -29,6 +29,14 @@ class Estimate:
     """Of the error in `centre`; for complex data, in each of its two parts."""
     route: str = ""
     """The stages of `auto` that ran on any column of y, or a solver's acceleration. Empty for its plain loop."""
+    offset: Any = 0.0
+    """A constant that was taken out of y because the data demand it: one value, or one for each column of y."""
+    outliers: Any = ()
+    """The rows of y, counted from 0, that were set aside as outliers: a tuple, or a list of one for each problem."""
+    groups: Any = ()
+    """What was found: a tuple of Groups in column order, or a list of one tuple for each problem."""
+    names: tuple[str, ...] | None = None
+    """Of the columns of A, if it came with any."""
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """(low, high) for each entry. For complex x, the real and imaginary parts each bound their own part.

@@ -101,5 +101,6 @@ AUTO = Solver(
     learns=True,
     takes_joint=True,
     takes_operator=True,
+    takes_nonnegative=True,
     for_operators=run_gamp,
 )

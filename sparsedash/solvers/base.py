@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,6 +18,17 @@ class Status(StrEnum):
     CONVERGED = "converged"
     ITERATION_LIMIT = "iteration limit"
     DIVERGED = "diverged"
+    POOR_FIT = "poor fit"
+    """The residual is larger than the noise can explain."""
+    UNDETERMINED = "cannot tell noise from signal"
+    """An exact fit and a noisy one both explain the data."""
+
+
+class Group(NamedTuple):
+    """Nearly parallel columns, or a single one, and the probability that at least one of them is in use."""
+
+    columns: tuple[int, ...]
+    probability: float
 
 
 def overflowed(x: Array) -> Array:
@@ -43,6 +54,12 @@ class Solution:
     extrinsic_mean: Array | None = None
     """What the data say of each entry before its own prior acts: x plus Gaussian noise of `extrinsic_var`."""
     extrinsic_var: Array | None = None
+    offset: Array | None = None
+    """(trials, T, 1): a constant that was taken out of y, and zero where none was."""
+    outliers: Array | None = None
+    """(trials, T, M): what was taken out of single measurements, and zero for all the others."""
+    groups: Array | None = None
+    """For each trial, a tuple of Groups, or None where the support probabilities say it all."""
     route: str = ""
     """The acceleration that ran, or what a cascade chose. Empty for the plain loop."""
     seconds: Array | None = None
@@ -106,6 +123,7 @@ class Solver(Method):
     """Whether it walks the chain over supports, which is loaded before its trials are timed."""
     takes_joint: bool = False
     takes_operator: bool = False
+    takes_nonnegative: bool = False
     for_operators: Callable[..., Solution] | None = None
     """Stands in for `compute` on a LinearOperator, even one that is small enough to be written out."""
 
