@@ -8,6 +8,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.practice import KINDS
+
 PARTS = (
     "listing",
     "peers",
@@ -20,13 +22,17 @@ PARTS = (
     "default_solver",
     "coverage",
     "limit",
+    "real_problems",
 )
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of {', '.join(PARTS)}. Default: all.")
-    parts = parser.parse_args().parts or PARTS
+    choices = f"Any of {', '.join(PARTS)}. Default: all. real_problems can be followed by any of {', '.join(KINDS)}."
+    parser.add_argument("parts", nargs="*", metavar="PART", help=choices)
+    words = parser.parse_args().parts or PARTS
+    problems = [word for word in words if word in KINDS and "real_problems" in words]
+    parts = [word for word in words if word not in problems]
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}")
     # An installed package has its bytecode, so start-up is timed with it.
@@ -37,8 +43,8 @@ def main():
 
     with tempfile.TemporaryDirectory() as cache, threadpool_limits(1):
         os.environ["SPARSEDASH_CACHE_DIR"] = cache
-        for module in modules:
-            module.report()
+        for part, module in zip(parts, modules, strict=True):
+            module.report(*problems if part == "real_problems" else ())
 
 
 if __name__ == "__main__":
