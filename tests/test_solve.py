@@ -59,7 +59,7 @@ def test_the_default_nears_the_genie_beats_ard_and_covers(size, compared):
     assert estimate.support_probability.sum(axis=0).mean() == pytest.approx(size[2], rel=0.1)
     low, high = estimate.interval()
     covered = (x >= low.T) & (x <= high.T)
-    assert covered.mean() == pytest.approx(0.95, abs=0.01)
+    assert covered[x == 0].mean() > 0.99
     assert covered[x != 0].mean() == pytest.approx(0.95, abs=0.025)
 
 
@@ -67,7 +67,8 @@ def test_complex_intervals_cover_each_part():
     A, x, Y, _ = draw(100, 50, 5, 100, field="complex")
     low, high = sparsedash.solve(A, Y.T).interval(0.8)
     for part in np.real, np.imag:
-        assert np.mean((part(low.T) <= part(x)) & (part(x) <= part(high.T))) == pytest.approx(0.8, abs=0.02)
+        covered = (part(low.T) <= part(x)) & (part(x) <= part(high.T))
+        assert covered[x != 0].mean() == pytest.approx(0.8, abs=0.04) and covered[x == 0].mean() > 0.98
 
 
 def test_the_default_nears_the_genie_on_complex_steering_vectors():

@@ -92,7 +92,7 @@ def test_data_frames_may_have_bool_and_nullable_columns():
 
 def test_a_small_pylops_operator_is_its_matrix():
     operator = pylops.MatrixMult(A)
-    assert_allclose(solve(operator, Y).x, solve(A, Y, "gamp").x, atol=1e-9)
+    assert_allclose(solve(operator, Y).x, solve(A, Y).x, atol=1e-9)
     assert bound("bcrb", operator, noise_var=0.01, L=3) == pytest.approx(bound("bcrb", A, noise_var=0.01, L=3))
     assert diagnose(operator)["coherence"] == pytest.approx(diagnose(A)["coherence"])
 

@@ -1,5 +1,6 @@
 """Checks on what the user brings. Each raises ValueError with the cause."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,15 @@ def checked_L(raw: Any, N: int) -> int:
     if (L := int(params.L.parse(raw))) > N:
         raise ValueError(f"L must not exceed the {N} columns of A, but is {L}")
     return L
+
+
+def checked_names(raw: Iterable[Any] | None, N: int) -> tuple[str, ...] | None:
+    """A DataFrame's default labels, which are only the columns' numbers, are no names."""
+    if raw is None or (names := tuple(map(str, raw))) == tuple(map(str, range(N))):
+        return None
+    if len(names) != N:
+        raise ValueError(f"A has {N} columns, but there are {len(names)} names")
+    return names
 
 
 def checked_noise_prior(given: Values) -> tuple[float, float] | None:

@@ -4,12 +4,22 @@ import psutil
 
 COPIES_OF_X = 24
 """The default solver's peak memory, in arrays the size of x. No other was measured to need more."""
+COPIES_OF_A = 12
+"""What writing out an operator must leave room for: its factors, their workspace, and the rest of the machine."""
 _MEMORY = psutil.virtual_memory().total
 """Read once: asking takes a third as long as a small problem."""
 
 
+def _bytes(values: int, is_complex: bool) -> int:
+    return values * (16 if is_complex else 8)
+
+
+def fits(values: int, is_complex: bool) -> bool:
+    return _bytes(values, is_complex) <= _MEMORY
+
+
 def check_fits(what: str, values: int, is_complex: bool, way_out: str) -> None:
-    if (needed := values * (16 if is_complex else 8)) > _MEMORY:
+    if (needed := _bytes(values, is_complex)) > _MEMORY:
         raise ValueError(
             f"{what} needs about {needed / 2**30:,.1f} GiB of memory, and this machine has {_MEMORY / 2**30:,.1f}; "
             + way_out

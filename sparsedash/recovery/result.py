@@ -1,15 +1,16 @@
 """What `solve` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
+from sparsedash.recovery.summary import sentences
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate:
     """For y of shape (M, T), the arrays are (N, T).
 
@@ -23,9 +24,9 @@ class Estimate:
     status: Any
     solver: str
     support_probability: Array | None = None
-    centre: Array | None = field(default=None, repr=False)
+    centre: Array | None = None
     """Of `interval`: each entry before its own prior shrinks it, if the solver has that, or else x."""
-    deviation: Array | None = field(default=None, repr=False)
+    deviation: Array | None = None
     """Of the error in `centre`; for complex data, in each of its two parts."""
     route: str = ""
     """The stages of `auto` that ran on any column of y, or a solver's acceleration. Empty for its plain loop."""
@@ -37,19 +38,43 @@ class Estimate:
     """What was found: a tuple of Groups in column order, or a list of one tuple for each problem."""
     names: tuple[str, ...] | None = None
     """Of the columns of A, if it came with any."""
+    nonnegative: bool = False
+    """Whether x was known not to be negative."""
+
+    @property
+    def is_batch(self) -> bool:
+        """Whether the columns of y were independent problems."""
+        return np.ndim(self.status) > 0
+
+    def __repr__(self) -> str:
+        return "\n".join(sentences(self))
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
         """(low, high) for each entry. For complex x, the real and imaginary parts each bound their own part.
 
         x ± 1.96·√variance is too sure of a small nonzero that was shrunk to zero, and almost never misses a zero.
-        Leaving out the entry's own prior gives an interval that covers both kinds at about `level`.
+        Leaving out the entry's own prior gives an interval that covers both kinds at about `level`. It is
+        widened to hold 0 where the chance that the entry is zero exceeds 1 − `level`.
         """
         if self.centre is None or self.deviation is None:
             raise ValueError(f"{self.solver} gives no uncertainty, so it has no intervals")
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1, not {level}")
-        reach = np.zeros_like(self.centre)
-        reach.real = NormalDist().inv_cdf((1 + level) / 2) * self.deviation
-        if reach.dtype.kind == "c":
-            reach.imag = reach.real
-        return self.centre - reach, self.centre + reach
+        reach = NormalDist().inv_cdf((1 + level) / 2) * self.deviation
+        known = level, self.support_probability, self.nonnegative
+        low, high = interval_around(self.centre.real, reach, *known)
+        if self.centre.dtype.kind == "c":
+            low, high = low.astype(complex), high.astype(complex)
+            low.imag, high.imag = interval_around(self.centre.imag, reach, *known)
+        return low, high
+
+
+def interval_around(
+    centre: Array, reach: Array, level: float, support_probability: Array | None, nonnegative: bool
+) -> tuple[Array, Array]:
+    """A real centre ± reach, which holds 0 if the entry may well be zero, and stops there if it cannot be negative."""
+    low, high = centre - reach, centre + reach
+    if support_probability is not None:
+        doubtful = support_probability < level
+        low, high = np.where(doubtful, np.minimum(low, 0), low), np.where(doubtful, np.maximum(high, 0), high)
+    return (np.maximum(low, 0), np.maximum(high, 0)) if nonnegative else (low, high)

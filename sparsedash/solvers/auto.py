@@ -19,7 +19,7 @@ from sparsedash.linalg.crowding import columns_overlap
 from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
-from sparsedash.model.problem import Problem
+from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers import ep, gamp, vamp
 from sparsedash.solvers.accelerated.low_rank_ep import low_rank_cavities, low_rank_pays
 from sparsedash.solvers.base import Solution, Solver, Status
@@ -37,8 +37,12 @@ _EVEN = 0.12
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     matrix, limit = problem.matrix, max_iter or _MOST_STEPS
+    problem = replace(
+        problem,
+        noise_var=np.maximum(problem.noise_var, QUIETEST * np.where((power := problem.mean_power()) > 0, power, 1)),
+    )
     if isinstance(matrix, Operator):
-        return run_gamp(problem, tol, max_iter)
+        return replace(gamp.run(problem, tol, max_iter), route="gamp")
     cavities, ep_name = (low_rank_cavities, "low-rank ep") if low_rank_pays(matrix) else (ep.cavities, "ep")
 
     def then(name: str, wanted: Array, stage: Callable[[Problem, Array, Array], Solution]) -> None:
@@ -73,10 +77,6 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     return solution
 
 
-def run_gamp(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    return replace(gamp.run(problem, tol, max_iter), route="gamp")
-
-
 def _precision_spread(problem: Problem, solution: Solution, rows: Array) -> Array:
     """The standard deviation of log γ1 over the entries, after one step of EP from where VAMP ended."""
     assert solution.variance is not None and solution.extrinsic_var is not None
@@ -102,5 +102,5 @@ AUTO = Solver(
     takes_joint=True,
     takes_operator=True,
     takes_nonnegative=True,
-    for_operators=run_gamp,
+    takes_any_noise=True,
 )

@@ -124,8 +124,8 @@ class Solver(Method):
     takes_joint: bool = False
     takes_operator: bool = False
     takes_nonnegative: bool = False
-    for_operators: Callable[..., Solution] | None = None
-    """Stands in for `compute` on a LinearOperator, even one that is small enough to be written out."""
+    takes_any_noise: bool = False
+    """Whether a given noise variance may be under QUIETEST of the power of y, or zero. If not, `solve` raises it."""
 
     @property
     def can_learn_noise(self) -> bool:

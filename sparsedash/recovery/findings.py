@@ -1,0 +1,47 @@
+"""What a solver found besides x, as one entry for each problem, and in the user's own row and column numbers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from sparsedash.linalg.arrays import Array
+from sparsedash.solvers.base import Group, Solution
+
+LIKELY = 0.5
+"""The probability from which a column counts as found."""
+
+
+def one_each(values: Iterable[Any]) -> Array:
+    """As objects, so that NumPy does not take tuples for a further axis."""
+    return np.fromiter(values, object)
+
+
+def groups_of(solution: Solution) -> list[tuple[Group, ...]]:
+    """Each trial's groups. Where the solver names none, each likely column is a group of one."""
+    groups = [None] * len(solution.x) if solution.groups is None else list(solution.groups)
+    if solution.support_probability is None:
+        return [found or () for found in groups]
+    return [
+        tuple(Group((k,), float(chance[k])) for k in np.flatnonzero(chance >= LIKELY).tolist())
+        if found is None
+        else found
+        for found, chance in zip(groups, solution.support_probability[:, 0], strict=True)
+    ]
+
+
+def outliers_of(solution: Solution) -> list[Array]:
+    """Each trial's rows in which any snapshot has an outlier."""
+    if solution.outliers is None:
+        return [np.zeros(0, int)] * len(solution.x)
+    return [np.flatnonzero(trial.any(axis=0)) for trial in solution.outliers]
+
+
+def numbered_groups(groups: Iterable[Group], numbers: Array) -> tuple[Group, ...]:
+    """In column order, with the solver's column k as `numbers[k]`."""
+    return tuple(sorted(Group(tuple(sorted(numbers[list(columns)].tolist())), float(p)) for columns, p in groups))
+
+
+def numbered_rows(rows: Array, numbers: Array) -> tuple[int, ...]:
+    """The two parts of a complex measurement have one number."""
+    return tuple(sorted(set(numbers[rows].tolist())))
