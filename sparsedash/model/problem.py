@@ -58,6 +58,11 @@ class Problem:
             prior = replace(prior, lam=prior.lam[trials])
         return replace(self, Y=self.Y[trials], noise_var=self.noise_var[trials], support=support, prior=prior)
 
+    def progress_of_part(self, part: int, parts: int) -> Callable[[str, float], None] | None:
+        """For one of several equal parts of a run, counted from 0."""
+        whole = self.progress
+        return whole and (lambda stage, share: whole(stage, (part + share) / parts))
+
     def mean_power(self) -> Array:
         """Of one measurement, as (trials, 1, 1)."""
         return trial_energy(self.Y) / self.Y[0].size

@@ -1,99 +1,157 @@
-"""The default of `solve`: the cheapest of three methods that the matrix and the run show to be enough.
+"""The default of `solve`: VAMP where that can be shown to have worked, and otherwise the sampler.
 
-1. VAMP, which is all that a matrix with unrelated columns usually needs.
-2. EP, for each trial that VAMP did not settle and whose entries need variances of their own. If the columns overlap
-   and the prior is being learned, EP goes first: a learned prior widens to fit a wrong support, and VAMP would settle
-   there unnoticed.
-3. If the columns overlap, a search for a more probable support, and EP again from any that it finds.
+1. VAMP runs on all trials at once, and `quick_route` says which of its answers stand.
+2. For each of the rest, forward selection looks for an offset and outliers, and VAMP runs again without any it finds.
+3. The sampler starts from the answers of both. Its support is then used to look again at what was taken out.
+4. As far as sampling error explains the difference between the sampler's answer and VAMP's, they are averaged. So on
+   a problem too large for long chains, the answer moves back to VAMP's by degrees.
 
-A LinearOperator has no singular vectors to offer, so it gets GAMP. `max_iter` limits a trial's steps over all stages.
+A problem that comes with its whole prior, as in a sweep, has nothing to learn and goes to `cascade`. A LinearOperator
+has no singular vectors to offer, so it gets GAMP. `max_iter` limits a trial's steps and sweeps together.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.crowding import columns_overlap
-from sparsedash.linalg.gaussian_posterior import project
+from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
 from sparsedash.model.problem import QUIETEST, Problem
-from sparsedash.solvers import ep, gamp, vamp
-from sparsedash.solvers.accelerated.low_rank_ep import low_rank_cavities, low_rank_pays
+from sparsedash.solvers import cascade, gamp, vamp
 from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.solvers.forward_selection import Selection, select
 from sparsedash.solvers.iteration import MAX_ITER, TOL
+from sparsedash.solvers.nuisance import Cleaned
+from sparsedash.solvers.quick_route import have_rivals, worked
+from sparsedash.solvers.sampler import Budget, Sampled, Start, sample
 from sparsedash.solvers.spike_and_slab import is_given
-from sparsedash.solvers.support_search import better_supports
 
-_MOST_STEPS = 1000
+_MOST_STEPS = 5000
 """More than all the stages take together, unless a tight `tol` keeps one going."""
-_LEAST_PATIENCE, _MOST_PATIENCE, _RETRY_PATIENCE = 80, 300, 150
-"""A stage that has not come to rest in so many steps is given up."""
-_EVEN = 0.12
-"""The spread of log γ1 over the entries under which EP gains nothing on VAMP. Steering vectors have 0.6."""
+_LEAST_PATIENCE, _MOST_PATIENCE = 50, 200
+"""VAMP is given up if it has not come to rest in so many steps."""
+_FEWEST_SWEEPS = 50
+_MOST_FITS = 3
+_AVERAGED = ("x", "variance", "support_probability", "extrinsic_mean", "extrinsic_var", "noise_var")
 
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
-    matrix, limit = problem.matrix, max_iter or _MOST_STEPS
-    problem = replace(
-        problem,
-        noise_var=np.maximum(problem.noise_var, QUIETEST * np.where((power := problem.mean_power()) > 0, power, 1)),
-    )
-    if isinstance(matrix, Operator):
-        return replace(gamp.run(problem, tol, max_iter), route="gamp")
-    cavities, ep_name = (low_rank_cavities, "low-rank ep") if low_rank_pays(matrix) else (ep.cavities, "ep")
-
-    def then(name: str, wanted: Array, stage: Callable[[Problem, Array, Array], Solution]) -> None:
-        """Run a stage on the wanted trials that have steps left. It is given their problem, limits and mask."""
-        if (rows := wanted & (solution.iterations < limit)).any():
-            solution.retry(problem, rows, lambda rest: stage(rest, limit - solution.iterations[rows], rows))
-            solution.route += f", {name}"
-
-    overlapping = columns_overlap(matrix)
-    if overlapping and not is_given(problem):
-        solution = replace(ep.run(problem, tol, limit, _MOST_PATIENCE, cavities), route=ep_name)
-        diverged = solution.status == Status.DIVERGED
-        then("vamp", diverged, lambda rest, left, _: vamp.run(rest, tol, left, _MOST_PATIENCE))
-    else:
-        # A step of EP costs about M of VAMP's, so a larger problem waits longer unless it is known to need EP.
-        patience = max(_LEAST_PATIENCE, 0 if overlapping else min(matrix.M, matrix.N, _MOST_PATIENCE))
-        solution = replace(vamp.run(problem, tol, limit, patience), route="vamp")
-        wanted: Array = np.asarray((solution.status != Status.CONVERGED) & (solution.iterations < limit))
-        if not overlapping and (unsettled := wanted & (solution.status == Status.ITERATION_LIMIT)).any():
-            wanted[unsettled] = ~(_precision_spread(problem, solution, unsettled) < _EVEN)
-        then(ep_name, wanted, lambda rest, left, _: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities))
-
-    if overlapping and problem.T == 1:
-        if (learned := solution.noise_var) is not None:
-            problem = replace(problem, noise_var=np.where(learned > 0, learned, problem.noise_var))
-        guess = better_supports(problem, solution)
-        then(
-            f"support search, {ep_name}",
-            np.count_nonzero(guess, axis=(1, 2)) > 0,
-            lambda rest, left, rows: ep.run(rest, tol, left, _RETRY_PATIENCE, cavities, guess[rows]),
-        )
+    if isinstance(problem.matrix, Operator):
+        solution = gamp.run(_floored(problem), tol, max_iter)
+        solution.status[(solution.status == Status.CONVERGED) & problem.nonnegative] = Status.ITERATION_LIMIT
+        return replace(solution, route="gamp")
+    if is_given(problem) and problem.scale_known and not problem.nonnegative:
+        return cascade.run(_floored(problem), tol, max_iter)
+    limit = max_iter or _MOST_STEPS
+    solution = _vamp(problem, tol, limit)
+    if len(doubtful := np.flatnonzero(~worked(problem, solution))):
+        solution.offset, solution.outliers = np.zeros_like(problem.Y[..., :1]), np.zeros_like(problem.Y)
+        solution.groups, routes = np.full(len(problem.Y), None), {solution.route: None}
+        for done, trial in enumerate(doubtful):
+            one = replace(problem.only(np.array([trial])), progress=problem.progress_of_part(done, len(doubtful)))
+            better = _with_care(one, solution.only(trial), tol, limit)
+            solution.put(trial, better)
+            routes |= dict.fromkeys(better.route.split(", "))
+        solution.route = ", ".join(routes)
     return solution
 
 
-def _precision_spread(problem: Problem, solution: Solution, rows: Array) -> Array:
-    """The standard deviation of log γ1 over the entries, after one step of EP from where VAMP ended."""
-    assert solution.variance is not None and solution.extrinsic_var is not None
-    tau1 = solution.extrinsic_var[rows, 0]
-    alpha1 = np.minimum(solution.variance[rows].mean(axis=1) / tau1, vamp.LARGEST_ALPHA)
-    tau2 = tau1 * alpha1 / (1 - alpha1)
-    noise_var = problem.noise_var if solution.noise_var is None else solution.noise_var
-    with np.errstate(all="ignore"):
-        S = project(problem.matrix, problem.Y[rows], noise_var[rows, 0], tau2)[0]
-        return np.log(1 / S - tau2).std(axis=1)
+def _floored(problem: Problem) -> Problem:
+    power = problem.mean_power()
+    return replace(problem, noise_var=np.maximum(problem.noise_var, QUIETEST * np.where(power > 0, power, 1)))
+
+
+def _vamp(problem: Problem, tol: float | None, limit: int) -> Solution:
+    patience = np.clip(min(problem.matrix.M, problem.matrix.N) // 4, _LEAST_PATIENCE, _MOST_PATIENCE)
+    solution = vamp.run(_floored(problem), tol, limit, patience, learns=True)
+    if problem.nonnegative:
+        solution.x = np.maximum(solution.x, 0)
+    return replace(solution, route="vamp")
+
+
+def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int) -> Solution:
+    """One trial that VAMP's answer did not settle."""
+    steps, tried, solution = int(quick.iterations.item()), [], quick
+    if limit - steps < _FEWEST_SWEEPS:
+        return replace(quick, status=np.where(quick.status == Status.DIVERGED, quick.status, Status.ITERATION_LIMIT))
+    selection = _selected(problem)
+    while (taken_out := (selection.offset, selection.outliers)) not in tried and limit - steps >= _FEWEST_SWEEPS:
+        tried.append(taken_out)
+        cleaned, solution = Cleaned(problem, *taken_out), quick
+        if not cleaned.is_whole:
+            solution = _vamp(cleaned.problem, tol, (limit - steps) // 2)
+            steps += int(solution.iterations.item())
+        if cleaned.is_whole or not worked(cleaned.problem, solution).item():
+            start = (
+                selection.columns,
+                selection.x / np.broadcast_to(cleaned.unit, problem.matrix.N)[selection.columns],
+                selection.noise_var,
+            )
+            solution, sweeps = _sampled(cleaned.problem, solution, start, limit - steps)
+            steps += sweeps
+        solution = cleaned.restored(solution)
+        if len(tried) < _MOST_FITS:
+            selection = _selected(problem, _found(solution))
+    return replace(solution, iterations=np.array([steps]))
+
+
+def _found(solution: Solution) -> Array:
+    """The likeliest column of each group."""
+    assert solution.support_probability is not None
+    probability = solution.support_probability.ravel()
+    groups = () if solution.groups is None else solution.groups[0] or ()
+    leaders = [max(group.columns, key=probability.__getitem__) for group in groups]
+    return np.union1d(np.flatnonzero(probability > 0.5), leaders).astype(int)
+
+
+def _selected(problem: Problem, first: Array | None = None) -> Selection:
+    """With an offset or outliers only if no support does as well without them."""
+    selection = select(problem, first, extras=True)
+    if not (selection.offset or selection.outliers):
+        return selection
+    plain = (select(problem, start) for start in (first, selection.columns))
+    return max(*plain, selection, key=lambda each: each.log_evidence)
+
+
+def _sampled(problem: Problem, quick: Solution, selected: Start, steps: int) -> tuple[Solution, int]:
+    """The answer, and the sweeps that it took."""
+    assert quick.support_probability is not None and quick.noise_var is not None
+    matrix, found, starts = problem.matrix, _found(quick), [selected]
+    budget = Budget.of(problem, bool(have_rivals(matrix, selected[0][:32]).sum() > len(selected[0][:32]) / 2), steps)
+    if quick.status.item() == Status.CONVERGED and quick.support_probability.sum() > budget.most_nonzeros:
+        return quick, 0
+    if len(found):
+        starts.append((found, quick.x[0][:, found], quick.noise_var.item()))
+    if min(matrix.M, budget.most_nonzeros / 2) > matrix.N:
+        x = np.linalg.lstsq(matrix.A, problem.Y[0].T)[0].T
+        misfit = abs2(problem.Y[0] - matrix.forward(x)).sum()
+        starts.append((np.arange(matrix.N), x, misfit / (problem.T * (matrix.M - matrix.N))))
+    sampled = sample(problem, starts, budget)
+    if problem.nonnegative:
+        # Among snapshots, only an entry's mean is held above zero.
+        sampled.x = np.maximum(sampled.x, 0)
+    return _averaged(problem, sampled, quick), int(sampled.iterations.item())
+
+
+def _averaged(problem: Problem, sampled: Sampled, quick: Solution) -> Solution:
+    """With the weight that gives the least expected error, if the sampler is unbiased."""
+    assert sampled.noise_var is not None
+    distance = float(abs2(quick.x - sampled.x).sum())
+    misfit = abs2(problem.Y - problem.matrix.forward(quick.x)).mean()
+    if quick.status.item() == Status.DIVERGED or misfit > 2 * sampled.noise_var.item() or not distance:
+        return sampled
+    if (weight := min(sampled.sampling_error / distance, 1)) < 0.05:
+        return sampled
+    mixed = {name: (1 - weight) * getattr(sampled, name) + weight * getattr(quick, name) for name in _AVERAGED}
+    return replace(sampled, **mixed)
 
 
 AUTO = Solver(
     key="auto",
     label="Auto",
-    summary="VAMP, then EP where that does not settle, then a search over supports if columns overlap. Told L.",
-    source="VAMP and EP in turn",
+    summary="Message passing where that can be shown to work, and otherwise a sampler that learns the prior. Told L.",
+    source="VAMP, then EP or a sampler over supports",
     style=Style("teal", marker="star"),
     compute=run,
     reads=(TOL, MAX_ITER),

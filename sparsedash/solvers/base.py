@@ -1,7 +1,7 @@
 """The record of a solver, and what it returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -89,6 +89,17 @@ class Solution:
         for spread in (self.variance, self.extrinsic_var):
             if spread is not None:
                 spread[diverged] = np.inf
+
+    def only(self, trial: int) -> Self:
+        """A copy of one trial's part."""
+        arrays = {name: array[[trial]] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        return replace(self, history=[], **arrays)
+
+    def put(self, trial: int, other: "Solution") -> None:
+        """Replace one trial's part by a solution of that trial alone."""
+        for name, array in vars(self).items():
+            if isinstance(array, np.ndarray) and (part := getattr(other, name)) is not None:
+                array[trial] = part[0]
 
     def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
         """Replace the trials that `rows` marks by a second run, unless that diverges. Their steps add up."""

@@ -16,7 +16,7 @@ from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.method import Style, factorisation
 from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario
-from sparsedash.solvers import auto
+from sparsedash.solvers import cascade
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.damping import trial_total
 from sparsedash.solvers.iteration import MAX_ITER, State, iterate
@@ -97,7 +97,7 @@ def _ladder(problem: Problem, rungs: int) -> Array:
 
 
 def _start(problem: Problem, rungs: int) -> Averages:
-    guess = auto.run(replace(problem, keep_history=False), None, None)
+    guess = cascade.run(replace(problem, keep_history=False), None, None)
     largest = np.argsort(-abs2(guess.x).sum(axis=1, keepdims=True), kind="stable")[..., : problem.L]
     x, ladder, each = problem.zeros(), _ladder(problem, rungs), np.zeros(problem.noise_var.shape)
     entries = np.zeros(x.shape)

@@ -147,9 +147,12 @@ def first_messages(
     )
 
 
-def run(problem: Problem, tol: float | None, max_iter: int | Array | None, patience: float = np.inf) -> Solution:
+def run(
+    problem: Problem, tol: float | None, max_iter: int | Array | None, patience: float = np.inf, learns: bool = False
+) -> Solution:
+    """With `learns`, the scale of the nonzeros is learned even if L and the noise are given."""
     svd = spectrum_for_products(problem.matrix, len(problem.Y) * problem.T)
-    prior = assumed_prior(problem)
+    prior = LearnedPrior(problem) if learns else assumed_prior(problem)
     start = first_messages(problem, prior, svd, 1, _FIRST_BETA, patience)
     return alternate(problem, prior, svd, lmmse, start, tol, MOST_STEPS if max_iter is None else max_iter)
 

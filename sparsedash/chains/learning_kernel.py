@@ -1,0 +1,341 @@
+"""The compiled loop of the chain that learns its prior. `learning.py` gives the model. Importing this loads Numba."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from sparsedash.chains.compiler import compiled
+from sparsedash.chains.fit_kernel import EMPTY, RULED_OUT, Fit, abs2, draw_rival, insert, remove, weigh_rivals
+from sparsedash.chains.learning_state import Data, Learned, Model, State, Tally
+from sparsedash.linalg.arrays import Array
+
+_DEPENDENT = 1e-11
+"""A column with less of its energy outside the support is left out, since rounding would decide its weight."""
+_MOST_DRIFT = 1e-4
+_ROOM = 8
+"""Empty slots in a new fit, and half as many as it has in use."""
+_TAILS = (0.25, 32.0)
+"""The range of ν: from sizes that span many decades, to sizes that are all alike."""
+_LEANING, _CONTRARY = 0.1, 0.01
+"""The prior odds that the nonzeros lean to a given sign, and the share that then go against it."""
+
+
+@compiled
+def _overlaps(data: Data, k: int) -> Array:
+    return data.gram[k] if len(data.gram) else data.columns @ data.columns[k].conjugate()
+
+
+@compiled
+def _inverse_root(rows: Array, S: Array, ridge: Array, energy: Array) -> Array:
+    """The lower triangle R with RᴴR = (B_SS + diag ρ)⁻¹."""
+    L = len(S)
+    R, along = np.zeros((L, L), rows.dtype), np.zeros(L, rows.dtype)
+    for n in range(L):
+        pivot, overlaps = energy[S[n]] + ridge[n], rows[n][S]
+        for i in range(n):
+            total = 0 * along[0]
+            for j in range(i + 1):
+                total += R[i, j].conjugate() * overlaps[j]
+            along[i] = total
+            pivot -= abs2(total)
+        R[n, n] = scale = 1 / math.sqrt(max(pivot, _DEPENDENT * energy[S[n]]))
+        for i in range(n):
+            share = along[i] * scale
+            for j in range(i + 1):
+                R[n, j] -= share * R[i, j]
+    return R
+
+
+@compiled
+def _misfit(data: Data, S: Array, x: Array) -> float:
+    """‖y − Ax‖², from the residual itself, which keeps its digits when the fit is close."""
+    total = data.out_of_reach
+    for t in range(len(x)):
+        residual = data.y[t].copy()
+        for i in range(len(S)):
+            amplitude, column = x[t, i], data.columns[S[i]]
+            for m in range(len(residual)):
+                residual[m] -= amplitude * column[m]
+        for m in range(len(residual)):
+            total += abs2(residual[m])
+    return total
+
+
+@compiled
+def _means(data: Data, S: Array, R: Array) -> Array:
+    """g, as (T, L)."""
+    g = np.zeros((len(data.h), len(S)), R.dtype)
+    for t in range(len(g)):
+        for i in range(len(S)):
+            along = 0 * R[0, 0]
+            for j in range(i + 1):
+                along += R[i, j] * data.h[t, S[j]]
+            for j in range(i + 1):
+                g[t, j] += R[i, j].conjugate() * along
+    return g
+
+
+@compiled
+def _fitted(data: Data, S: Array, rows: Array, ridge: Array) -> Fit:
+    """A fit from scratch, with a slot for each ridge. `rows` are those of B on the support."""
+    L, slots, (T, N), kind = len(S), len(ridge), data.h.shape, data.h.dtype
+    P, g, W = np.zeros((slots, slots), kind), np.zeros((T, slots), kind), np.zeros((slots, N), kind)
+    fit = Fit(np.full(slots, EMPTY), P, g, W, data.energy.copy(), data.h.copy())
+    if L:
+        R = _inverse_root(rows, S, ridge, data.energy)
+        adjoint, V, means = R.conjugate().T.copy(), R @ rows, _means(data, S, R)
+        np.dot(adjoint, V, W[:L])
+        inverse = adjoint @ R
+        for i in range(L):
+            fit.S[i] = S[i]
+            for j in range(L):
+                P[i, j] = inverse[i, j]
+            for j in range(N):
+                fit.d[j] -= abs2(V[i, j])
+            for t in range(T):
+                g[t, i] = mean = means[t, i]
+                for j in range(N):
+                    fit.q[t, j] -= rows[i, j].conjugate() * mean
+    return fit
+
+
+@compiled
+def _sign_weight(z: float, positive: float) -> float:
+    """The factor by which a prior that leans to one sign weighs an entry that is z deviations above zero.
+
+    A cubic stands in for the normal distribution function, to within 0.04, at a small part of its cost.
+    """
+    u = min(max(z / 2.2, -1.0), 1.0)
+    return 1 + (2 * positive - 1) * u * (3 - u * u) / 2
+
+
+@compiled
+def _add_or_drop(
+    data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rng: Generator, tally: Tally
+) -> tuple[int, bool]:
+    """Each column in turn is in or out, given the rest. Returns the changes made, and whether the fit stayed exact."""
+    S, P, g, _, d, q = fit
+    (T, N), (noise_var, slab, tail, positive), chances, centre, scatter = (
+        q.shape,
+        learned,
+        tally.chance,
+        tally.centre,
+        tally.scatter,
+    )
+    slot_of, means, L, changes, drift = np.full(N, EMPTY), np.empty(T, q.dtype), 0, 0, 0.0
+    for i in range(len(S)):
+        if S[i] != EMPTY:
+            slot_of[S[i]], L = i, L + 1
+    j, step = int(rng.random() * N), 1 if rng.random() < 0.5 else N - 1
+    for _visit in range(N):
+        j = (j + step) % N
+        slot = slot_of[j]
+        is_in = slot != EMPTY
+        # A column that is out takes its variance from the prior.
+        rho = ridge[slot] if is_in else noise_var / slab * (2 * rng.standard_gamma(tail / 2) / tail + 1e-30)
+        D = 1 / P[slot, slot].real if is_in else max(d[j], 0) + rho
+        if drift > _MOST_DRIFT or (not is_in and _DEPENDENT * data.energy[j] > D):
+            continue
+        energy, total = 0.0, 0.0
+        for t in range(T):
+            means[t] = g[t, slot] if is_in else q[t, j] * (1 / D)
+            energy, total = energy + abs2(means[t]), total + means[t].real
+        log_odds = model.to_join[L - is_in] + data.c * (energy * D / noise_var + T * math.log(rho / D))
+        if positive != 0.5:
+            lean = _sign_weight(total * math.sqrt(D / (T * noise_var)), positive)
+            log_odds += math.log(lean) if lean > 0 else RULED_OUT
+        chance = 1 / (1 + math.exp(min(-log_odds, 600.0)))
+        chances[j] += chance
+        for t in range(T):
+            # Welford's update, since the mean can be far larger than the spread.
+            change, share = means[t] - centre[t, j], chance / chances[j]
+            centre[t, j] += share * change
+            scatter[t, j] += chance * ((1 - share) * abs2(change) + noise_var / D)
+        if (rng.random() < chance) == is_in:
+            continue
+        if is_in:
+            remove(fit, slot)
+            L, changes = L - 1, changes + 1
+        if not is_in and len(S) > L:
+            free = S.argmin()
+            drift = insert(fit, _overlaps(data, j), free, j, rho)
+            ridge[free], L, changes = rho, L + 1, changes + 1
+    return changes, drift <= _MOST_DRIFT
+
+
+@compiled
+def _swap(data: Data, fit: Fit, ridge: Array, learned: Learned, rng: Generator) -> int:
+    """Each slot in turn draws its column afresh, and keeps its variance. Returns the changes made."""
+    (S, P, g, W, _, q), energy, noise_var, positive = fit, data.energy, learned.noise_var, learned.positive
+    (T, N), changes = q.shape, 0
+    weight, schur, total, power = np.empty(N), np.empty(N), np.empty(N), data.c * T
+    for slot in range(len(S)):
+        held = S[slot]
+        if held == EMPTY:
+            continue
+        weigh_rivals(fit, slot, ridge[slot], noise_var, data.c, weight, schur)
+        own = weight[held]
+        for j in range(N):
+            weight[j] = RULED_OUT if schur[j] < _DEPENDENT * energy[j] else weight[j]
+        if positive != 0.5:
+            total[:] = 0
+            for t in range(T):
+                amplitude = g[t, slot].real / P[slot, slot].real
+                for j in range(N):
+                    total[j] += q[t, j].real + W[slot, j].real * amplitude
+            for j in range(N):
+                lean = _sign_weight(total[j] / math.sqrt(T * noise_var * schur[j]), positive)
+                weight[j], total[j] = weight[j] if lean > 0 else RULED_OUT, max(lean, 1e-30)
+            # The draw divides by schur^power, so the factor needs no logarithm.
+            for j in range(N):
+                schur[j] /= total[j] * total[j] if T == 1 else total[j] ** (1 / power)
+        weight[held] = own
+        drawn = draw_rival(weight, schur, power, rng.random())
+        if drawn != held:
+            remove(fit, slot)
+            changes += 2
+            if insert(fit, _overlaps(data, drawn), slot, drawn, ridge[slot]) > _MOST_DRIFT:
+                break
+    return changes
+
+
+@compiled
+def _log_student(energy: Array, shape: float, slab: float, tail: float) -> float:
+    """Of nonzeros with these c·Σ_t|x|², up to a constant. `shape` is cT."""
+    total = len(energy) * (math.lgamma(tail / 2 + shape) - math.lgamma(tail / 2) - shape * math.log(tail * slab / 2))
+    for each in energy:
+        total -= (tail / 2 + shape) * math.log1p(2 * each / (tail * slab))
+    return total
+
+
+@compiled
+def _drawn_x(data: Data, g: Array, R: Array, noise_var: float, rng: Generator) -> Array:
+    x, deviation = g.copy(), math.sqrt(noise_var / (2 * data.c))
+    for t in range(len(x)):
+        for i in range(len(R)):
+            z = deviation * (rng.standard_normal() + data.imaginary[0] * rng.standard_normal())
+            for j in range(i + 1):
+                x[t, j] += R[i, j].conjugate() * z
+    return x
+
+
+@compiled
+def _drawn_lean(x: Array, rng: Generator) -> float:
+    """Signs are even, or nearly all positive, or nearly all negative."""
+    above = 0
+    for each in x:
+        above += each.real > 0
+    fewer, more = min(above, len(x) - above), max(above, len(x) - above)
+    log_odds = math.log(_LEANING) + more * math.log(2 - 2 * _CONTRARY) + fewer * math.log(2 * _CONTRARY)
+    if rng.random() * (1 + math.exp(min(log_odds, 600.0))) < 1:
+        return 0.5
+    return 1 - _CONTRARY if above == more else _CONTRARY
+
+
+@compiled
+def _redraw_prior(
+    data: Data, model: Model, S: Array, x: Array, ridge: Array, learned: Learned, rng: Generator
+) -> tuple[Learned, float]:
+    """Given x, draws all that is learned, and then each nonzero's variance, which it writes to `ridge`.
+
+    Also returns what those variances gain on their prior, in log density.
+    """
+    (T, L), c, (noise_var, slab, tail, positive) = x.shape, data.c, learned
+    energy = np.zeros(L)
+    for t in range(T):
+        for i in range(L):
+            energy[i] += c * abs2(x[t, i])
+    if model.learns_noise:
+        drawn = max(c * _misfit(data, S, x) / rng.standard_gamma(c * data.rows * T), model.quietest)
+        noise_var = drawn if slab >= model.narrowest * drawn else noise_var
+    if model.learns_signs:
+        positive = _drawn_lean(x[0], rng)
+    now = _log_student(energy, c * T, slab, tail)
+    for attempt in range(6):
+        step = rng.standard_normal()
+        new_tail = tail * math.exp(step) if attempt % 2 else tail
+        new_slab = slab if attempt % 2 else slab * math.exp(step * (4 if attempt else 12) / math.sqrt(L + 1))
+        if _TAILS[0] <= new_tail <= _TAILS[1] and min(model.narrowest * noise_var, slab) <= new_slab <= model.widest:
+            then = _log_student(energy, c * T, new_slab, new_tail)
+            if then - now > math.log(1 - rng.random()):
+                now, slab, tail = then, new_slab, new_tail
+    gain = -now - L * math.log(2 * max(positive, 1 - positive))
+    for i in range(L):
+        precision = rng.standard_gamma(tail / 2 + c * T) / (tail * slab / 2 + energy[i])
+        ridge[i], gain = noise_var * precision, gain + c * T * math.log(precision) - precision * energy[i]
+    return Learned(noise_var, slab, tail, positive), gain
+
+
+@compiled
+def _drop_negatives(fit: Fit) -> None:
+    """The most negative entry first, until none is left."""
+    while True:
+        worst, least = EMPTY, 0.0
+        for slot in range(len(fit.S)):
+            z = 0.0 if fit.S[slot] == EMPTY else fit.g[:, slot].sum().real / math.sqrt(fit.P[slot, slot].real)
+            if z < least:
+                worst, least = slot, z
+        if worst == EMPTY:
+            return
+        remove(fit, worst)
+
+
+@compiled
+def _record(fit: Fit, noise_var: float, tally: Tally) -> None:
+    for slot in range(len(fit.S)):
+        j = fit.S[slot]
+        if j != EMPTY:
+            tally.count[j] += 1
+            share = 1 / tally.count[j]
+            for t in range(len(fit.g)):
+                change = fit.g[t, slot] - tally.mean[t, j]
+                tally.mean[t, j] += share * change
+                tally.spread[t, j] += (1 - share) * abs2(change) + noise_var * fit.P[slot, slot].real
+
+
+@compiled
+def walk(data: Data, model: Model, state: State, work: float, rng: Generator, tally: Tally) -> tuple[State, int, float]:
+    """Sweeps until the tally is full or `work` is spent. Returns the last state, the sweeps and their work."""
+    (T, N), c, (S, ridge, learned) = data.h.shape, data.c, state
+    sweep, spent = 0, 0.0
+    while sweep < len(tally.supports) and (spent < work or not sweep):
+        L = len(S)
+        rows = np.empty((L, N), data.h.dtype)
+        for i in range(L):
+            overlaps = _overlaps(data, S[i])
+            for j in range(N):
+                rows[i, j] = overlaps[j]
+        R = _inverse_root(rows, S, ridge, data.energy)
+        g = _means(data, S, R)
+        quadratic, log_evidence = _misfit(data, S, g), 0.0
+        for i in range(L):
+            log_evidence += c * T * math.log(ridge[i] * abs2(R[i, i])) + model.to_join[i]
+            for t in range(T):
+                quadratic += ridge[i] * abs2(g[t, i])
+        noise_var, slab, tail, positive = learned
+        if model.learns_noise:
+            # With the ridges held, σ² scales x and the noise together, and is drawn with x integrated out.
+            drawn = max(c * quadratic / rng.standard_gamma(c * data.rows * T), model.quietest)
+            noise_var, slab = drawn, min(slab * drawn / noise_var, model.widest)
+        log_evidence -= c * (quadratic / noise_var + data.rows * T * math.log(noise_var))
+
+        x, ridge = _drawn_x(data, g, R, noise_var, rng), np.zeros(max(min(L + _ROOM + L // 2, model.most), L))
+        learned, gain = _redraw_prior(data, model, S, x, ridge, Learned(noise_var, slab, tail, positive), rng)
+        fit = _fitted(data, S, rows, ridge)
+        changes, exact = _add_or_drop(data, model, fit, ridge, learned, rng, tally)
+        if exact:
+            changes += _swap(data, fit, ridge, learned, rng)
+        if model.nonnegative:
+            _drop_negatives(fit)
+
+        _record(fit, learned.noise_var, tally)
+        in_use = np.flatnonzero(fit.S != EMPTY)
+        S, ridge = fit.S[in_use], ridge[in_use]
+        for i in range(len(S)):
+            tally.supports[sweep, i] = S[i]
+        tally.log_evidence[sweep], tally.noise_var[sweep] = log_evidence - gain, learned.noise_var
+        formed = 0 if len(data.gram) else (L + changes / 2) * data.y.shape[1]
+        products = N * ((L + T) * (changes + L / 3) + formed + 4 * L * T) + L**3 + 2 * L * data.y.size
+        sweep, spent = sweep + 1, spent + (2 * c) ** 1.6 * products + N * (25 * L + 20 * T + 250) + 30_000
+    return State(S, ridge, learned), sweep, spent

@@ -1,0 +1,80 @@
+"""A problem with an offset and outlying rows taken out, as if each had a flat prior."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sparsedash.linalg.arrays import Array, column_energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.model.problem import Problem
+from sparsedash.solvers.base import Solution
+
+_LOST = 1e-20
+"""A column with less of its energy left is a constant, or lay in the rows that are gone."""
+
+
+def _centred(columns: Array) -> Array:
+    """In an orthonormal basis of the vectors without a mean, so that white noise stays white. One row goes."""
+    root = math.sqrt(len(columns))
+    return np.asarray(columns[1:] - (columns[0] + columns.sum(axis=0) / root) / (root + 1))
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """Of a problem of one trial."""
+
+    whole: Problem
+    offset: bool
+    outliers: tuple[int, ...]
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.offset or self.outliers)
+
+    def _cleaned(self, columns: Array) -> Array:
+        columns = np.delete(columns, self.outliers, axis=0)
+        return _centred(columns) if self.offset else columns
+
+    @cached_property
+    def _columns(self) -> tuple[Array, Array]:
+        """Back at the norms that they had, and the factor on each that this took."""
+        A, before = self._cleaned(self.whole.matrix.A), self.whole.matrix.column_energy
+        left = column_energy(A)
+        kept = left > _LOST * before
+        factor = np.sqrt(np.divide(before, left, out=np.ones(len(left)), where=kept))
+        return A * (factor * kept), factor
+
+    @property
+    def unit(self) -> Array:
+        """An x of the cleaned problem, times this, is one of the whole problem."""
+        return np.ones(1) if self.is_whole else self._columns[1]
+
+    @cached_property
+    def problem(self) -> Problem:
+        if self.is_whole:
+            return self.whole
+        Y = np.ascontiguousarray(self._cleaned(self.whole.Y[0].T).T[None])
+        problem = replace(self.whole, matrix=Matrix(self._columns[0]), Y=Y)
+        return problem if problem.noise_known else problem.without_noise_var()
+
+    def restored(self, solution: Solution) -> Solution:
+        """In the whole problem's units, with the size of what was taken out."""
+        if self.is_whole:
+            return solution
+        assert solution.variance is not None and solution.extrinsic_mean is not None
+        x, rows = solution.x * self.unit, list(self.outliers)
+        residual = self.whole.Y - self.whole.matrix.forward(x)
+        offset = np.delete(residual, rows, axis=2).mean(axis=2, keepdims=True) * self.offset
+        outliers = np.zeros_like(residual)
+        outliers[..., rows] = residual[..., rows] - offset
+        return replace(
+            solution,
+            x=x,
+            variance=solution.variance * self.unit**2,
+            extrinsic_mean=solution.extrinsic_mean * self.unit,
+            extrinsic_var=solution.extrinsic_var * self.unit**2,
+            offset=offset,
+            outliers=outliers,
+        )

@@ -1,0 +1,97 @@
+"""Whether VAMP's answer, with its prior learned, can be shown to have worked.
+
+VAMP settles on wrong answers too, and its learned noise then grows to match. So its own status is not enough: the
+answer must also be one that VAMP's model describes.
+"""
+
+import math
+
+import numpy as np
+from scipy.special import betainc
+
+from sparsedash.chains.learning import QUIETEST as QUIETEST_SAMPLED
+from sparsedash.linalg.arrays import Array, abs2, energy
+from sparsedash.linalg.matrix import Matrix
+from sparsedash.model.problem import QUIETEST, Problem
+from sparsedash.solvers.base import Solution, Status
+
+_PARALLEL, _CLOSE = 0.85, 0.5
+"""Overlaps. Under the first, a common mean is taken out before the second applies, since VAMP undoes one."""
+_HEAVY_TAIL = 0.002
+"""The chance with which Gaussian nonzeros may be taken for ones of very different sizes."""
+_SURPRISE = 12.0
+"""A squared z-score."""
+
+
+def worked(problem: Problem, solution: Solution) -> Array:
+    """For each trial."""
+    assert solution.support_probability is not None
+    matrix, probability = problem.matrix, solution.support_probability[:, 0]
+    found, rows = probability > 0.5, matrix.M * (2 - 1 / problem.T) ** 0.5
+    sound = (solution.status == Status.CONVERGED) & found.any(axis=1) & (not problem.nonnegative)
+    sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
+    if sound.any():
+        sound &= _sizes_are_alike(solution.x, found) & _residual_is_noise(problem, solution, found, sound)
+    if sound.any():
+        columns = np.flatnonzero(found[sound].any(axis=0))
+        sound &= ~found[:, columns[have_rivals(matrix, columns)]].any(axis=1)
+    return np.asarray(sound | ~problem.Y.any(axis=(1, 2)))
+
+
+def have_rivals(matrix: Matrix, columns: Array) -> Array:
+    """Whether each of these columns is closer to some other than chance would make it."""
+    M, N, own = matrix.M, matrix.N, (np.arange(len(columns)), columns)
+    products, energies = matrix.adjoint(matrix.columns(columns)), np.maximum(matrix.column_energy, 1e-300)
+    by_chance = -math.expm1(-(1 if matrix.is_complex else 2) * math.log(1000 * N) / M)
+
+    def closest(products: Array, energies: Array) -> Array:
+        squares = abs2(products) / energies
+        squares[own] = 0
+        return np.asarray(squares.max(axis=1) / energies[columns])
+
+    raw, close = closest(products, energies), max(_CLOSE**2, by_chance)
+    if not (raw > close).any():
+        return raw > _PARALLEL**2
+    sums = _column_sums(matrix)
+    centred = closest(
+        products - np.outer(sums[columns].conj(), sums).conj() / M,
+        np.maximum(energies - abs2(sums) / M, 1e-12 * energies),
+    )
+    return np.asarray((raw > _PARALLEL**2) | ((raw > close) & (centred > close)))
+
+
+def _column_sums(matrix: Matrix) -> Array:
+    return matrix.adjoint(np.ones(matrix.M)).conj()
+
+
+def _sizes_are_alike(x: Array, found: Array) -> Array:
+    """Fisher's test of whether the largest nonzero has too large a share of their energy."""
+    energies, L, shape = (
+        abs2(x).sum(axis=1) * found,
+        found.sum(axis=1),
+        x.shape[1] * (1 if x.dtype.kind == "c" else 0.5),
+    )
+    rest = 1 - energies.max(axis=1) / np.maximum(energies.sum(axis=1), 1e-300)
+    return np.asarray((L < 2) | (L * betainc(shape * np.maximum(L - 1, 1), shape, rest) > _HEAVY_TAIL))
+
+
+def _residual_is_noise(problem: Problem, solution: Solution, found: Array, wanted: Array) -> Array:
+    """It has no mean, no outlier, and no more power than a given noise. Nothing hides under VAMP's least noise."""
+    matrix, M, T = problem.matrix, problem.matrix.M, problem.T
+    residual = problem.Y - matrix.forward(solution.x)
+    squares, power = abs2(residual).sum(axis=1) / T, problem.mean_power().ravel()
+    level, typical = squares.mean(axis=1), np.partition(squares, M // 2, axis=1)[:, M // 2]
+    sound = abs2(residual.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * level
+    sound &= squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * np.maximum(2.2 * typical, level * (M < 40))
+    if problem.noise_known:
+        sound &= level <= problem.noise_var.ravel() * (1 + 6 / math.sqrt(M * T))
+    if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power and M > 8:
+        # Columns that share a mean can stand in for an offset, and the price is more noise.
+        sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
+    for trial in np.flatnonzero(wanted & (level < 10 * QUIETEST * power)):
+        columns, Y = matrix.columns(np.flatnonzero(found[trial])), problem.Y[trial]
+        left = energy(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean() / M
+        sound[trial] = left <= max(
+            QUIETEST_SAMPLED * power[trial], 2 * problem.noise_var[trial].item() * problem.noise_known
+        )
+    return np.asarray(sound)
