@@ -124,7 +124,7 @@ def draw_rival(weight: Array, schur: Array, power: float, uniform: float) -> int
         best = max(best, weight[j])
     total = 0.0
     for j in range(N):
-        if weight[j] > best - NEGLIGIBLE:
+        if weight[j] >= best - NEGLIGIBLE:
             divisor = 1 if by_logarithms else schur[j] if power == 1 else math.sqrt(schur[j])
             total += math.exp(weight[j] - best) / divisor
         weight[j] = total

@@ -43,13 +43,14 @@ class Run:
 
     @cached_property
     def mean(self) -> Array:
-        return np.asarray(self.tally.mean * self.tally.count / self.sweeps)
+        return np.asarray(self.tally.mean * self.tally.visits / self.sweeps)
 
     @cached_property
     def log_evidence(self) -> float:
         """Of the mode that it is in: its mean log joint density, and the entropy of the support, entry by entry."""
         chance = np.minimum(self.tally.chance / self.sweeps, 1)
-        return float(self.tally.log_evidence[: self.sweeps].mean() + (entr(chance) + entr(1 - chance)).sum())
+        total = float(self.tally.log_evidence[: self.sweeps].mean() + (entr(chance) + entr(1 - chance)).sum())
+        return total if math.isfinite(total) and np.isfinite(self.tally.spread).all() else -math.inf
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Chain:
         has_gram = min(_GRAM_COLUMNS, _GRAM_PER_ROW * M) >= N
         A, y, out_of_reach = matrix.A, Y, 0.0
         if M > 2 * (N + T):
-            triangle = np.linalg.qr(np.hstack([A, Y.T]), "r")
+            triangle = np.asarray(np.linalg.qr(np.hstack([A, Y.T]), "r"))
             A, y, out_of_reach = triangle[:N, :N], triangle[:N, N:].T, float(abs2(triangle[N:, N:]).sum())
 
         def own(array: Array) -> Array:

@@ -116,13 +116,8 @@ def _add_or_drop(
 ) -> tuple[int, bool]:
     """Each column in turn is in or out, given the rest. Returns the changes made, and whether the fit stayed exact."""
     S, P, g, _, d, q = fit
-    (T, N), (noise_var, slab, tail, positive), chances, centre, scatter = (
-        q.shape,
-        learned,
-        tally.chance,
-        tally.centre,
-        tally.scatter,
-    )
+    (T, N), (noise_var, slab, tail, positive) = q.shape, learned
+    chances, centre, scatter = tally.chance, tally.centre, tally.scatter
     slot_of, means, L, changes, drift = np.full(N, EMPTY), np.empty(T, q.dtype), 0, 0, 0.0
     for i in range(len(S)):
         if S[i] != EMPTY:
@@ -286,8 +281,8 @@ def _record(fit: Fit, noise_var: float, tally: Tally) -> None:
     for slot in range(len(fit.S)):
         j = fit.S[slot]
         if j != EMPTY:
-            tally.count[j] += 1
-            share = 1 / tally.count[j]
+            tally.visits[j] += 1
+            share = 1 / tally.visits[j]
             for t in range(len(fit.g)):
                 change = fit.g[t, slot] - tally.mean[t, j]
                 tally.mean[t, j] += share * change

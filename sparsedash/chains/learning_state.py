@@ -58,7 +58,7 @@ class State(NamedTuple):
 class Tally(NamedTuple):
     """Sums over sweeps. Each spread is a sum of variances and of squared distances from the mean beside it."""
 
-    count: Array
+    visits: Array
     mean: Array
     spread: Array
     """Of each entry, over the sweeps that end with it in use."""

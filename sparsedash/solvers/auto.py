@@ -48,7 +48,7 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     if len(doubtful := np.flatnonzero(~worked(problem, solution))):
         solution.offset, solution.outliers = np.zeros_like(problem.Y[..., :1]), np.zeros_like(problem.Y)
         solution.groups, routes = np.full(len(problem.Y), None), {solution.route: None}
-        for done, trial in enumerate(doubtful):
+        for done, trial in enumerate(doubtful.tolist()):
             one = replace(problem.only(np.array([trial])), progress=problem.progress_of_part(done, len(doubtful)))
             better = _with_care(one, solution.only(trial), tol, limit)
             solution.put(trial, better)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -92,7 +92,9 @@ class Solution:
 
     def only(self, trial: int) -> Self:
         """A copy of one trial's part."""
-        arrays = {name: array[[trial]] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        arrays: dict[str, Any] = {
+            name: array[[trial]] for name, array in vars(self).items() if isinstance(array, np.ndarray)
+        }
         return replace(self, history=[], **arrays)
 
     def put(self, trial: int, other: "Solution") -> None:

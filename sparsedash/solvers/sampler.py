@@ -74,7 +74,7 @@ def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled
             problem.progress("sampler", min(max(spent / budget.work, sweeps / (_CHAINS * _BURN_IN + _KEPT)), 1))
         return run
 
-    scouts = []
+    scouts: list[Run] = []
     for start in [*starts, *[empty] * (_CHAINS - len(starts))]:
         if len(scouts) >= len(starts) and spent > 0.4 * budget.work:
             break
