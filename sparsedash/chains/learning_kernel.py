@@ -19,6 +19,8 @@ _TAILS = (0.25, 32.0)
 """The range of ν: from sizes that span many decades, to sizes that are all alike."""
 _LEANING, _CONTRARY = 0.1, 0.01
 """The prior odds that the nonzeros lean to a given sign, and the share that then go against it."""
+_OFF_GRID, _RUNS_ON = 0.5, 0.4
+"""The prior odds that sources lie between columns, and the odds that a nonzero's neighbour is then in use too."""
 
 
 @compiled
@@ -116,7 +118,7 @@ def _add_or_drop(
 ) -> tuple[int, bool]:
     """Each column in turn is in or out, given the rest. Returns the changes made, and whether the fit stayed exact."""
     S, P, g, _, d, q = fit
-    (T, N), (noise_var, slab, tail, positive) = q.shape, learned
+    (T, N), (noise_var, slab, tail, positive, pull) = q.shape, learned
     chances, centre, scatter = tally.chance, tally.centre, tally.scatter
     slot_of, means, L, changes, drift = np.full(N, EMPTY), np.empty(T, q.dtype), 0, 0, 0.0
     for i in range(len(S)):
@@ -137,6 +139,9 @@ def _add_or_drop(
             means[t] = g[t, slot] if is_in else q[t, j] * (1 / D)
             energy, total = energy + abs2(means[t]), total + means[t].real
         log_odds = model.to_join[L - is_in] + data.c * (energy * D / noise_var + T * math.log(rho / D))
+        if pull:
+            for other in model.neighbours[j]:
+                log_odds += pull * (other != EMPTY and slot_of[other] != EMPTY)
         if positive != 0.5:
             lean = _sign_weight(total * math.sqrt(D / (T * noise_var)), positive)
             log_odds += math.log(lean) if lean > 0 else RULED_OUT
@@ -151,25 +156,30 @@ def _add_or_drop(
             continue
         if is_in:
             remove(fit, slot)
-            L, changes = L - 1, changes + 1
+            slot_of[j], L, changes = EMPTY, L - 1, changes + 1
         if not is_in and len(S) > L:
             free = S.argmin()
             drift = insert(fit, _overlaps(data, j), free, j, rho)
-            ridge[free], L, changes = rho, L + 1, changes + 1
+            slot_of[j], ridge[free], L, changes = free, rho, L + 1, changes + 1
     return changes, drift <= _MOST_DRIFT
 
 
 @compiled
-def _swap(data: Data, fit: Fit, ridge: Array, learned: Learned, rng: Generator) -> int:
+def _swap(data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rng: Generator) -> int:
     """Each slot in turn draws its column afresh, and keeps its variance. Returns the changes made."""
     (S, P, g, W, _, q), energy, noise_var, positive = fit, data.energy, learned.noise_var, learned.positive
     (T, N), changes = q.shape, 0
     weight, schur, total, power = np.empty(N), np.empty(N), np.empty(N), data.c * T
+    L = np.count_nonzero(S != EMPTY)
     for slot in range(len(S)):
         held = S[slot]
-        if held == EMPTY:
+        if held == EMPTY or rng.random() * L > model.swaps:
             continue
         weigh_rivals(fit, slot, ridge[slot], noise_var, data.c, weight, schur)
+        for i in range(len(S) if learned.pull else 0):
+            if i != slot and S[i] != EMPTY:
+                for other in model.neighbours[S[i]]:
+                    weight[other] += learned.pull * (other != EMPTY)
         own = weight[held]
         for j in range(N):
             weight[j] = RULED_OUT if schur[j] < _DEPENDENT * energy[j] else weight[j]
@@ -229,6 +239,23 @@ def _drawn_lean(x: Array, rng: Generator) -> float:
 
 
 @compiled
+def _drawn_pull(model: Model, S: Array, rng: Generator) -> tuple[float, float]:
+    """What a neighbour in use adds to a column's log odds, if anything, and what that adds to the log prior."""
+    in_use, pairs, lone = np.zeros(len(model.neighbours), np.bool_), 0.0, 0
+    for j in S:
+        in_use[j] = True
+    for j in S:
+        lone += model.neighbours[j, 0] == EMPTY and model.neighbours[j, 1] == EMPTY
+        for other in model.neighbours[j]:
+            pairs += 0.5 * (other != EMPTY and in_use[other])
+    pull = math.log(_RUNS_ON) - model.to_join[len(S)]
+    gain = pairs * pull + (len(S) - lone - pairs) * math.log(1 - _RUNS_ON)
+    if pull < 0 or lone == len(S) or rng.random() * (1 + _OFF_GRID * math.exp(min(gain, 600.0))) < 1:
+        return 0.0, 0.0
+    return pull, gain
+
+
+@compiled
 def _redraw_prior(
     data: Data, model: Model, S: Array, x: Array, ridge: Array, learned: Learned, rng: Generator
 ) -> tuple[Learned, float]:
@@ -236,7 +263,7 @@ def _redraw_prior(
 
     Also returns what those variances gain on their prior, in log density.
     """
-    (T, L), c, (noise_var, slab, tail, positive) = x.shape, data.c, learned
+    (T, L), c, (noise_var, slab, tail, positive, _) = x.shape, data.c, learned
     energy = np.zeros(L)
     for t in range(T):
         for i in range(L):
@@ -255,11 +282,12 @@ def _redraw_prior(
             then = _log_student(energy, c * T, new_slab, new_tail)
             if then - now > math.log(1 - rng.random()):
                 now, slab, tail = then, new_slab, new_tail
-    gain = -now - L * math.log(2 * max(positive, 1 - positive))
+    pull, paired = _drawn_pull(model, S, rng)
+    gain = -now - paired - L * math.log(2 * max(positive, 1 - positive))
     for i in range(L):
         precision = rng.standard_gamma(tail / 2 + c * T) / (tail * slab / 2 + energy[i])
         ridge[i], gain = noise_var * precision, gain + c * T * math.log(precision) - precision * energy[i]
-    return Learned(noise_var, slab, tail, positive), gain
+    return Learned(noise_var, slab, tail, positive, pull), gain
 
 
 @compiled
@@ -308,7 +336,7 @@ def walk(data: Data, model: Model, state: State, work: float, rng: Generator, ta
             log_evidence += c * T * math.log(ridge[i] * abs2(R[i, i])) + model.to_join[i]
             for t in range(T):
                 quadratic += ridge[i] * abs2(g[t, i])
-        noise_var, slab, tail, positive = learned
+        noise_var, slab, tail, positive, pull = learned
         if model.learns_noise:
             # With the ridges held, σ² scales x and the noise together, and is drawn with x integrated out.
             drawn = max(c * quadratic / rng.standard_gamma(c * data.rows * T), model.quietest)
@@ -316,11 +344,11 @@ def walk(data: Data, model: Model, state: State, work: float, rng: Generator, ta
         log_evidence -= c * (quadratic / noise_var + data.rows * T * math.log(noise_var))
 
         x, ridge = _drawn_x(data, g, R, noise_var, rng), np.zeros(max(min(L + _ROOM + L // 2, model.most), L))
-        learned, gain = _redraw_prior(data, model, S, x, ridge, Learned(noise_var, slab, tail, positive), rng)
+        learned, gain = _redraw_prior(data, model, S, x, ridge, Learned(noise_var, slab, tail, positive, pull), rng)
         fit = _fitted(data, S, rows, ridge)
         changes, exact = _add_or_drop(data, model, fit, ridge, learned, rng, tally)
         if exact:
-            changes += _swap(data, fit, ridge, learned, rng)
+            changes += _swap(data, model, fit, ridge, learned, rng)
         if model.nonnegative:
             _drop_negatives(fit)
 
@@ -332,5 +360,8 @@ def walk(data: Data, model: Model, state: State, work: float, rng: Generator, ta
         tally.log_evidence[sweep], tally.noise_var[sweep] = log_evidence - gain, learned.noise_var
         formed = 0 if len(data.gram) else (L + changes / 2) * data.y.shape[1]
         products = N * ((L + T) * (changes + L / 3) + formed + 4 * L * T) + L**3 + 2 * L * data.y.size
-        sweep, spent = sweep + 1, spent + (2 * c) ** 1.6 * products + N * (25 * L + 20 * T + 250) + 30_000
+        sweep, spent = (
+            sweep + 1,
+            spent + (2 * c) ** 1.6 * products + N * (25 * min(L, model.swaps) + 20 * T + 250) + 30_000,
+        )
     return State(S, ridge, learned), sweep, spent

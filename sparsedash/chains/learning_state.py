@@ -27,8 +27,12 @@ class Data(NamedTuple):
 class Model(NamedTuple):
     to_join: Array
     """For each L, the log prior odds for a given column to join L others."""
+    neighbours: Array
+    """(N, 2): the columns on either side of each, or −1."""
     most: int
     """Nonzeros."""
+    swaps: int
+    """How many nonzeros try another column in one sweep, on average."""
     learns_noise: bool
     quietest: float
     narrowest: float
@@ -46,6 +50,8 @@ class Learned(NamedTuple):
     """Its degrees of freedom, ν."""
     positive: float
     """The chance that a nonzero is positive."""
+    pull: float
+    """What a neighbour in use adds to a column's log odds. It is zero unless sources lie between columns."""
 
 
 class State(NamedTuple):

@@ -31,7 +31,7 @@ def load(prior: str, is_complex: bool) -> None:
 def load_sampler(is_complex: bool) -> None:
     """The chain of `auto`, which a problem with nothing to tell it about x may need."""
     problem = Problem(Matrix(np.eye(2, dtype=complex if is_complex else float)), np.ones((1, 1, 2)), np.ones((1, 1, 1)))
-    chain = Chain.of(replace(problem, Y=problem.Y.astype(problem.matrix.A.dtype)), most=2)
+    chain = Chain.of(replace(problem, Y=problem.Y.astype(problem.matrix.A.dtype)), most=2, coherent=False)
     chain.walk(chain.start(np.arange(1), np.ones((1, 1)), 1.0), 1, 1.0, stream(0, Purpose.CHAIN))
 
 

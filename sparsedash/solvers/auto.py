@@ -26,6 +26,7 @@ from sparsedash.solvers.nuisance import Cleaned
 from sparsedash.solvers.quick_route import have_rivals, worked
 from sparsedash.solvers.sampler import Budget, Sampled, Start, sample
 from sparsedash.solvers.spike_and_slab import is_given
+from sparsedash.solvers.uneven_noise import LIKELY, SURE, deviations, link_to_signal
 
 _MOST_STEPS = 5000
 """More than all the stages take together, unless a tight `tol` keeps one going."""
@@ -33,6 +34,7 @@ _LEAST_PATIENCE, _MOST_PATIENCE = 50, 200
 """VAMP is given up if it has not come to rest in so many steps."""
 _FEWEST_SWEEPS = 50
 _MOST_FITS = 3
+_GROSS = 100
 _AVERAGED = ("x", "variance", "support_probability", "extrinsic_mean", "extrinsic_var", "noise_var")
 
 
@@ -72,28 +74,39 @@ def _vamp(problem: Problem, tol: float | None, limit: int) -> Solution:
 
 def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int) -> Solution:
     """One trial that VAMP's answer did not settle."""
-    steps, tried, solution = int(quick.iterations.item()), [], quick
+    steps, tried, solution = int(quick.iterations.item()), set(), quick
     if limit - steps < _FEWEST_SWEEPS:
         return replace(quick, status=np.where(quick.status == Status.DIVERGED, quick.status, Status.ITERATION_LIMIT))
     selection = _selected(problem)
-    while (taken_out := (selection.offset, selection.outliers)) not in tried and limit - steps >= _FEWEST_SWEEPS:
-        tried.append(taken_out)
-        cleaned, solution = Cleaned(problem, *taken_out), quick
+    while (cleaned := _cleaned(problem, selection)).kind not in tried and limit - steps >= _FEWEST_SWEEPS:
+        tried.add(cleaned.kind)
+        solution = quick
         if not cleaned.is_whole:
             solution = _vamp(cleaned.problem, tol, (limit - steps) // 2)
             steps += int(solution.iterations.item())
         if cleaned.is_whole or not worked(cleaned.problem, solution).item():
-            start = (
-                selection.columns,
-                selection.x / np.broadcast_to(cleaned.unit, problem.matrix.N)[selection.columns],
-                selection.noise_var,
-            )
+            start = selection.columns, selection.x / cleaned.unit[selection.columns], selection.noise_var
             solution, sweeps = _sampled(cleaned.problem, solution, start, limit - steps)
             steps += sweeps
         solution = cleaned.restored(solution)
-        if len(tried) < _MOST_FITS:
-            selection = _selected(problem, _found(solution))
+        if len(tried) < _MOST_FITS and not np.array_equal(found := _found(solution), np.sort(selection.columns)):
+            selection = _selected(problem, found)
     return replace(solution, iterations=np.array([steps]))
+
+
+def _cleaned(problem: Problem, selection: Selection) -> Cleaned:
+    """Where the noise grows with the signal, rows with much signal are weighted, and not mistaken for outliers."""
+    has_offset = selection.offset is not None
+    if not problem.noise_known and selection.noise_var > 10 * QUIETEST * problem.mean_power().item():
+        fit = selection.x @ problem.matrix.columns(selection.columns)
+        residual = problem.Y[0] - fit - (0 if selection.offset is None else selection.offset)
+        if link_to_signal(fit[None], residual[None]).item() > (LIKELY if selection.outliers else SURE):
+            uneven, rows = deviations(fit, residual), np.array(selection.outliers, int)
+            squares = abs2(residual).mean(axis=0) / uneven**2
+            # A true outlier stands out even from its own row's noise.
+            if not (squares[rows] > _GROSS * np.median(squares)).any():
+                return Cleaned(problem, has_offset, (), uneven)
+    return Cleaned(problem, has_offset, selection.outliers)
 
 
 def _found(solution: Solution) -> Array:
@@ -108,9 +121,9 @@ def _found(solution: Solution) -> Array:
 def _selected(problem: Problem, first: Array | None = None) -> Selection:
     """With an offset or outliers only if no support does as well without them."""
     selection = select(problem, first, extras=True)
-    if not (selection.offset or selection.outliers):
+    if selection.offset is None and not selection.outliers:
         return selection
-    plain = (select(problem, start) for start in (first, selection.columns))
+    plain = [select(problem, start) for start in (first, selection.columns)]
     return max(*plain, selection, key=lambda each: each.log_evidence)
 
 

@@ -15,8 +15,12 @@ from sparsedash.model.problem import Problem
 
 _OFFSET_PRICE, _OUTLIER_PRICE = 12.0, 8.0
 """Log prior odds against an offset, and against any outlier at all, so that only the data can demand them."""
+_SURPRISE = 10.0
+"""An outlier's squared z-score exceeds the largest that noise gives, 2·log M, by this much."""
+_CLEARLY = 6.0
+"""Log odds."""
 _DEPENDENT = 1e-10
-_PATIENCE = 20
+_PATIENCE = 12
 """Steps without a better support, and half as many more as that support has columns."""
 _MOST_WORK = 6e9
 
@@ -28,79 +32,125 @@ class Selection:
     """(T, len(columns)), by least squares."""
     noise_var: float
     log_evidence: float
-    offset: bool = False
-    outliers: tuple[int, ...] = ()
+    offset: Array | None
+    """(T, 1)."""
+    outliers: tuple[int, ...]
+
+
+class _Path:
+    """A growing QR factorisation. Candidates are numbered: the columns of A, then the constant, then each row."""
+
+    def __init__(self, problem: Problem, extras: bool) -> None:
+        self.problem, self.extras, Y = problem, extras, problem.Y[0]
+        self.T, self.M, self.N = problem.T, problem.matrix.M, problem.matrix.N
+        self.c, self.quietest = 1 if problem.matrix.is_complex else 0.5, max(QUIETEST * abs2(Y).mean(), 1e-300)
+        self.given = float(problem.noise_var.item()) if problem.noise_known else None
+        own, M, N = problem.matrix.column_energy, self.M, self.N
+        self.energy = np.concatenate([own, [M], np.ones(M)]) if extras else own
+        self.most = min(M - max(M // 5, 1), len(self.energy), int(math.sqrt(N * N + 4 * _MOST_WORK / M) - N) // 2 + 1)
+        self.basis, self.inverse = np.zeros((self.most, M), Y.dtype), np.zeros((self.most, self.most), Y.dtype)
+        self.x, self.spread = np.zeros((self.T, self.most), Y.dtype), np.zeros(self.most)
+        self.residual, self.outside, self.match = Y.copy(), self.energy.copy(), self._adjoint(Y)
+        self.chosen: list[int] = []
+        self.misfit, self.log_det, self.log_prior, self.columns, self.rows = float(abs2(Y).sum()), 0.0, 0.0, 0, 0
+
+    def _adjoint(self, V: Array) -> Array:
+        own = self.problem.matrix.adjoint(V)
+        return np.concatenate([own, V.sum(axis=1, keepdims=True), V], axis=1) if self.extras else own
+
+    def _price(self, j: int) -> float:
+        if j < self.N:
+            return math.log(max(self.N - self.columns, 1) / (self.columns + 1))
+        if j == self.N:
+            return _OFFSET_PRICE
+        return math.log((self.M - self.rows) / (self.rows + 1)) + (0 if self.rows else _OUTLIER_PRICE)
+
+    @property
+    def noise_var(self) -> float:
+        learned = self.misfit / ((self.M - len(self.chosen)) * self.T)
+        return max(learned if self.given is None else self.given, self.quietest)
+
+    def log_evidence(self) -> float:
+        """Each nonzero's variance is its own mean square, and the terms in k pay for that choice."""
+        k, noise_var = len(self.chosen), self.noise_var
+        variances = abs2(self.x[:, :k]).sum(axis=0) / self.T + noise_var * self.spread[:k]
+        logs = (self.M - k) * math.log(noise_var) + np.log(variances).sum() + self.log_det + k
+        return float(self.log_prior - self.c * (self.misfit / noise_var + self.T * logs) - k)
+
+    def _is_surprise(self, gain: Array | float, noise_var: float) -> Array | bool:
+        """Over T snapshots, a row's energy is gamma distributed. This bounds its tail."""
+        level = (2 * math.log(self.M) + _SURPRISE) / (2 * self.c)
+        return gain > noise_var * (self.T - 1 + level + math.sqrt((self.T - 1) * level / self.c * 2))
+
+    def next(self, waiting: Array) -> tuple[int | None, bool]:
+        """The best candidate, and whether it is worth a try anyway: a `waiting` column, or a row that stands out."""
+        N, gain = self.N, abs2(self.match).sum(axis=0) / np.maximum(self.outside, 1e-300)
+        gain[self.outside <= _DEPENDENT * self.energy] = 0
+        if self.problem.nonnegative:
+            gain[:N][self.match[:, :N].sum(axis=0) < 0] = 0
+        is_waiting = len(waiting) and gain[waiting].any()
+        column = int(waiting[gain[waiting].argmax()] if is_waiting else gain[:N].argmax())
+        row = N + 1 + int(gain[N + 1 :].argmax()) if self.extras else column
+
+        def worth(j: int) -> float:
+            left, rows = max(self.misfit - gain[j], self.quietest), (self.M - len(self.chosen)) * self.T
+            fit = gain[j] / self.noise_var if self.given is not None else rows * math.log(self.misfit / left)
+            return float(self.c * fit - self._price(j)) if gain[j] else -math.inf
+
+        best = max((column, N, row) if self.extras else (column,), key=worth)
+        # Many outliers hide each other from a noise level that includes them, but not from the median.
+        if self.extras and worth(best) < _CLEARLY:
+            middle = (self.M + self.rows) // 2
+            if self._is_surprise(
+                gain[row], max(4 * np.partition(gain[N + 1 :], middle)[middle] / self.T, self.quietest)
+            ):
+                return row, True
+        return best if gain[best] else None, bool(is_waiting)
+
+    def add(self, j: int) -> None:
+        k, M, N, basis, inverse = len(self.chosen), self.M, self.N, self.basis, self.inverse
+        column = self.problem.matrix.A[:, j] if j < N else np.ones(M) if j == N else np.arange(M) == j - N - 1
+        along = (basis[:k] @ column.conj()).conj() if column.dtype != bool else basis[:k, j - N - 1].conj()
+        direction = column - along @ basis[:k]
+        if self.outside[j] < 0.1 * self.energy[j]:
+            direction -= (basis[:k] @ direction.conj()).conj() @ basis[:k]
+        length = math.sqrt(np.vdot(direction, direction).real)
+        basis[k], inverse[:k, k], inverse[k, k] = direction / length, inverse[:k, :k] @ along / -length, 1 / length
+        step, overlap = self.residual @ basis[k, :, None].conj(), self._adjoint(basis[k : k + 1])[0]
+        self.residual -= step * basis[k]
+        self.match -= step * overlap
+        self.x += step * inverse[:, k]
+        self.spread += abs2(inverse[:, k])
+        self.outside -= abs2(overlap)
+        self.outside[j], self.misfit = 0, float(np.vdot(self.residual, self.residual).real)
+        self.log_det, self.log_prior = self.log_det + 2 * math.log(length), self.log_prior - self._price(j)
+        self.columns, self.rows = self.columns + (j < N), self.rows + (j > N)
+        self.chosen.append(j)
+
+    def selection(self, log_evidence: float) -> Selection:
+        """Rows that no longer stand out, now that the rest is fitted, are not called outliers."""
+        taken, N, noise_var = np.array(self.chosen, int), self.N, self.noise_var
+        x, own, rows = self.x[:, : len(taken)], taken < N, taken > N
+        if self.rows:
+            rows &= self._is_surprise(abs2(x).sum(axis=0) / self.spread[: len(taken)], noise_var)
+        offset = x[:, taken == N] if N in self.chosen else None
+        return Selection(
+            taken[own], x[:, own], noise_var, log_evidence, offset, tuple(sorted((taken[rows] - N - 1).tolist()))
+        )
 
 
 def select(problem: Problem, first: Array | None = None, extras: bool = False) -> Selection:
     """For a problem of one trial. Columns that are in `first`, and extras, are tried before any others."""
-    matrix, Y = problem.matrix, problem.Y[0]
-    (T, M), N, c = Y.shape, matrix.N, 1 if matrix.is_complex else 0.5
-    given = float(problem.noise_var.item()) if problem.noise_known else None
-    quietest = max(QUIETEST * float(abs2(Y).mean()), 1e-300)
-
-    def adjoint(V: Array) -> Array:
-        """With the columns of A, then the constant, then each row."""
-        return np.hstack([matrix.adjoint(V), V.sum(axis=1, keepdims=True), V]) if extras else matrix.adjoint(V)
-
-    energy = np.concatenate([matrix.column_energy, [M], np.ones(M)]) if extras else matrix.column_energy
-    most = min(M - max(M // 5, 1), len(energy), int(math.sqrt(N * N + 4 * _MOST_WORK / M) - N) // 2 + 1)
-    basis, inverse = np.zeros((most, M), Y.dtype), np.zeros((most, most), Y.dtype)
-    residual, outside, match, x = Y.copy(), energy.copy(), adjoint(Y), np.zeros((T, most), Y.dtype)
-    chosen, spread, log_det, log_prior, counts = np.zeros(most, int), np.zeros(most), 0.0, 0.0, [0, 0]
-    waiting = np.zeros(len(energy), bool)
-    waiting[first if first is not None else []] = True
-    best = None
-
-    for k in range(most + 1):
-        misfit = float(np.vdot(residual, residual).real)
-        noise_var = max(misfit / ((M - k) * T) if given is None else given, quietest)
-        # Each nonzero's variance is its own mean square, which the k below pays for.
-        variances = abs2(x[:, :k]).mean(axis=0) + noise_var * spread[:k]
-        fit = misfit / noise_var + T * ((M - k) * math.log(noise_var) + np.log(variances).sum() + log_det + k)
-        evidence = log_prior - c * fit - k
-        if best is None or evidence > best.log_evidence:
-            own, taken = chosen[:k] < N, chosen[:k]
-            outliers = tuple(sorted((taken[taken > N] - N - 1).tolist()))
-            best, size = Selection(taken[own], x[:, :k][:, own], noise_var, evidence, N in taken, outliers), k
-        if k == most or (k > 1.5 * size + _PATIENCE and not waiting.any()) or misfit <= quietest * Y.size:
+    path, waiting = _Path(problem, extras), np.zeros(0, int) if first is None else first
+    best, size = path.selection(path.log_evidence()), 0
+    for k in range(1, path.most + 1):
+        if path.misfit <= path.quietest * problem.Y.size:
             break
-
-        gain = abs2(match).sum(axis=0) / np.maximum(outside, 1e-300)
-        gain[outside <= _DEPENDENT * energy] = 0
-        if problem.nonnegative:
-            gain[:N][match[:, :N].sum(axis=0) < 0] = 0
-        prices = (
-            -math.log((counts[0] + 1) / max(N - counts[0], 1)),
-            _OFFSET_PRICE,
-            -math.log((counts[1] + 1) / (M - counts[1])) + _OUTLIER_PRICE * (not counts[1]),
-        )
-        if (waiting := waiting & (gain > 0)).any():
-            gain[:N][~waiting[:N]] = 0
-        kinds = [int(gain[:N].argmax())] + ([N, N + 1 + int(gain[N + 1 :].argmax())] if extras else [])
-        left = np.maximum(misfit - gain[kinds], quietest)
-        worth = np.where(
-            gain[kinds] > 0,
-            -c * (left / given if given else (M - k) * T * np.log(left)) - prices[: len(kinds)],
-            -np.inf,
-        )
-        if not gain[j := kinds[kind := int(worth.argmax())]]:
+        j, is_promising = path.next(waiting)
+        if j is None or (k > 1.5 * size + _PATIENCE and not is_promising):
             break
-
-        column = matrix.columns(np.array(j)) if j < N else np.ones(M) if j == N else np.arange(M) == j - N - 1
-        along = basis[:k].conj() @ column
-        direction = column - along @ basis[:k]
-        direction -= (basis[:k].conj() @ direction) @ basis[:k]
-        length = float(np.linalg.norm(direction))
-        basis[k] = direction / length
-        inverse[:k, k], inverse[k, k] = -inverse[:k, :k] @ along / length, 1 / length
-        step, overlap = residual @ basis[k].conj(), adjoint(basis[k : k + 1])[0]
-        residual -= step[:, None] * basis[k]
-        match -= step[:, None] * overlap
-        x += step[:, None] * inverse[:, k]
-        outside -= abs2(overlap)
-        spread += abs2(inverse[:, k])
-        chosen[k], outside[j], log_det, log_prior = j, 0, log_det + 2 * math.log(length), log_prior - prices[kind]
-        counts[0], counts[1] = counts[0] + (kind == 0), counts[1] + (kind == 2)
-    assert best is not None
+        path.add(j)
+        if (log_evidence := path.log_evidence()) > best.log_evidence:
+            best = path.selection(log_evidence)
+        size = k if is_promising or best.log_evidence == log_evidence else size
     return best

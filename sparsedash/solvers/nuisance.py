@@ -1,6 +1,5 @@
-"""A problem with an offset and outlying rows taken out, as if each had a flat prior."""
+"""A problem with its rows weighted by their noise, and an offset and outliers taken out as if each had a flat prior."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,10 +14,10 @@ _LOST = 1e-20
 """A column with less of its energy left is a constant, or lay in the rows that are gone."""
 
 
-def _centred(columns: Array) -> Array:
-    """In an orthonormal basis of the vectors without a mean, so that white noise stays white. One row goes."""
-    root = math.sqrt(len(columns))
-    return np.asarray(columns[1:] - (columns[0] + columns.sum(axis=0) / root) / (root + 1))
+def _without(direction: Array, columns: Array) -> Array:
+    """In an orthonormal basis of the vectors at right angles to it, so that white noise stays white. One row goes."""
+    unit = direction / np.linalg.norm(direction)
+    return np.asarray(columns[1:] - np.outer(unit[1:], (columns[0] + unit @ columns) / (1 + unit[0])))
 
 
 @dataclass(frozen=True)
@@ -28,14 +27,25 @@ class Cleaned:
     whole: Problem
     offset: bool
     outliers: tuple[int, ...]
+    deviations: Array | None = None
+    """Of each row's noise, if that is uneven."""
+
+    @property
+    def kind(self) -> tuple[bool, tuple[int, ...], bool]:
+        return self.offset, self.outliers, self.deviations is not None
 
     @property
     def is_whole(self) -> bool:
-        return not (self.offset or self.outliers)
+        return not any(self.kind)
 
     def _cleaned(self, columns: Array) -> Array:
-        columns = np.delete(columns, self.outliers, axis=0)
-        return _centred(columns) if self.offset else columns
+        columns = np.delete(columns, self.outliers, axis=0) * self._weights[:, None]
+        return _without(self._weights, columns) if self.offset else columns
+
+    @cached_property
+    def _weights(self) -> Array:
+        weights = np.ones(self.whole.matrix.M) if self.deviations is None else 1 / self.deviations
+        return np.delete(weights, self.outliers)
 
     @cached_property
     def _columns(self) -> tuple[Array, Array]:
@@ -49,7 +59,7 @@ class Cleaned:
     @property
     def unit(self) -> Array:
         """An x of the cleaned problem, times this, is one of the whole problem."""
-        return np.ones(1) if self.is_whole else self._columns[1]
+        return np.ones(self.whole.matrix.N) if self.is_whole else self._columns[1]
 
     @cached_property
     def problem(self) -> Problem:
@@ -66,7 +76,7 @@ class Cleaned:
         assert solution.variance is not None and solution.extrinsic_mean is not None
         x, rows = solution.x * self.unit, list(self.outliers)
         residual = self.whole.Y - self.whole.matrix.forward(x)
-        offset = np.delete(residual, rows, axis=2).mean(axis=2, keepdims=True) * self.offset
+        offset = np.average(np.delete(residual, rows, axis=2), 2, self._weights**2, keepdims=True) * self.offset
         outliers = np.zeros_like(residual)
         outliers[..., rows] = residual[..., rows] - offset
         return replace(
@@ -77,4 +87,5 @@ class Cleaned:
             extrinsic_var=solution.extrinsic_var * self.unit**2,
             offset=offset,
             outliers=outliers,
+            route=solution.route + ("" if self.deviations is None else ", weighted rows"),
         )

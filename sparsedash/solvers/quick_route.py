@@ -14,10 +14,11 @@ from sparsedash.linalg.arrays import Array, abs2, energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
+from sparsedash.solvers.uneven_noise import SURE, link_to_signal
 
 _PARALLEL, _CLOSE = 0.85, 0.5
 """Overlaps. Under the first, a common mean is taken out before the second applies, since VAMP undoes one."""
-_HEAVY_TAIL = 0.002
+_HEAVY_TAIL = 0.01
 """The chance with which Gaussian nonzeros may be taken for ones of very different sizes."""
 _SURPRISE = 12.0
 """A squared z-score."""
@@ -28,7 +29,7 @@ def worked(problem: Problem, solution: Solution) -> Array:
     assert solution.support_probability is not None
     matrix, probability = problem.matrix, solution.support_probability[:, 0]
     found, rows = probability > 0.5, matrix.M * (2 - 1 / problem.T) ** 0.5
-    sound = (solution.status == Status.CONVERGED) & found.any(axis=1) & (not problem.nonnegative)
+    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.999) & (not problem.nonnegative)
     sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
     if sound.any():
         sound &= _sizes_are_alike(solution.x, found) & _residual_is_noise(problem, solution, found, sound)
@@ -76,7 +77,7 @@ def _sizes_are_alike(x: Array, found: Array) -> Array:
 
 
 def _residual_is_noise(problem: Problem, solution: Solution, found: Array, wanted: Array) -> Array:
-    """It has no mean, no outlier, and no more power than a given noise. Nothing hides under VAMP's least noise."""
+    """It has no mean, no outlier, no link to the signal, and no more power than a given noise."""
     matrix, M, T = problem.matrix, problem.matrix.M, problem.T
     residual = problem.Y - matrix.forward(solution.x)
     squares, power = abs2(residual).sum(axis=1) / T, problem.mean_power().ravel()
@@ -85,9 +86,14 @@ def _residual_is_noise(problem: Problem, solution: Solution, found: Array, wante
     sound &= squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * np.maximum(2.2 * typical, level * (M < 40))
     if problem.noise_known:
         sound &= level <= problem.noise_var.ravel() * (1 + 6 / math.sqrt(M * T))
+    else:
+        sound &= (link_to_signal(matrix.forward(solution.x * found[:, None]), residual) < SURE) | (
+            level < 10 * QUIETEST * power
+        )
     if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power and M > 8:
         # Columns that share a mean can stand in for an offset, and the price is more noise.
         sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
+    # Small nonzeros can hide under the least noise that VAMP assumes.
     for trial in np.flatnonzero(wanted & (level < 10 * QUIETEST * power)):
         columns, Y = matrix.columns(np.flatnonzero(found[trial])), problem.Y[trial]
         left = energy(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean() / M

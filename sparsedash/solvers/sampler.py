@@ -13,13 +13,18 @@ import numpy as np
 from sparsedash.chains.learning import Chain, Run
 from sparsedash.chains.learning_state import State
 from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.groups import groups
 
-_CHAINS, _BURN_IN, _KEPT = 6, 40, 400
-"""The last two are sweeps: for each chain, and for all together."""
+_MOST_CHAINS, _AGREEING = 12, 3
+"""Chains are started until so many agree with the best."""
+_BURN_IN, _SCOUTED, _ROUND = 28, 12, 150
+"""Sweeps: of each chain before it is judged, while it is judged, and of all the good ones in one round."""
+_MOST_ROUNDS, _PRECISE = 5, 0.015
+"""Rounds go on until the sampling error is this share of the posterior variance, which costs under 0.1 dB."""
 _LEAST_WORK, _WORK_PER_ENTRY, _MOST_WORK = 5e7, 1e3, 7e10
 """Multiplications, of which about five billion take a second."""
 _COHERENT = 4
@@ -28,8 +33,8 @@ _FEWEST_SWEEPS = 16
 """A support is kept small enough for the work to cover these."""
 _NEAR_BEST = 5.0
 """In log evidence. Its estimate also errs by about √L, which is allowed for twice."""
-_MORE_STRETCHES = 3
-_DECADES_OF_DOUBT = 2.5
+_NOISY, _DECADES_OF_DOUBT = 1e-4, 2.5
+"""A share of the power of y under which a fit counts as exact, and a span of the noise's posterior."""
 
 Start = tuple[Array, Array, float]
 """Columns, x on them as (T, len(columns)), and a noise variance."""
@@ -40,6 +45,7 @@ class Budget:
     work: float
     most_nonzeros: int
     sweeps: int
+    coherent: bool
 
     @classmethod
     def of(cls, problem: Problem, coherent: bool, sweeps: int) -> "Budget":
@@ -50,7 +56,7 @@ class Budget:
         )
         work = (_LEAST_WORK + _WORK_PER_ENTRY * M * N * (1 + M / 250)) * (_COHERENT if coherent else 1)
         work = min(work * arithmetic * math.sqrt(problem.T), _MOST_WORK)
-        return cls(work, max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8), sweeps)
+        return cls(work, max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8), sweeps, coherent)
 
 
 @dataclass
@@ -61,36 +67,51 @@ class Sampled(Solution):
 
 def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled:
     """For a problem of one trial. Starts come best first, and chains that have none begin with no nonzeros."""
-    chain, rng = Chain.of(problem, budget.most_nonzeros), stream(0, Purpose.CHAIN)
+    chain, rng = Chain.of(problem, budget.most_nonzeros, budget.coherent), stream(0, Purpose.CHAIN)
     empty = np.zeros(0, int), np.zeros((problem.T, 0)), float(problem.mean_power().item())
-    share = min(budget.sweeps / (_CHAINS * _BURN_IN + _KEPT), 1)
-    spent, sweeps = 0.0, 0
+    done: list[Run] = []
 
-    def walk(state: State, length: float, work: float) -> Run:
-        nonlocal spent, sweeps
-        run = chain.walk(state, max(int(length * share), 1), work, rng)
-        spent, sweeps = spent + run.work, sweeps + run.sweeps
+    def used() -> float:
+        return max(sum(run.work for run in done) / budget.work, sum(run.sweeps for run in done) / budget.sweeps)
+
+    def walk(state: State, sweeps: int, share: float) -> Run:
+        done.append(chain.walk(state, max(min(sweeps, int(share * budget.sweeps)), 1), share * budget.work, rng))
         if problem.progress:
-            problem.progress("sampler", min(max(spent / budget.work, sweeps / (_CHAINS * _BURN_IN + _KEPT)), 1))
-        return run
+            problem.progress("sampler", min(used(), 1))
+        return done[-1]
 
     scouts: list[Run] = []
-    for start in [*starts, *[empty] * (_CHAINS - len(starts))]:
-        if len(scouts) >= len(starts) and spent > 0.4 * budget.work:
+    for start in [*starts, *[empty] * (_MOST_CHAINS - len(starts))]:
+        if len(scouts) >= len(starts) and (used() > 0.5 or _agreeing(scouts) >= _AGREEING):
             break
-        burnt = walk(chain.start(*start), 0.7 * _BURN_IN, 0.14 * budget.work)
-        scouts.append(walk(burnt.end, 0.3 * _BURN_IN, 0.06 * budget.work))
-    ends = [run.end for run in _near_best(scouts)]
-    # Two stretches of each chain let even a lone one show its sampling error.
-    work, runs = max(budget.work - spent, 0.4 * budget.work) / (2 * len(ends)), []
-    for end in ends:
-        runs.append(walk(end, _KEPT / (2 * len(ends)), work))
-        runs.append(walk(runs[-1].end, _KEPT / (2 * len(ends)), work))
-    # A stretch that stands alone has just found a better mode, or is still climbing.
-    for _ in range(_MORE_STRETCHES):
-        if len(runs := _near_best(runs)) == 1:
-            runs.append(walk(runs[0].end, _KEPT / 4, budget.work / 8))
-    return _averaged(problem, _near_best(runs), sweeps)
+        scouts.append(walk(walk(chain.start(*start), _BURN_IN, 0.12).end, _SCOUTED, 0.05))
+    chains, runs = _near_best(scouts), list[Run]()
+    for _ in range(_MOST_ROUNDS):
+        chains = [walk(run.end, _ROUND // len(chains), 0.2 / len(chains)) for run in chains]
+        runs, chains = _near_best(runs + chains), _near_best(chains)
+        # A run that stands alone has just found a better mode, or is still climbing.
+        if (len(runs) > 1 and (used() > 0.9 or _is_precise(runs))) or used() > 1.3:
+            break
+    return _averaged(problem, runs, sum(run.sweeps for run in done))
+
+
+def _agreeing(runs: list[Run]) -> int:
+    """How many are as close to the best as its own variance explains."""
+    best = max(runs, key=lambda run: run.log_evidence)
+    return sum(abs2(run.mean - best.mean).sum() <= best.total_variance for run in _near_best(runs))
+
+
+def _sampling_error(runs: list[Run]) -> float:
+    if len(runs) == 1:
+        return runs[0].total_variance / runs[0].sweeps
+    means, lengths = np.array([run.mean for run in runs]), [run.sweeps for run in runs]
+    distances = abs2(means - np.average(means, 0, lengths)).sum(axis=(1, 2))
+    return float(np.average(distances, weights=lengths) / (len(runs) - 1))
+
+
+def _is_precise(runs: list[Run]) -> bool:
+    variance = np.mean([run.total_variance for run in runs])
+    return sum(run.sweeps for run in runs) >= 0.9 * _ROUND and bool(_sampling_error(runs) <= _PRECISE * variance)
 
 
 def _near_best(runs: list[Run]) -> list[Run]:
@@ -119,9 +140,8 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
     )
     noises = np.concatenate([run.tally.noise_var[: run.sweeps] for run in runs])
     found = groups(problem.matrix, np.concatenate([run.tally.supports[: run.sweeps] for run in runs]), probability)
-    between = sum(run.sweeps * abs2(run.mean - x).sum() for run in runs) / lengths.sum()
     status = Status.CONVERGED if len(runs) > 1 else Status.ITERATION_LIMIT
-    if _is_undetermined(problem, noises, bool(found)):
+    if _is_undetermined(problem, noises, max(run.log_evidence for run in runs)):
         status = Status.UNDETERMINED
     each_trials_groups = np.empty(1, object)
     each_trials_groups[0] = found
@@ -136,13 +156,17 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
         extrinsic_var=scatter[None],
         groups=each_trials_groups,
         route="vamp, sampler",
-        sampling_error=float(between / (len(runs) - 1) if len(runs) > 1 else variance.sum() / lengths.sum()),
+        sampling_error=_sampling_error(runs),
     )
 
 
-def _is_undetermined(problem: Problem, noises: Array, found: bool) -> bool:
-    """Whether a dense x without noise would explain y about as well as the answer does."""
-    if problem.noise_known or problem.matrix.M > problem.matrix.N:
+def _is_undetermined(problem: Problem, noises: Array, log_evidence: float) -> bool:
+    """Whether a dense x without noise would explain y about as well as an answer that has some."""
+    matrix, (low, high) = problem.matrix, np.quantile(noises, [0.05, 0.95])
+    if problem.noise_known or matrix.M > matrix.N or high < _NOISY * problem.mean_power().item():
         return False
-    low, high = np.quantile(noises, [0.05, 0.95])
-    return not found or bool(high > 10**_DECADES_OF_DOUBT * low and high > 1e-4 * problem.mean_power().item())
+    s2, U, _ = matrix.spectrum
+    s2 = np.maximum(s2, DEPENDENT * s2.max())
+    variance = (abs2(problem.Y[0] @ U.conj()) / s2).mean()
+    dense = -(1 if matrix.is_complex else 0.5) * problem.T * (np.log(variance * s2) + 1).sum()
+    return bool(dense > log_evidence - _NEAR_BEST or high > 10**_DECADES_OF_DOUBT * low)
