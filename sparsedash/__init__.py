@@ -7,13 +7,14 @@ from sparsedash.version import __version__
 
 if TYPE_CHECKING:
     from sparsedash.api import figure, sweep
-    from sparsedash.recovery import solve
+    from sparsedash.interactive import Estimate, SolveWarning, solve
     from sparsedash.recovery.limits import bound
     from sparsedash.web.server import serve
 
-__all__ = ["__version__", "bound", "figure", "serve", "solve", "sweep"]
+__all__ = ["Estimate", "SolveWarning", "__version__", "bound", "figure", "serve", "solve", "sweep"]
 
-_HOMES = {"bound": "recovery.limits", "figure": "api", "serve": "web.server", "solve": "recovery", "sweep": "api"}
+_HOMES = {"bound": "recovery.limits", "figure": "api", "serve": "web.server", "sweep": "api"}
+_HOMES |= dict.fromkeys(("Estimate", "SolveWarning", "solve"), "interactive")
 
 
 def __getattr__(name: str) -> Any:

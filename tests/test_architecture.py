@@ -17,8 +17,8 @@ LAYERS = [
     {"compute", "io"},
     {"charts"},
     {"study"},
-    {"api"},
-    {"web"},
+    {"api", "interactive"},
+    {"web", "sklearn"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -47,6 +47,8 @@ def test_imports_flow_one_way():
     ("code", "absent"),
     [
         ("import sparsedash; sparsedash.sweep(snr=0, trials=2).figure()", "dash"),
+        ("import sparsedash; str(sparsedash.solve([[1], [2], [3]], [1, 2, 3], 'omp', noise_var=1e-4))", "plotly"),
+        ("import sparsedash.web.app; sparsedash.solve", "sklearn"),
         ("import sparsedash.cli", "numpy"),
         ("import sparsedash.web.app; sparsedash.sweep(snr=0, trials=2, workers=1)", "numba"),
     ],

@@ -4,19 +4,25 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from sparsedash.charts.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems, uprights
+from sparsedash.charts.text import as_text
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Method
+from sparsedash.recovery.result import Estimate, interval_around
+from sparsedash.recovery.summary import printable
+from sparsedash.solvers import SOLVERS
 
 _MOST_CELLS = 128
 """Along each side of the picture of A. A larger matrix shows every second, third… row and column."""
 _REACH_ON_A_LINE, _REACH_IN_THE_PLANE = NormalDist().inv_cdf(0.975), math.sqrt(-2 * math.log(0.05))
 """Deviations that hold 95% of a real Gaussian error, and of a complex one."""
+_MOST_TICKS, _LONGEST_TICK = 12, 14
+"""How many named entries the axis shows, and how many letters of each. The hover has them all, in full."""
 _SIDE_BY_SIDE = 0.4
 """The width that the estimates of one entry share, so that none hides another or strays to the next entry."""
 
@@ -64,15 +70,29 @@ class Recovery:
     """Of the intervals. They need not be centred on x, or even hold it."""
     deviation: Array | None = None
     """Of the error in `centre`; for complex data, in each of its two parts."""
+    support_probability: Array | None = None
+    lowest: Array | float = -math.inf
+    """The least value that an entry can have."""
+
+    @classmethod
+    def of(cls, estimate: Estimate, column: int = 0) -> Self:
+        """For one column of y."""
+        N, method = len(estimate.x), SOLVERS[estimate.solver]
+        if column not in range(count := estimate.x.size // N):
+            raise ValueError(f"column must be from 0 to {count - 1}, not {column}")
+        whole = {name: getattr(estimate, name) for name in ("x", "centre", "deviation", "support_probability")}
+        arrays = {name: array.reshape(N, -1)[:, column] for name, array in whole.items() if array is not None}
+        return cls(method, method.label, lowest=estimate.lowest, **arrays)
 
     def interval(self, is_complex: bool) -> tuple[Array, Array] | None:
         """The 95% ends of each value or, for complex data, the least and greatest modulus in its 95% disc."""
         if self.centre is None or self.deviation is None:
             return None
         if is_complex:
-            size, reach = np.abs(self.centre), _REACH_IN_THE_PLANE * self.deviation
-            return np.maximum(size - reach, 0), size + reach
-        return self.centre - _REACH_ON_A_LINE * self.deviation, self.centre + _REACH_ON_A_LINE * self.deviation
+            centre, reach = np.abs(self.centre), _REACH_IN_THE_PLANE * self.deviation
+        else:
+            centre, reach = self.centre, _REACH_ON_A_LINE * self.deviation
+        return interval_around(centre, reach, 0.95, self.support_probability, 0 if is_complex else self.lowest)
 
 
 def has_complex(truth: Array | None, recoveries: Sequence[Recovery]) -> bool:
@@ -83,11 +103,25 @@ def _heights(x: Array, is_complex: bool) -> list[float | None]:
     return rounded(np.abs(x) if is_complex else x)
 
 
-def _points(name: str, entries: list[int], x: Array, is_complex: bool) -> Part:
+def _points(name: str, entries: list[int], x: Array, is_complex: bool, names: Sequence[str] | None) -> Part:
     """The hover takes the entry from `customdata`, since a point may be drawn a little to its side."""
     value = "modulus " * is_complex + "<b>%{y:.4~g}</b>"
-    hover = {"customdata": entries, "hovertemplate": f"{name}, entry %{{customdata}}  {value}<extra></extra>"}
+    which, word = ([as_text(printable(names[k])) for k in entries], "") if names else (entries, "entry ")
+    hover = {"customdata": which, "hovertemplate": f"{name}, {word}%{{customdata}}  {value}<extra></extra>"}
     return {"x": entries, "y": _heights(x[entries], is_complex), "mode": "markers"} | hover
+
+
+def _named_ticks(names: Sequence[str], x: Array, look: Look) -> Part:
+    """At the largest entries first, and far enough apart to be read."""
+    gap, places = len(names) * 1.6 * look.font_size / look.width, list[int]()
+    size = np.abs(x)
+    wanted = size >= (0 if len(names) <= _MOST_TICKS else 0.02 * size.max())
+    for k in np.argsort(-size, kind="stable")[: wanted.sum()].tolist():
+        if len(places) < _MOST_TICKS and all(abs(k - other) >= gap for other in places):
+            places.append(k)
+    shown = (printable(names[k]) for k in sorted(places))
+    texts = [as_text(name if len(name) <= _LONGEST_TICK else name[: _LONGEST_TICK - 1] + "…") for name in shown]
+    return {"tickvals": sorted(places), "ticktext": texts, "tickangle": -45, "automargin": True}
 
 
 def recovery_chart(
@@ -96,23 +130,28 @@ def recovery_chart(
     look: Look,
     least_reach: float = 0,
     more_names: Sequence[str] = (),
+    names: Sequence[str] | None = None,
 ) -> Chart:
     """True spikes, and each estimate over its intervals. The axis holds every point, and `least_reach`.
 
-    The legend leaves room for `more_names`.
+    The legend leaves room for `more_names`. `names` are those of the entries.
     """
     truth = np.zeros(len(recoveries[0].x) if recoveries else 1) if truth is None else truth
     support, N, is_complex = np.flatnonzero(truth).tolist(), len(truth), has_complex(truth, recoveries)
     ink, small = look.colour("ink"), N > 150 or look.compact
     ring = {"symbol": "circle-open", "size": 10 if small else 15, "color": ink, "line": {"width": 1.5}}
-    true: Part = _points("True x", support, truth, is_complex) | {"name": "True x", "meta": "truth", "marker": ring}
+    true: Part = _points("True x", support, truth, is_complex, names) | {
+        "name": "True x",
+        "meta": "truth",
+        "marker": ring,
+    }
     data = [stems(support, true["y"], ink), true] if support else []
     bars, gap = [], _SIDE_BY_SIDE / max(len(recoveries) - 1, 1)
     for rank, recovery in enumerate(recoveries):
         method = recovery.method
         x = (np.arange(N) + gap * (rank - (len(recoveries) - 1) / 2)).round(2).tolist()
         marker = {"color": look.hue(method), "symbol": method.style.marker, "size": 3.5 if small else 6}
-        points = _points(method.label, list(range(N)), recovery.x, is_complex)
+        points = _points(method.label, list(range(N)), recovery.x, is_complex, names)
         data.append(points | {"x": x, "name": recovery.name, "meta": method.key, "marker": marker})
         if interval := recovery.interval(is_complex):
             low, high = map(rounded, interval)
@@ -124,10 +163,11 @@ def recovery_chart(
     y_range = look.steady_range("spikes", span, step)
     # A modulus is never negative, so its axis needs only room for the markers at zero.
     shown = [-0.04 * y_range[1], y_range[1]] if is_complex else y_range
+    ticks = _named_ticks(names, recoveries[0].x if recoveries else truth, look) if names else {}
     layout = look.layout(
         (8, 12, 44, 58),
         legend=[*(trace["name"] for trace in data if "name" in trace), *more_names],
-        xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
+        xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False, **ticks),
         yaxis=look.axis("Modulus |x|" if is_complex else "Value", range=shown, exponentformat="e"),
         hovermode="closest",
         meta={"ranges": {"spikes": y_range}},

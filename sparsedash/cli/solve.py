@@ -45,18 +45,21 @@ def _indices(text: str) -> list[int]:
 
 
 def prepare(parser: Parser) -> Run:
-    from sparsedash.io.estimates import estimate_bytes, per_problem
+    from sparsedash.io.estimates import estimate_bytes
     from sparsedash.io.given import given_variables
     from sparsedash.io.printout import FORMATS
     from sparsedash.io.variables import ROLES, Ambiguous, problem
     from sparsedash.io.writing import write_file
     from sparsedash.recovery import solve
+    from sparsedash.recovery.progress import terminal_progress
+    from sparsedash.recovery.summary import trouble
     from sparsedash.solvers import SOLVERS
 
     parser.epilog = "The noise variance and L are learned where they are left out."
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="One file, or one each for A, y and x.")
     parser.add_argument("--solver", help=f"One of: {', '.join(SOLVERS)}.")
     parser.add_argument("--joint", action="store_true", help="The columns of y share one support.")
+    parser.add_argument("--nonnegative", action="store_true", help="x is real and not negative.")
     parser.add_argument("--transpose", action="store_true", help="The file holds the transpose of A.")
     for role, meaning in zip(ROLES, _MEANINGS, strict=True):
         parser.add_argument(f"--{role}", dest=f"name_of_{role}", metavar="NAME", help=meaning)
@@ -71,19 +74,22 @@ def prepare(parser: Parser) -> Run:
         output = None if arguments.output is None else _output(arguments.output, arguments.files)
         chosen = {role: name for role in ROLES if (name := getattr(arguments, f"name_of_{role}")) is not None}
         try:
-            arrays, roles, notes = given_variables(arguments.files, chosen, arguments.transpose)
+            arrays, roles, notes, names = given_variables(arguments.files, chosen, arguments.transpose)
         except Ambiguous as error:
             raise ValueError(f"{error}; choose with --{error.role} NAME") from None
         A, y, truth = problem(arrays, roles, arguments.transpose)
         assert y is not None
-        settings = given(arguments, (*known, "solver", "support", "joint"))
-        estimate = solve(A, y, rescale=not arguments.no_rescale, **settings)
+        settings = given(arguments, (*known, "solver", "support", "joint", "nonnegative"))
+        settings |= {"rescale": not arguments.no_rescale, "names": None if arguments.transpose else names}
+        with terminal_progress() as progress:
+            estimate = solve(A, y, progress=progress, **settings)
         for note in notes:
             print(f"sparsedash: {note}", file=sys.stderr)
         if output:
             write_file(output, estimate_bytes(estimate, output.suffix))
-        if "diverged" in per_problem(estimate)["status"]:
-            print(f"sparsedash: {estimate.solver} diverged, so do not trust x; try another --solver", file=sys.stderr)
         sys.stdout.write(FORMATS[arguments.format](estimate, truth, roles))
+        if message := trouble(estimate, "max_iter" in settings):
+            sys.stdout.flush()
+            raise RuntimeError(message)
 
     return run

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.io.contents import Contents
+from sparsedash.io.contents import Contents, Headings
 from sparsedash.io.variables import USUAL_NAMES, Ambiguous, is_vector, snapshots
 
 
@@ -26,6 +26,10 @@ def y_column(contents: Contents, table: str, chosen: str | None) -> tuple[str, i
     return next(((name, place) for place, name in found.items()), None)
 
 
+def _without(headings: Headings, column: int) -> Headings:
+    return [(name, place - (place > column)) for name, place in headings if place != column]
+
+
 def without_repeated_y(contents: Contents, table: str, y: np.ndarray) -> Contents:
     """A table that comes with a copy of its own y column must lose it, or that column alone would explain y."""
     try:
@@ -38,7 +42,7 @@ def without_repeated_y(contents: Contents, table: str, y: np.ndarray) -> Content
     return replace(
         contents,
         arrays=contents.arrays | {table: np.delete(values, column[1], axis=1)},
-        headings=contents.headings | {table: []},
+        headings=contents.headings | {table: _without(contents.headings[table], column[1])},
         skipped=contents.skipped | {f"column {column[1] + 1} of {table}": "it repeats y, so it is no part of A"},
     )
 
@@ -65,5 +69,5 @@ def with_y_apart(contents: Contents, chosen: str | None = None) -> tuple[Content
             rest = f"the rest of {table}" if is_misleading else table
             values = contents.arrays[table]
             arrays = {rest: np.delete(values, place, axis=1), name: values[:, place].copy()} | others
-            return replace(contents, arrays=arrays, headings={}), name
+            return replace(contents, arrays=arrays, headings={rest: _without(contents.headings[table], place)}), name
     return contents, chosen

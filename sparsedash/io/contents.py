@@ -45,6 +45,11 @@ class Contents:
     def shapes(self) -> dict[str, tuple[int, ...]]:
         return {name: array.shape for name, array in self.arrays.items()}
 
+    def names(self, table: str) -> list[str] | None:
+        """Of its columns, from its last line of headings, if it has one. A column without a heading has its number."""
+        found = {place: name for name, place in self.headings.get(table, ()) if name}
+        return [found.get(place, str(place)) for place in range(self.arrays[table].shape[1])] if found else None
+
     def add(self, name: str, value: Any) -> None:
         if isinstance(value, Table):
             self.headings[name] = value.headings

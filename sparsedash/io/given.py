@@ -18,6 +18,8 @@ class Given(NamedTuple):
     roles: dict[str, str | None]
     notes: list[str]
     """What goes unused, and why."""
+    names: list[str] | None
+    """Of the columns of A's table."""
 
 
 def _from_one(contents: Contents, chosen: Mapping[str, str], transpose: bool) -> Given:
@@ -31,7 +33,7 @@ def _from_one(contents: Contents, chosen: Mapping[str, str], transpose: bool) ->
         if roles["A"] in contents.headings:
             way_out = "if it is a column, give --y its heading or its number from 1; if not, give its file too"
         raise ValueError("; ".join([f"there is no y among {listing(shapes)}", *notes, way_out]))
-    return Given(contents.arrays, roles, notes)
+    return Given(contents.arrays, roles, notes, contents.names(str(roles["A"])))
 
 
 def _from_each(files: Sequence[tuple[Path, Contents]], chosen: Mapping[str, str]) -> Given:
@@ -46,6 +48,7 @@ def _from_each(files: Sequence[tuple[Path, Contents]], chosen: Mapping[str, str]
         name = sole_variable(role, contents.shapes, name)
         if role == "A":
             contents = without_repeated_y(contents, name, arrays[str(roles["y"])])
+            names = contents.names(name)
         roles[role] = label = str(path) if len(contents.arrays) == 1 else f"{name} in {path}"
         arrays[label] = contents.arrays[name]
         others = {other: f"{name} is taken as {role}" for other in contents.arrays if other != name}
@@ -61,7 +64,7 @@ def _from_each(files: Sequence[tuple[Path, Contents]], chosen: Mapping[str, str]
             for place in sorted({0, A.shape[1] - 1})
             if is_copy(A[:, place], y.ravel())
         ]
-    return Given(arrays, {role: roles[role] for role in ROLES if role in roles}, notes)
+    return Given(arrays, {role: roles[role] for role in ROLES if role in roles}, notes, names)
 
 
 def given_variables(paths: Sequence[Path], chosen: Mapping[str, str], transpose: bool) -> Given:

@@ -52,7 +52,7 @@ def as_cells(rows: Rows) -> list[list[str]]:
 def as_table(rows: Rows) -> str:
     lines = as_cells(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    align = [str.ljust if name in ("method", "note") else str.rjust for name in lines[0]]
+    align = [str.ljust if name in ("method", "name", "note") else str.rjust for name in lines[0]]
     padded = ((pad(cell, width) for pad, cell, width in zip(align, line, widths, strict=True)) for line in lines)
     return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)
 

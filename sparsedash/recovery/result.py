@@ -46,6 +46,11 @@ class Estimate:
         """Whether the columns of y were independent problems."""
         return np.ndim(self.status) > 0
 
+    @property
+    def lowest(self) -> float:
+        """The least value that an entry can have."""
+        return 0 if self.nonnegative else -np.inf
+
     def __repr__(self) -> str:
         return "\n".join(sentences(self))
 
@@ -61,7 +66,7 @@ class Estimate:
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1, not {level}")
         reach = NormalDist().inv_cdf((1 + level) / 2) * self.deviation
-        known = level, self.support_probability, self.nonnegative
+        known = level, self.support_probability, self.lowest
         low, high = interval_around(self.centre.real, reach, *known)
         if self.centre.dtype.kind == "c":
             low, high = low.astype(complex), high.astype(complex)
@@ -70,11 +75,11 @@ class Estimate:
 
 
 def interval_around(
-    centre: Array, reach: Array, level: float, support_probability: Array | None, nonnegative: bool
+    centre: Array, reach: Array, level: float, support_probability: Array | None, lowest: Array | float
 ) -> tuple[Array, Array]:
-    """A real centre ± reach, which holds 0 if the entry may well be zero, and stops there if it cannot be negative."""
+    """A real centre ± reach, which holds 0 if the entry may well be zero, and stops at `lowest`."""
     low, high = centre - reach, centre + reach
     if support_probability is not None:
         doubtful = support_probability < level
         low, high = np.where(doubtful, np.minimum(low, 0), low), np.where(doubtful, np.maximum(high, 0), high)
-    return (np.maximum(low, 0), np.maximum(high, 0)) if nonnegative else (low, high)
+    return np.maximum(low, lowest), np.maximum(high, lowest)

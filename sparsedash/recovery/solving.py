@@ -22,6 +22,7 @@ from sparsedash.recovery.findings import groups_of, numbered_groups, numbered_ro
 from sparsedash.recovery.inputs import is_operator, matrix_and_rows
 from sparsedash.recovery.memory import COPIES_OF_X, check_fits
 from sparsedash.recovery.pilot import Pilot, pilot
+from sparsedash.recovery.progress import Progress
 from sparsedash.recovery.result import Estimate
 from sparsedash.recovery.stacking import stacked, stacked_matrix
 from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
@@ -32,7 +33,6 @@ from sparsedash.solvers.base import Solution, Solver, Status
 
 Fields = dict[str, Array]
 """Fields of an Estimate: (problems, snapshots, N) arrays, (problems, snapshots) offsets, or one value a problem."""
-Progress = Callable[[str, float], None]
 _UNSEEN = {"variance": np.inf, "deviation": np.inf}
 """A column of zeros says nothing about its entry."""
 
@@ -67,14 +67,7 @@ def solve(
     progress: Progress | None = None,
     **options: Any,
 ) -> Estimate:
-    """Estimate a sparse x from y = Ax + w, learning the noise variance and the sparsity L if they are left out.
-
-    A is an array, a DataFrame, a SciPy sparse array, or a LinearOperator of SciPy or PyLops. A y of shape (M, T) is
-    T independent problems, or with `joint`, snapshots with one support. Rows that are masked in A or y are left
-    out. `options` are the solver's own settings, such as `b`, `tol` and `max_iter`; "vb-sbl" takes `nu` and `lam`,
-    in the units of x. With `rescale`, the solver works in units where columns have norm 1 and nonzeros are near 1,
-    so the answer does not depend on the units of y or of any column. Bad input raises ValueError.
-    """
+    """`sparsedash.solve`, which describes the arguments, without its warning or its bar. A failure is a status."""
     method = _method(solver, is_operator(A), joint, nonnegative)
     tails = {name: PRIOR_OPTIONS[name] for name in ("nu", "lam") if "prior" in method.told}
     given = parse_values(options, {p.name: p for p in method.reads} | tails)
