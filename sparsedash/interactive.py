@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from sparsedash import recovery
@@ -30,8 +31,12 @@ class Estimate(recovery.Estimate):
         from sparsedash.charts.spikes import Recovery, recovery_chart
         from sparsedash.charts.theme import Look, as_figure
 
-        look = Look(standalone=True)
-        return as_figure(recovery_chart(None, [Recovery.of(self, column)], look, names=self.names))
+        drawn = Recovery.of(self, column)
+        ends = np.abs(drawn.interval(np.iscomplexobj(self.x)) or [0])
+        # Intervals widen the axis, but one weak column must not flatten x.
+        reach = min(ends[np.isfinite(ends)].max(initial=0), 2 * np.abs(drawn.x).max())
+        chart = recovery_chart(None, [drawn], Look(standalone=True), float(reach), names=self.names)
+        return as_figure(chart).update_layout(showlegend=False)
 
 
 def solve(

@@ -113,6 +113,16 @@ def test_a_nonnegative_x_is_real_in_a_complex_problem(monkeypatch, wrap):
         solve(A, noise, "gamp", nonnegative=True)
 
 
+@pytest.mark.parametrize("offset", [20, 3 - 3j])
+def test_a_nonnegative_complex_problem_may_have_any_offset(offset):
+    A, x, _ = planted(60, 80, field=complex)
+    y = A @ np.abs(x) + np.random.default_rng(1).standard_normal((60, 2)) @ [0.01, 0.01j]
+    found = solve(A, y + offset, nonnegative=True)
+    assert found.offset == pytest.approx(offset, abs=0.01) and relative_error(found.x, np.abs(x)) < 0.02
+    assert [group.columns for group in found.groups] == [(3,), (17,), (29,)]
+    assert solve(A, y, nonnegative=True).offset == 0
+
+
 def test_an_operator_is_written_out_where_gamp_is_not_enough(monkeypatch):
     u = (0.08 * np.pi * np.arange(-30, 31)) ** 2
     blur = pylops.signalprocessing.Convolve1D(150, (1 - 2 * u) * np.exp(-u), offset=30)

@@ -24,7 +24,7 @@ from sparsedash.recovery.memory import COPIES_OF_X, check_fits
 from sparsedash.recovery.pilot import Pilot, pilot
 from sparsedash.recovery.progress import Progress
 from sparsedash.recovery.result import Estimate
-from sparsedash.recovery.stacking import stacked, stacked_matrix
+from sparsedash.recovery.stacking import shows_offset, stacked, stacked_matrix, unstacked, with_constants
 from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
 from sparsedash.recovery.verdict import judged
 from sparsedash.registry import named
@@ -91,7 +91,7 @@ def solve(
         noise_var = noise_var and noise_var / 2
     Y, kept = (Y[None], kept[:1]) if joint else (Y[:, None], kept)
 
-    def solved(_: int, problems: Array | slice) -> Fields:
+    def solved(A: Any, problems: Array | slice) -> Fields:
         rows = kept[problems][0]
         columns = Columns.of(A, rows, rescale)
         seen_L, seen_support = L and min(L, len(columns.unit)), None if in_use is None else in_use[columns.seen]
@@ -99,16 +99,21 @@ def solve(
         fields = _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 2))
         return _with_unseen(columns, _renumbered(fields, row_numbers[rows], np.flatnonzero(columns.seen)))
 
-    try:
+    def all_solved(A: Any) -> Fields:
         if len(kept) == 1 or (kept == kept[0]).all():
-            fields = solved(0, slice(None))
-        else:
-            # Problems that keep the same rows share a matrix, and so a batch.
-            fields = _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], solved)
+            return solved(A, slice(None))
+        # Problems that keep the same rows share a matrix, and so a batch.
+        return _in_groups(np.unique(kept, axis=0, return_inverse=True)[1], lambda _, problems: solved(A, problems))
+
+    try:
+        fields = all_solved(A)
+        if is_stacked and isinstance(A, np.ndarray) and shows_offset(A, Y, kept, fields):
+            L = L and L + 2
+            fields = all_solved(with_constants(A))
     except MemoryError:
         raise ValueError(f"{method.key} ran out of memory for an x of {N}×{Y[..., 0].size}; {way_out}") from None
     if is_stacked:
-        fields |= {"noise_var": 2 * fields["noise_var"], "offset": (1 + 1j) * fields["offset"]}
+        fields = unstacked(fields, N)
     return Estimate(solver=method.key, names=names, nonnegative=bool(nonnegative), **_assembled(fields))
 
 

@@ -4,6 +4,10 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.linalg.arrays import Array
+from sparsedash.recovery.findings import LIKELY, one_each
+
+_CONSTANTS = np.array([1, -1, 1j, -1j])
+_DEVIATIONS = 4
 
 
 def stacked(values: Array, axis: int) -> Array:
@@ -19,3 +23,26 @@ def stacked_matrix(A: Array | LinearOperator) -> Array | LinearOperator:
         return A.rmatvec(parts[:M] + 1j * parts[M:] if A.dtype.kind == "c" else parts[:M]).real
 
     return LinearOperator((2 * M, N), lambda x: stacked(A.matvec(x), 0), adjoint, dtype=float)
+
+
+def shows_offset(A: Array, Y: Array, kept: Array, fields: dict[str, Array]) -> bool:
+    """Whether either part of y seems to have one. A solver can only find a constant that both parts share."""
+    residual = ((Y - fields["x"] @ A.T) * kept[:, None]).reshape(*Y.shape[:2], 2, -1)
+    spread = np.sqrt(fields["noise_var"] * kept.sum(axis=1) / 2)[:, None, None]
+    return bool(fields["offset"].any() or (np.abs(residual.sum(axis=3)) > _DEVIATIONS * spread).any())
+
+
+def with_constants(A: Array) -> Array:
+    """Four further columns, from which entries that are not negative can make any complex offset."""
+    return np.c_[A, stacked(np.tile(_CONSTANTS, (len(A) // 2, 1)), 0)]
+
+
+def unstacked(fields: dict[str, Array], N: int) -> dict[str, Array]:
+    """For the complex problem, with what any columns beyond the N found as part of its offset."""
+    offset = (1 + 1j) * fields["offset"]
+    if fields["x"].shape[2] > N:
+        in_use = fields["support_probability"][..., N:].max(axis=2) >= LIKELY
+        offset += in_use * (fields["x"][..., N:] @ _CONSTANTS)
+        fields = {name: array[..., :N] if array.ndim == 3 else array for name, array in fields.items()}
+        fields["groups"] = one_each(tuple(g for g in groups if max(g.columns) < N) for groups in fields["groups"])
+    return fields | {"noise_var": 2 * fields["noise_var"], "offset": offset}
