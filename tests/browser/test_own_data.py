@@ -17,7 +17,7 @@ def test_uploading_a_file_and_downloading_the_result(visit, tmp_path):
     chooser.value.set_files(tmp_path / "<b>scan.mat")
     here.page.wait_for_selector("h1:has-text('<b>scan.mat')")
     here.settle().page.wait_for_selector("#matrix-table:has-text('Coherence')")
-    assert "finds 3 likely nonzeros" in here.text("#finding") and "Phi" in here.text("#select-A option:checked")
+    assert "found 3 of" in here.text("#finding") and "Phi" in here.text("#select-A option:checked")
     with here.page.expect_download() as download:
         here.page.click(f"[data-download='estimate-{DEFAULT_SOLVER}.mat']")
     assert relative_error(np.ravel(loadmat(download.value.path())["x"]), x) < 0.02

@@ -62,7 +62,8 @@ def test_the_bars_and_the_download_are_the_calibrated_intervals(server, field):
     expected = np.c_[low[:, 0], high[:, 0]]
     if field is complex:  # The moduli within the 95% disc.
         size, radius = np.abs(estimate.centre[:, 0]), rayleigh.ppf(0.95) * estimate.deviation[:, 0]
-        expected = np.c_[np.maximum(size - radius, 0), size + radius]
+        may_be_zero = estimate.support_probability[:, 0] < 0.95
+        expected = np.c_[np.where(may_be_zero, 0, np.maximum(size - radius, 0)), size + radius]
     np.testing.assert_allclose(drawn, np.where(np.isinf(expected), np.nan, expected), rtol=1e-4)
     assert drawn[8, 0] < 0.02 < drawn[8, 1] and "too sure" not in reply["content"]["evidence"]
     saved = np.load(io.BytesIO(client.get("/export/data/upload/estimate-vamp.npz" + reply["link"]).data))

@@ -1,7 +1,7 @@
 """The lecture examples on the Your data page."""
 
 from sparsedash.study.catalogue.exhibit import Exhibit
-from sparsedash.study.views.examples import Radar, Scan
+from sparsedash.study.views.examples import Radar, Scan, Seismic
 
 EXAMPLES = (
     Exhibit(
@@ -19,5 +19,13 @@ EXAMPLES = (
         Radar,
         "The matched filter blurs each target to the width of the array's beam. Knowing that targets are few lets "
         "the sparse estimate tell close ones apart.",
+    ),
+    Exhibit(
+        "deconvolution",
+        "Example",
+        "Layers of rock from one seismic trace",
+        Seismic,
+        "Each layer echoes the same pulse, a Ricker wavelet, and the echoes overlap. Neighbouring times give nearly "
+        "the same echo, so the estimate names a group of times where it cannot pick one.",
     ),
 )

@@ -3,27 +3,33 @@
 import math
 import shlex
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
 from sparsedash.charts.lines import Line, axis_labels, lines_chart
+from sparsedash.charts.parts import Part
 from sparsedash.charts.spikes import Recovery, has_complex, recovery_chart, recovery_rows
-from sparsedash.charts.text import duration, plural
-from sparsedash.charts.theme import Look
+from sparsedash.charts.text import duration, text_width, without_markup
+from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.task import Samples
 from sparsedash.linalg.arrays import Array
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values, listed, spell
-from sparsedash.recovery import Estimate
+from sparsedash.recovery import DEFAULT_SOLVER, Estimate, summary
 from sparsedash.solvers import SOLVERS
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.job import Outcome
 from sparsedash.web.own import jobs
-from sparsedash.web.own.jobs import PrivateJob, Selection
+from sparsedash.web.own.accuracy import Accuracy
+from sparsedash.web.own.findings import finding, found_panel, troubles
+from sparsedash.web.own.jobs import PrivateJob, Selection, as_estimate, first_problem
 from sparsedash.web.own.matrix import MatrixCheck
+
+_FEW = 8
+"""With no more entries than this, Plotly would put ticks between them."""
 
 
 def _first(array: Array) -> Array:
@@ -31,24 +37,34 @@ def _first(array: Array) -> Array:
     return array if array.ndim == 1 else array[:, 0]
 
 
-def _as_estimate(key: str, found: Outcome) -> Estimate:
-    values: Outcome = {field.name: found.get(field.name) for field in fields(Estimate)}
-    return replace(Estimate(**values), solver=key, route=str(found["route"]), status=found["status"].tolist())
-
-
-def _recovery(key: str, found: Outcome) -> Recovery:
-    arrays = {name: _first(found[name]) for name in ("x", "centre", "deviation") if name in found}
-    return Recovery(SOLVERS[key], SOLVERS[key].label, **arrays)
+def _name_entries(chart: Chart, ticks: Part, look: Look) -> None:
+    """Slanted names take the place of the axis's title, and push the legend down."""
+    longest = max((text_width(without_markup(text), look.font_size) for text in ticks["ticktext"]), default=0)
+    layout, legend = chart["layout"], [trace["name"] for trace in chart["data"] if "name" in trace]
+    roomy = look.layout((8, 12, 20 + round(0.71 * longest), 58), legend)
+    layout |= {"margin": roomy["margin"], "legend": roomy["legend"]}
+    layout["xaxis"] |= {name: ticks[name] for name in ("tickvals", "ticktext", "tickangle")}
+    layout["xaxis"]["title"]["text"] = ""
 
 
 def _spikes(done: Mapping[str, Outcome], look: Look) -> Panel:
     truth = next((_first(found["truth"]) for found in done.values() if "truth" in found), None)
-    recoveries = [_recovery(key, found) for key, found in done.items()]
+    estimates = [as_estimate(found) for found in done.values()]
+    recoveries, names = list(map(Recovery.of, estimates)), estimates[0].names if estimates else None
     intervals = filter(None, (recovery.interval(has_complex(truth, recoveries)) for recovery in recoveries))
     # In strong noise the intervals dwarf the shrunken x. The median keeps one weak column from setting the scale.
     typical = [float(np.median(np.abs(interval).max(axis=0))) for interval in intervals]
-    chart = recovery_chart(truth, recoveries, look, 1.5 * max(filter(math.isfinite, typical), default=0))
-    return Panel("The estimate of x", chart, [row | axis_labels(chart) for row in recovery_rows(truth, recoveries)])
+    chart = recovery_chart(truth, recoveries, look, 1.5 * max(filter(math.isfinite, typical), default=0), names=names)
+    for trace in chart["data"]:
+        trace["zorder"] = int(trace.get("meta") == DEFAULT_SOLVER)
+    return Panel(
+        "The estimate of x",
+        chart,
+        [
+            row | ({"name": names[row["x"]]} if names else {}) | axis_labels(chart)
+            for row in recovery_rows(truth, recoveries)
+        ],
+    )
 
 
 def _about_bars(done: Mapping[str, Outcome]) -> list[str]:
@@ -75,7 +91,7 @@ def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
             chance = _first(found["support_probability"])
             chances.append(Line(solver.label, range(len(chance)), chance, solver.style, "markers", 0.7))
     left, right = canvas["support"], canvas["residual"]
-    return {
+    panels = {
         "spikes": _spikes(done, canvas["spikes"]),
         "support": Panel(
             "Chance that each entry is nonzero" if chances else "These solvers give no support probabilities",
@@ -85,65 +101,76 @@ def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
             "What is left of y", lines_chart(residuals, right, right.axis("Measurement"), right.axis("|y − Ax|"))
         ),
     }
-
-
-def _status(found: Outcome) -> str:
-    return ", ".join(np.unique(found["status"]))
+    for chart in (panel.chart for panel in panels.values() if panel.chart):
+        if max((len(trace["x"]) for trace in chart["data"] if "name" in trace), default=0) <= _FEW:
+            chart["layout"]["xaxis"]["dtick"] = 1
+    spikes, support = panels["spikes"].chart, panels["support"].chart
+    if spikes and support and "ticktext" in (ticks := spikes["layout"]["xaxis"]):
+        panels["support"] = replace(panels["support"], rows=panels["support"].table())
+        _name_entries(spikes, ticks, canvas["spikes"])
+        _name_entries(support, ticks, left)
+    return panels
 
 
 def _row(key: str, found: Outcome) -> Row:
+    estimate = as_estimate(found)
     return {
         "Solver": SOLVERS[key].label,
-        "Status": _status(found),
-        "Noise variance": float(np.mean(found["noise_var"])),
+        "Status": summary.status_text(estimate),
+        "Noise variance": float(np.ravel(estimate.noise_var)[0]),
         "Residual": f"{found['unexplained']:.1%}",
         **({"Error": f"{found['error']:.1%}"} if "error" in found else {}),
         "Time": duration(found["seconds"]),
     }
 
 
-def _finding(key: str, found: Outcome) -> str:
-    if _status(found) == "diverged":
-        return f"{SOLVERS[key].label} diverged."
-    facts = []
-    if "support_probability" in found:
-        likely = int(np.sum(_first(found["support_probability"]) > 0.5))
-        facts.append(f"finds {plural(likely, 'likely nonzero')}")
-    facts.append(f"leaves {found['unexplained']:.1%} of y unexplained")
-    if "error" in found:
-        facts.append(f"is {found['error']:.1%} from the true x")
-    return f"{SOLVERS[key].label} {listed(facts)}."
-
-
 class Estimates(View):
-    charts, tables = ("spikes", "support", "residual"), ("solvers", "matrix")
-    controls = ("solvers", "noise_var", "joint")
+    charts, tables = ("spikes", "support", "residual"), ("found", "accuracy", "solvers", "matrix")
+    controls = ("solvers", "noise_var", "nonnegative", "joint")
 
     def __init__(self, settings: Values, selection: Selection, sizes: Values, problems: int) -> None:
         super().__init__(settings)
         self.selection, self.problems = selection, problems
         scenario = Scenario.at(resolve({**sizes, "L": 1}))
-        self.jobs = {
-            key: PrivateJob.of(
-                SOLVERS[key].label,
-                jobs.estimate,
-                work=problems * SOLVERS[key].work(scenario),
-                selection=selection,
-                solver=key,
-                noise_var=settings["noise_var"],
-                joint=settings["joint"] == "yes",
-            )
-            for key in settings["solvers"]
-        }
+        keys = sorted(settings["solvers"], key=lambda key: key != DEFAULT_SOLVER)
+        self.jobs = {key: self._job(key, problems * SOLVERS[key].work(scenario), sizes["field"]) for key in keys}
         self.check = MatrixCheck(selection, sizes["M"], sizes["N"])
-        self.demand = dict.fromkeys([*self.jobs.values(), self.check.job], 1)
+        self.accuracy = Accuracy(settings, selection, sizes)
+        self.demand = {job: 1 for job in (*self.jobs.values(), self.check.job, self.accuracy.job) if job}
+
+    @property
+    def panel_names(self) -> tuple[str, ...]:
+        return "spikes", "found", "accuracy", "support", "residual", "solvers", "matrix"
+
+    def _job(self, key: str, work: float, field: str) -> PrivateJob:
+        noise_var, nonnegative = self.settings["noise_var"], self._is_told_sign(key)
+        given = {"noise_var": noise_var, "joint": self.settings["joint"] == "yes", "nonnegative": nonnegative}
+        job = PrivateJob.of(SOLVERS[key].label, jobs.estimate, work, selection=self.selection, solver=key, **given)
+        # Any solver may need the sampler, through the pilot run of `auto`.
+        if not self.selection.dataset.is_easy or nonnegative or noise_var is not None:
+            job = job.with_sampler(field)
+        return job.with_support_chain(field) if SOLVERS[key].is_compiled else job
+
+    def _is_told_sign(self, key: str) -> bool:
+        return self.settings["nonnegative"] == "yes" and SOLVERS[key].takes_nonnegative
 
     def recipe(self) -> str:
         words = [word for role, name in self.selection.roles.items() for word in (f"--{role}", name or "")]
         words += ["--transpose"] * self.selection.transpose + ["--joint"] * (self.settings["joint"] == "yes")
         words += [] if self.settings["noise_var"] is None else ["--noise-var", spell(self.settings["noise_var"])]
         commands = (
-            ["sparsedash", "solve", "YOUR_FILE", *words, "--solver", key, "-o", f"{key}.mat"] for key in self.jobs
+            [
+                "sparsedash",
+                "solve",
+                "YOUR_FILE",
+                *words,
+                *["--nonnegative"] * self._is_told_sign(key),
+                "--solver",
+                key,
+                "-o",
+                f"{key}.mat",
+            ]
+            for key in self.jobs
         )
         return "".join(shlex.join(command) + "\n" for command in commands)
 
@@ -151,15 +178,22 @@ class Estimates(View):
         found = self.jobs[key].outcome(samples) if key in self.jobs else {}
         if "x" not in found:
             raise ValueError(str(found.get("fault", "that estimate has not been computed")))
-        return _as_estimate(key, found)
+        return as_estimate(found)
 
     def _evidence(self, done: Mapping[str, Outcome]) -> str:
-        sentences = _about_bars(done)
+        key, found = next(iter(done.items()))
+        route = as_estimate(found).route
+        sentences = [f"{SOLVERS[key].label}'s route: {route}."] * (key == DEFAULT_SOLVER) + _about_bars(done)
+        if self.settings["nonnegative"] == "yes":
+            untold = [SOLVERS[key].label for key in done if not self._is_told_sign(key)]
+            sentences += [f"{listed(untold)} cannot be told that x is not negative."] if untold else []
         sentences.append("The noise is learned." if self.settings["noise_var"] is None else "The noise is as given.")
         if not any("error" in found for found in done.values()):
             sentences.append("With no true x there is no MSE to show.")
         if self.problems > 1:
-            sentences.append(f"The charts show the first of {self.problems} columns of y.")
+            shown = "The charts and x are" if self.settings["joint"] == "yes" else "The charts, words and errors are"
+            sentences.append(f"{shown} for the first of {self.problems} columns of y.")
+        sentences.append("Rows and columns count from 0.")
         return " ".join(sentences)
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:
@@ -168,12 +202,18 @@ class Estimates(View):
         faults = {key: str(found["fault"]) for key, found in outcomes.items() if "fault" in found}
         remarks = [f"{SOLVERS[key].label}: {fault}." for key, fault in faults.items()]
         panels = self.check.panels(samples)
-        if not done and running:
+        # The first solver words the finding, so a quicker one does not speak before it.
+        if running and not next(iter(outcomes.values())):
             return Drawing(panels, remarks=remarks)
         panels |= _charts(done, canvas)
         panels["solvers"] = Panel("The solvers", None, [_row(key, found) for key, found in done.items()])
+        panels["accuracy"] = self.accuracy.panel(done.get(DEFAULT_SOLVER, {}), samples, running)
         if not done:
             fault = next(iter(faults.values()), "Nothing has been solved yet")
-            return Drawing(panels, f"{fault.removesuffix('.')}.")
-        first = next(iter(done))
-        return Drawing(panels, _finding(first, done[first]), self._evidence(done), remarks)
+            return Drawing(panels | {"found": Panel("Nothing was found", None, [])}, f"{fault.removesuffix('.')}.")
+        estimates = [as_estimate(found) for found in done.values()]
+        first = first_problem(estimates[0])
+        panels["found"] = found_panel(first)
+        # The finding already has the trouble of the one problem that it is about.
+        remarks += troubles([estimate for estimate in estimates if estimate is not first])
+        return Drawing(panels, finding(first, done[first.solver]), self._evidence(done), remarks)

@@ -37,6 +37,8 @@ def sample_arrays() -> dict[str, Array]:
 class _Sample(Dataset):
     """Made afresh wherever it is needed, so it works on a server that cannot store files."""
 
+    is_easy = True
+
     def load(self, names: Iterable[str | None]) -> dict[str, Array]:
         return sample_arrays()
 
@@ -113,8 +115,11 @@ class FileExhibit(Exhibit):
                 for role, label in _ROLES.items()
             ),
             switch("transpose", "Transpose A", "For a file that has A the other way round."),
-            Choices("solvers", "Solvers", usual, "", solver_choice().options),
+            Choices(
+                "solvers", "Solvers", usual, "", dict.fromkeys([DEFAULT_SOLVER], "") | dict(solver_choice().options)
+            ),
             Number("noise_var", "Noise variance", None, "Left empty, it is learned.", (0, 1e300)),
+            switch("nonnegative", "x is not negative", "For amounts, counts and intensities."),
             switch("joint", "One support for all of y", "Takes the columns of y as snapshots."),
             params.SNR,
             Number("nonzeros", "Nonzeros L", max(1, side // 10), params.L.help, (1, max(side, 2)), whole=True),

@@ -1,6 +1,7 @@
 """Work on a visitor's data. It runs in the pool like any other, and never reaches the shared cache."""
 
 import json
+import math
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,12 +18,13 @@ from sparsedash.io.variables import Ambiguous, problem
 from sparsedash.linalg.arrays import Array, column_norms, with_unit_columns
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.matrices import MatrixSource
-from sparsedash.recovery import solve
+from sparsedash.recovery import Estimate, solve
+from sparsedash.study.learned_limit import TRUSTED
 from sparsedash.study.views.job import Job, Outcome
 from sparsedash.web.own.uploads import Dataset
 
 MOST_VARIABLES = 100
-_SKIPPED = "skipped.json"
+_SKIPPED, _NAMES = "skipped.json", "names.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,13 @@ class Selection:
 
     def load(self) -> tuple[Array, Array | None, Array | None]:
         return problem(self.dataset.load(self.roles.values()), self.roles, self.transpose)
+
+    def names(self) -> list[str] | None:
+        """Of the columns of A, if its file had a header."""
+        try:
+            return None if self.transpose else json.loads((self.dataset.folder / _NAMES).read_text()).get(self.A)
+        except OSError:
+            return None
 
     def notes(self) -> list[str]:
         """What goes unused, and why."""
@@ -102,6 +111,7 @@ def unpack(folder: Path, names: list[str]) -> Outcome:
     except Ambiguous as error:
         raise ValueError(f"{error}; give only one of them that heading") from None
     (folder / _SKIPPED).write_text(json.dumps(sentences(whole.skipped)[:MOST_VARIABLES]))
+    (folder / _NAMES).write_text(json.dumps({table: whole.names(table) for table in whole.headings}))
     Dataset.write(folder, ", ".join(names), whole.arrays)
     return {"variables": len(whole.arrays)}
 
@@ -115,22 +125,51 @@ def _norm(values: Array) -> float:
     return float(column_norms(values.reshape(-1, 1))[0])
 
 
-def estimate(selection: Selection, solver: str, noise_var: float | None, joint: bool) -> Outcome:
+def first_problem(estimate: Estimate) -> Estimate:
+    """Of a batch, the page describes the first. Joint snapshots are one problem."""
+    if not estimate.is_batch:
+        return estimate
+    arrays = {name: array[:, 0] for name, array in vars(estimate).items() if getattr(array, "ndim", 0) == 2}
+    each = ("noise_var", "iterations", "status", "offset", "outliers", "groups")
+    return replace(estimate, **arrays, **{name: getattr(estimate, name)[0] for name in each})
+
+
+def _fit(A: Array, y: Array, found: Estimate) -> Outcome:
+    """Outliers show in the residual. Neither they nor the offset count as explained or unexplained."""
+    y = y - found.offset
+    residual = y - (A @ found.x).reshape(y.shape)
+    kept = [np.delete(values, list(found.outliers), axis=0) for values in (residual, y)]
+    return {"residual": residual, "unexplained": _norm(kept[0]) / (_norm(kept[1]) or 1)}
+
+
+def _errors(found: Estimate, truth: Array | None) -> Outcome:
+    """Lengths are for one snapshot. A column of zeros has no variance to give, as y says nothing of its entry."""
+    scale = math.sqrt(found.x.size / len(found.x))
+    errors = {"size": _norm(found.x) / scale, "truth": truth}
+    if found.status in TRUSTED and found.variance is not None and (finite := np.isfinite(found.variance)).any():
+        errors["expected_miss"] = _norm(np.sqrt(found.variance[finite])) / scale
+    if truth is not None and (size := _norm(truth)):
+        miss = _norm(found.x.reshape(truth.shape) - truth)
+        errors |= {"miss": miss / scale, "error": miss / size, "size": size / scale}
+    return errors
+
+
+def estimate(selection: Selection, solver: str, noise_var: float | None, joint: bool, nonnegative: bool) -> Outcome:
+    """The Estimate's arrays are apart from its other fields, so that the cache can tell how large they are."""
     A, y, truth = selection.load()
     assert y is not None
-    started = time.process_time()
-    found = solve(A, y, solver, noise_var=noise_var, joint=joint)
+    names, started = selection.names(), time.process_time()
+    found = solve(A, y, solver, noise_var=noise_var, joint=joint, nonnegative=nonnegative, names=names)
     seconds = time.process_time() - started
-    residual = y - (A @ found.x).reshape(y.shape)
-    size = None if truth is None else _norm(truth)
-    return vars(found) | {
-        "status": np.array(found.status, str),
-        "seconds": seconds,
-        "residual": residual,
-        "unexplained": _norm(residual) / (_norm(y) or 1),
-        "truth": truth,
-        "error": _norm(found.x.reshape(truth.shape) - truth) / size if truth is not None and size else None,
-    }
+    if found.is_batch:
+        y, truth = y[:, 0], None if truth is None else truth[:, 0]
+    arrays = {name: value for name, value in vars(found).items() if isinstance(value, np.ndarray)}
+    fields = {"fields": vars(found) | dict.fromkeys(arrays), "seconds": seconds}
+    return arrays | fields | _fit(A, y, first := first_problem(found)) | _errors(first, truth)
+
+
+def as_estimate(found: Outcome) -> Estimate:
+    return Estimate(**{name: found.get(name, value) for name, value in found["fields"].items()})
 
 
 @dataclass(frozen=True)

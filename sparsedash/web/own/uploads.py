@@ -14,7 +14,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import psutil
@@ -49,6 +49,9 @@ class Dataset:
     folder: Path
     title: str
     variables: tuple[Variable, ...]
+
+    is_easy: ClassVar[bool] = False
+    """Whether `auto` is known to solve it with no chain, so that its estimate need not wait for one to load."""
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:

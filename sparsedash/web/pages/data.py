@@ -3,6 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
+from sparsedash.recovery import DEFAULT_SOLVER
 from sparsedash.solvers import SOLVERS
 from sparsedash.web.conditions import with_prior
 from sparsedash.web.controls import aria, button, data, field, fold, when
@@ -20,6 +21,7 @@ SOURCES = {
     "data": "Spikes",
     "data/mri": "MRI",
     "data/radar": "Radar",
+    "data/deconvolution": "Seismic",
     COMPARE: "Your solver",
 }
 
@@ -56,7 +58,11 @@ def _downloads(screen: Screen, path: str, mark: str) -> list[Component]:
         ]
         return html.Div([html.Span(title), *links], className="downloads", **when(condition))
 
-    solvers = SOLVERS.items() if isinstance(screen.view, Estimates) else ()
+    solvers = (
+        sorted(SOLVERS.items(), key=lambda each: each[0] != DEFAULT_SOLVER)
+        if isinstance(screen.view, Estimates)
+        else ()
+    )
     parts = [
         files(f"{s.label} estimate", f"estimate-{key}", ("mat", "npz", "csv"), f"solvers={key}") for key, s in solvers
     ]
