@@ -15,7 +15,7 @@ from sparsedash.charts.theme import Chart, Look
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.task import Samples
 from sparsedash.method import Style
-from sparsedash.params import Number, Values
+from sparsedash.params import Number, Values, listed
 from sparsedash.recovery import DEFAULT_SOLVER
 from sparsedash.solvers import SOLVERS
 from sparsedash.study import examples
@@ -123,14 +123,15 @@ class Sources(Example):
         return row if target is None else row | {"Error": self._place(centre - found["true_places"][target])}
 
     def _doubt(self, found: Outcome) -> list[str]:
-        """A sentence on the widest group, or else on the least likely."""
+        """A sentence on the widest group, or on every place if each group is one column."""
         if not len(widths := found["high"] - found["low"]):
             return []
         source = int(np.lexsort((-found["probability"], widths))[-1])
         where, chance = self._where(found, source), _chance(found["probability"][source])
         if widths[source]:
             return [f"The widest group puts one somewhere from {where}, with probability {chance}."]
-        return [f"The least sure is at {where}, with probability {chance}."]
+        places = listed([self._where(found, each) for each in range(len(widths))])
+        return [f"Found at {places}; the lowest probability is {chance}."]
 
     def _finding(self, found: Outcome, paired: dict[int, int]) -> str:
         true, extra = found["true_places"], len(found["centre"]) - len(paired)

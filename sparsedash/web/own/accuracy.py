@@ -48,8 +48,8 @@ def _with_margin(limit: Outcome, size: float) -> str:
 def _assumptions(limit: Outcome) -> str:
     return (
         f"This A, with {plural(int(limit['L']), 'Gaussian nonzero')} of typical size {limit['size']:.2g} at random"
-        f" places, and noise of deviation {limit['noise_deviation']:.2g}. It is the Bayes limit, from below, averaged"
-        f" over {limit['trials']} such x (± is 95%). Your x may be easier or harder than the average."
+        f" places, and noise of deviation {limit['noise_deviation']:.2g} in every row. It is the Bayes limit, from"
+        f" below, averaged over {limit['trials']} such x (± is 95%). Your x may be easier or harder than the average."
     )
 
 
