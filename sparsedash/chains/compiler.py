@@ -7,6 +7,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
 """Sums may be reordered, which lets them be vectorised."""
@@ -31,7 +32,14 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
+def part(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that only kernels call. It needs no wrapper for Python, which is a third of the compiling."""
+    register_jitable(**_OPTIONS)(function)
+    return function
+
+
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba's cache notices a change to this function's own file, and not to a part that it calls in another."""
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # No folder can be written to, so each process compiles for itself.

@@ -12,7 +12,7 @@ An empty slot has zeros in its rows of P, g and W.
 import math
 from typing import NamedTuple
 
-from sparsedash.chains.compiler import compiled
+from sparsedash.chains.compiler import part
 from sparsedash.linalg.arrays import Array
 
 EMPTY = -1
@@ -30,12 +30,12 @@ class Fit(NamedTuple):
     q: Array
 
 
-@compiled
+@part
 def abs2(z: complex) -> float:
     return z.real * z.real + z.imag * z.imag
 
 
-@compiled
+@part
 def insert(fit: Fit, overlaps: Array, slot: int, k: int, ridge: float) -> float:
     """`overlaps` is row k of B. Returns the drift: the relative difference between two routes to d_k + ρ."""
     S, P, g, W, d, q = fit
@@ -65,7 +65,7 @@ def insert(fit: Fit, overlaps: Array, slot: int, k: int, ridge: float) -> float:
     return float(abs(r[k] + ridge - D) / D)
 
 
-@compiled
+@part
 def remove(fit: Fit, slot: int) -> None:
     S, P, g, W, d, q = fit
     L, N = W.shape
@@ -92,7 +92,7 @@ def remove(fit: Fit, slot: int) -> None:
         P[i, slot] = P[slot, i] = 0
 
 
-@compiled
+@part
 def weigh_rivals(fit: Fit, slot: int, ridge: float, heat: float, c: float, weight: Array, schur: Array) -> None:
     """For each column in this slot, given the others: d_j + ρ, and the log-weight c·Σ_t|q_j|²/(heat·(d_j + ρ))."""
     S, P, g, W, d, q = fit
@@ -111,7 +111,7 @@ def weigh_rivals(fit: Fit, slot: int, ridge: float, heat: float, c: float, weigh
             weight[S[i]] = RULED_OUT
 
 
-@compiled
+@part
 def draw_rival(weight: Array, schur: Array, power: float, uniform: float) -> int:
     """A column, with a chance in proportion to exp(weight)/schur^power."""
     # Logarithms take most of a move, and one snapshot needs none.

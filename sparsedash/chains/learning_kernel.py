@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.chains.compiler import compiled
+from sparsedash.chains.compiler import compiled, part
 from sparsedash.chains.fit_kernel import EMPTY, RULED_OUT, Fit, abs2, draw_rival, insert, remove, weigh_rivals
 from sparsedash.chains.learning_state import Data, Learned, Model, State, Tally
 from sparsedash.linalg.arrays import Array
@@ -23,12 +23,12 @@ _OFF_GRID, _RUNS_ON = 0.5, 0.4
 """The prior odds that sources lie between columns, and the odds that a nonzero's neighbour is then in use too."""
 
 
-@compiled
+@part
 def _overlaps(data: Data, k: int) -> Array:
     return data.gram[k] if len(data.gram) else data.columns @ data.columns[k].conjugate()
 
 
-@compiled
+@part
 def _inverse_root(rows: Array, S: Array, ridge: Array, energy: Array) -> Array:
     """The lower triangle R with RᴴR = (B_SS + diag ρ)⁻¹."""
     L = len(S)
@@ -49,7 +49,7 @@ def _inverse_root(rows: Array, S: Array, ridge: Array, energy: Array) -> Array:
     return R
 
 
-@compiled
+@part
 def _misfit(data: Data, S: Array, x: Array) -> float:
     """‖y − Ax‖², from the residual itself, which keeps its digits when the fit is close."""
     total = data.out_of_reach
@@ -64,7 +64,7 @@ def _misfit(data: Data, S: Array, x: Array) -> float:
     return total
 
 
-@compiled
+@part
 def _means(data: Data, S: Array, R: Array) -> Array:
     """g, as (T, L)."""
     g = np.zeros((len(data.h), len(S)), R.dtype)
@@ -78,7 +78,7 @@ def _means(data: Data, S: Array, R: Array) -> Array:
     return g
 
 
-@compiled
+@part
 def _fitted(data: Data, S: Array, rows: Array, ridge: Array) -> Fit:
     """A fit from scratch, with a slot for each ridge. `rows` are those of B on the support."""
     L, slots, (T, N), kind = len(S), len(ridge), data.h.shape, data.h.dtype
@@ -102,7 +102,7 @@ def _fitted(data: Data, S: Array, rows: Array, ridge: Array) -> Fit:
     return fit
 
 
-@compiled
+@part
 def _sign_weight(z: float, positive: float) -> float:
     """The factor by which a prior that leans to one sign weighs an entry that is z deviations above zero.
 
@@ -112,7 +112,7 @@ def _sign_weight(z: float, positive: float) -> float:
     return 1 + (2 * positive - 1) * u * (3 - u * u) / 2
 
 
-@compiled
+@part
 def _add_or_drop(
     data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rng: Generator, tally: Tally
 ) -> tuple[int, bool]:
@@ -164,7 +164,7 @@ def _add_or_drop(
     return changes, drift <= _MOST_DRIFT
 
 
-@compiled
+@part
 def _swap(data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rng: Generator) -> int:
     """Each slot in turn draws its column afresh, and keeps its variance. Returns the changes made."""
     (S, P, g, W, _, q), energy, noise_var, positive = fit, data.energy, learned.noise_var, learned.positive
@@ -205,7 +205,7 @@ def _swap(data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rn
     return changes
 
 
-@compiled
+@part
 def _log_student(energy: Array, shape: float, slab: float, tail: float) -> float:
     """Of nonzeros with these c·Σ_t|x|², up to a constant. `shape` is cT."""
     total = len(energy) * (math.lgamma(tail / 2 + shape) - math.lgamma(tail / 2) - shape * math.log(tail * slab / 2))
@@ -214,7 +214,7 @@ def _log_student(energy: Array, shape: float, slab: float, tail: float) -> float
     return total
 
 
-@compiled
+@part
 def _drawn_x(data: Data, g: Array, R: Array, noise_var: float, rng: Generator) -> Array:
     x, deviation = g.copy(), math.sqrt(noise_var / (2 * data.c))
     for t in range(len(x)):
@@ -225,7 +225,7 @@ def _drawn_x(data: Data, g: Array, R: Array, noise_var: float, rng: Generator) -
     return x
 
 
-@compiled
+@part
 def _drawn_lean(x: Array, rng: Generator) -> float:
     """Signs are even, or nearly all positive, or nearly all negative."""
     above = 0
@@ -238,7 +238,7 @@ def _drawn_lean(x: Array, rng: Generator) -> float:
     return 1 - _CONTRARY if above == more else _CONTRARY
 
 
-@compiled
+@part
 def _drawn_pull(model: Model, S: Array, rng: Generator) -> tuple[float, float]:
     """What a neighbour in use adds to a column's log odds, if anything, and what that adds to the log prior."""
     in_use, pairs, lone = np.zeros(len(model.neighbours), np.bool_), 0.0, 0
@@ -255,7 +255,7 @@ def _drawn_pull(model: Model, S: Array, rng: Generator) -> tuple[float, float]:
     return pull, gain
 
 
-@compiled
+@part
 def _redraw_prior(
     data: Data, model: Model, S: Array, x: Array, ridge: Array, learned: Learned, rng: Generator
 ) -> tuple[Learned, float]:
@@ -290,7 +290,7 @@ def _redraw_prior(
     return Learned(noise_var, slab, tail, positive, pull), gain
 
 
-@compiled
+@part
 def _drop_negatives(fit: Fit) -> None:
     """The most negative entry first, until none is left."""
     while True:
@@ -304,7 +304,7 @@ def _drop_negatives(fit: Fit) -> None:
         remove(fit, worst)
 
 
-@compiled
+@part
 def _record(fit: Fit, noise_var: float, tally: Tally) -> None:
     for slot in range(len(fit.S)):
         j = fit.S[slot]

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from sparsedash.chains.compiler import compiled
+from sparsedash.chains.compiler import compiled, part
 from sparsedash.chains.fit_kernel import Fit, abs2, draw_rival, insert, remove, weigh_rivals
 from sparsedash.linalg.arrays import Array
 
@@ -18,7 +18,7 @@ _MOST_DRIFT = 1e-8
 """On nearly dependent columns each swap multiplies the errors, so a state that drifts this far is rebuilt."""
 
 
-@compiled
+@part
 def _fitted(B: Array, h: Array, S: Array, noise_var: float) -> Fit:
     L, (T, N) = len(S), h.shape
     fit = Fit(S, np.zeros((L, L), h.dtype), np.zeros((T, L), h.dtype), np.zeros((L, N), h.dtype), np.empty(N), h.copy())
@@ -29,7 +29,7 @@ def _fitted(B: Array, h: Array, S: Array, noise_var: float) -> Fit:
     return fit
 
 
-@compiled
+@part
 def _explained(fit: Fit, h: Array) -> float:
     total = 0.0
     for t in range(len(h)):
@@ -38,7 +38,7 @@ def _explained(fit: Fit, h: Array) -> float:
     return total
 
 
-@compiled
+@part
 def _tally(fit: Fit, held: int, noise_var: float, sums: Array, moments: Array) -> None:
     S, T = fit.S, len(sums)
     for i in range(len(S)):

@@ -23,7 +23,7 @@ from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.forward_selection import Selection, select
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.nuisance import Cleaned
-from sparsedash.solvers.quick_route import have_rivals, worked
+from sparsedash.solvers.quick_route import have_rivals, is_clean, worked
 from sparsedash.solvers.sampler import Budget, Sampled, Start, sample
 from sparsedash.solvers.spike_and_slab import is_given
 from sparsedash.solvers.uneven_noise import LIKELY, SURE, deviations, link_to_signal
@@ -88,10 +88,17 @@ def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int)
             start = selection.columns, selection.x / cleaned.unit[selection.columns], selection.noise_var
             solution, sweeps = _sampled(cleaned.problem, solution, start, limit - steps)
             steps += sweeps
+        is_settled = not (cleaned.offset or cleaned.outliers) and _is_clean(cleaned.problem, solution)
         solution = cleaned.restored(solution)
-        if len(tried) < _MOST_FITS and not np.array_equal(found := _found(solution), np.sort(selection.columns)):
+        if is_settled or len(tried) == _MOST_FITS:
+            break
+        if not np.array_equal(found := _found(solution), np.sort(selection.columns)):
             selection = _selected(problem, found)
     return replace(solution, iterations=np.array([steps]))
+
+
+def _is_clean(problem: Problem, solution: Solution) -> bool:
+    return bool(is_clean(problem.Y - problem.matrix.forward(solution.x)).item())
 
 
 def _cleaned(problem: Problem, selection: Selection) -> Cleaned:

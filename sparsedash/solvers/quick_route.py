@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import betainc
 
 from sparsedash.chains.learning import QUIETEST as QUIETEST_SAMPLED
-from sparsedash.linalg.arrays import Array, abs2, energy
+from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
@@ -55,7 +55,7 @@ def have_rivals(matrix: Matrix, columns: Array) -> Array:
         return raw > _PARALLEL**2
     sums = _column_sums(matrix)
     centred = closest(
-        products - np.outer(sums[columns].conj(), sums).conj() / M,
+        products - np.outer(sums[columns], sums.conj()) / M,
         np.maximum(energies - abs2(sums) / M, 1e-12 * energies),
     )
     return np.asarray((raw > _PARALLEL**2) | ((raw > close) & (centred > close)))
@@ -76,28 +76,32 @@ def _sizes_are_alike(x: Array, found: Array) -> Array:
     return np.asarray((L < 2) | (L * betainc(shape * np.maximum(L - 1, 1), shape, rest) > _HEAVY_TAIL))
 
 
+def is_clean(residual: Array) -> Array:
+    """For each trial, whether it shows neither an offset nor an outlier."""
+    M, squares = residual.shape[2], abs2(residual).mean(axis=1)
+    level, median = squares.mean(axis=1), np.partition(squares, M // 2, axis=1)[:, M // 2]
+    # Outliers raise the mean square and not the median, which is 1/2.2 of it. With few rows the median is too rough.
+    typical = np.maximum(2.2 * median, level * (M < 40))
+    no_offset = abs2(residual.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * level
+    return np.asarray(no_offset & (squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * typical))
+
+
 def _residual_is_noise(problem: Problem, solution: Solution, found: Array, wanted: Array) -> Array:
-    """It has no mean, no outlier, no link to the signal, and no more power than a given noise."""
-    matrix, M, T = problem.matrix, problem.matrix.M, problem.T
+    """It is clean, and has no more power than a given noise, or else no link to the signal."""
+    matrix, M, power = problem.matrix, problem.matrix.M, problem.mean_power().ravel()
     residual = problem.Y - matrix.forward(solution.x)
-    squares, power = abs2(residual).sum(axis=1) / T, problem.mean_power().ravel()
-    level, typical = squares.mean(axis=1), np.partition(squares, M // 2, axis=1)[:, M // 2]
-    sound = abs2(residual.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * level
-    sound &= squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * np.maximum(2.2 * typical, level * (M < 40))
+    level, given = abs2(residual).mean(axis=(1, 2)), problem.noise_var.ravel() * problem.noise_known
+    sound, at_floor = is_clean(residual), level < 10 * QUIETEST * power
     if problem.noise_known:
-        sound &= level <= problem.noise_var.ravel() * (1 + 6 / math.sqrt(M * T))
+        sound &= level <= given * (1 + 6 / math.sqrt(M * problem.T))
     else:
-        sound &= (link_to_signal(matrix.forward(solution.x * found[:, None]), residual) < SURE) | (
-            level < 10 * QUIETEST * power
-        )
-    if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power and M > 8:
+        sound &= link_to_signal(matrix.forward(solution.x * found[:, None]), residual) < SURE
+    if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power:
         # Columns that share a mean can stand in for an offset, and the price is more noise.
         sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
-    # Small nonzeros can hide under the least noise that VAMP assumes.
-    for trial in np.flatnonzero(wanted & (level < 10 * QUIETEST * power)):
+    # Small nonzeros can hide under the least noise that VAMP assumes. Least squares shows them.
+    for trial in np.flatnonzero(wanted & at_floor):
         columns, Y = matrix.columns(np.flatnonzero(found[trial])), problem.Y[trial]
-        left = energy(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean() / M
-        sound[trial] = left <= max(
-            QUIETEST_SAMPLED * power[trial], 2 * problem.noise_var[trial].item() * problem.noise_known
-        )
-    return np.asarray(sound)
+        left = abs2(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean()
+        sound[trial] = left <= max(QUIETEST_SAMPLED * power[trial], 2 * given[trial])
+    return sound

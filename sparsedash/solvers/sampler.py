@@ -16,7 +16,7 @@ from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model.problem import Problem
-from sparsedash.solvers.base import Solution, Status
+from sparsedash.solvers.base import Group, Solution, Status
 from sparsedash.solvers.groups import groups
 
 _MOST_CHAINS, _AGREEING = 12, 3
@@ -25,7 +25,7 @@ _BURN_IN, _SCOUTED, _ROUND = 28, 12, 150
 """Sweeps: of each chain before it is judged, while it is judged, and of all the good ones in one round."""
 _MOST_ROUNDS, _PRECISE = 5, 0.015
 """Rounds go on until the sampling error is this share of the posterior variance, which costs under 0.1 dB."""
-_LEAST_WORK, _WORK_PER_ENTRY, _MOST_WORK = 5e7, 1e3, 7e10
+_LEAST_WORK, _WORK_PER_ENTRY, _MOST_WORK = 4e7, 7e2, 5e10
 """Multiplications, of which about five billion take a second."""
 _COHERENT = 4
 """The factor on the work where columns are close, and chains need longer."""
@@ -33,6 +33,7 @@ _FEWEST_SWEEPS = 16
 """A support is kept small enough for the work to cover these."""
 _NEAR_BEST = 5.0
 """In log evidence. Its estimate also errs by about √L, which is allowed for twice."""
+_MOSTLY_NOISE, _SURE = 0.4, 0.95
 _NOISY, _DECADES_OF_DOUBT = 1e-4, 2.5
 """A share of the power of y under which a fit counts as exact, and a span of the noise's posterior."""
 
@@ -141,7 +142,7 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
     noises = np.concatenate([run.tally.noise_var[: run.sweeps] for run in runs])
     found = groups(problem.matrix, np.concatenate([run.tally.supports[: run.sweeps] for run in runs]), probability)
     status = Status.CONVERGED if len(runs) > 1 else Status.ITERATION_LIMIT
-    if _is_undetermined(problem, noises, max(run.log_evidence for run in runs)):
+    if _is_undetermined(problem, noises, max(run.log_evidence for run in runs), found):
         status = Status.UNDETERMINED
     each_trials_groups = np.empty(1, object)
     each_trials_groups[0] = found
@@ -160,11 +161,13 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
     )
 
 
-def _is_undetermined(problem: Problem, noises: Array, log_evidence: float) -> bool:
+def _is_undetermined(problem: Problem, noises: Array, log_evidence: float, found: tuple[Group, ...]) -> bool:
     """Whether a dense x without noise would explain y about as well as an answer that has some."""
     matrix, (low, high) = problem.matrix, np.quantile(noises, [0.05, 0.95])
     if problem.noise_known or matrix.M > matrix.N or high < _NOISY * problem.mean_power().item():
         return False
+    if high > _MOSTLY_NOISE * problem.mean_power().item() and all(group.probability < _SURE for group in found):
+        return True
     s2, U, _ = matrix.spectrum
     s2 = np.maximum(s2, DEPENDENT * s2.max())
     variance = (abs2(problem.Y[0] @ U.conj()) / s2).mean()
