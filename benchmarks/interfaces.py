@@ -53,7 +53,7 @@ def view_rows(page):
         "Explore's views": [(view, "explore", {"view": view}, f"?view={view}") for view in VIEWS],
         "Figures and tables": [(key, key, {}, f"figures/{key}") for key in EXHIBITS],
         "Lessons": [(lesson.id, lesson.id, {}, f"lessons/{lesson.id}") for lesson in LESSONS],
-        "Examples": [(key, key, {}, f"data/{key}") for key in ("mri", "radar")],
+        "Examples": [(key, key, {}, f"data/{key}") for key in ("mri", "radar", "deconvolution")],
     }
     for title, views in groups.items():
         measured = {}

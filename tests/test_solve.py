@@ -100,7 +100,8 @@ def test_joint_snapshots_recover_what_single_ones_cannot(solver):
     x = rng.standard_normal((40, 8)) * (np.arange(40) % 4 == 0)[:, None]
     y = A @ x + 0.01 * rng.standard_normal((20, 8))
     joint = sparsedash.solve(A, y, solver, joint=True)
-    assert joint.status == "converged" and joint.noise_var == pytest.approx(1e-4, rel=0.4)
+    left_by_the_true_support = np.linalg.lstsq(A[:, ::4], y)[1].sum() / (10 * 8)
+    assert joint.status == "converged" and joint.noise_var == pytest.approx(left_by_the_true_support, rel=0.2)
     assert relative_error(joint.x, x) < 0.05 < relative_error(sparsedash.solve(A, y, solver).x, x)
 
 

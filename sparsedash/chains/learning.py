@@ -13,7 +13,7 @@ the signs weighs only the entry that moves, and the pull of neighbours is normal
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -82,7 +82,6 @@ class Chain:
 
     data: Data
     model: Model
-    noise_var: float | None
 
     @classmethod
     def of(cls, problem: Problem, most: int, coherent: bool) -> Self:
@@ -101,7 +100,7 @@ class Chain:
             most=min(most, N, math.ceil(_MOST_PER_ROW * M)),
             swaps=N if coherent else _FEW_SWAPS,
             learns_noise=not problem.noise_known,
-            quietest=QUIETEST * power,
+            quietest=max(QUIETEST * power, problem.noise_var.item() * problem.noise_known),
             # A slab narrower than the noise could not be told from it, and would take its place.
             narrowest=1 / (matrix.mean_column_energy * math.sqrt(T)),
             widest=1e12 * power * M / matrix.mean_column_energy,
@@ -128,16 +127,24 @@ class Chain:
             c=1.0 if matrix.is_complex else 0.5,
             imaginary=own(np.array([1j if matrix.is_complex else 0])),
         )
-        return cls(data, model, max(float(problem.noise_var.item()), model.quietest) if problem.noise_known else None)
+        return cls(data, model)
 
     def start(self, columns: Array, x: Array, noise_var: float) -> State:
         """From an estimate of x on some columns, as (T, len(columns)), and of the noise."""
-        model, noise_var = self.model, self.noise_var or max(noise_var, self.model.quietest)
+        model, noise_var = self.model, max(noise_var, self.model.quietest)
         variances = abs2(x).mean(axis=0) + noise_var * model.narrowest
         largest = np.argsort(-variances, kind="stable")[: model.most]
         slab = float(np.median(variances)) if len(variances) else max(1e-12 * model.widest, noise_var * model.narrowest)
         learned = Learned(noise_var, slab, 2.0, 1.0 if model.nonnegative else 0.5, 0.0)
         return State(columns[largest].astype(np.int64), noise_var / variances[largest], learned)
+
+    def burn_in(self, state: State, sweeps: int, work: float, rng: Generator) -> Run:
+        """The noise is learned even if it is given, down to that value. It falls as the fit improves, which anneals."""
+        run = replace(self, model=self.model._replace(learns_noise=True)).walk(state, sweeps, work, rng)
+        if self.model.learns_noise:
+            return run
+        (S, ridge, learned), given = run.end, self.model.quietest
+        return replace(run, end=State(S, ridge * given / learned.noise_var, learned._replace(noise_var=given)))
 
     def walk(self, state: State, sweeps: int, work: float, rng: Generator) -> Run:
         """At least one sweep, and no more than `sweeps`. It stops once `work` is spent."""

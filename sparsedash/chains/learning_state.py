@@ -35,6 +35,7 @@ class Model(NamedTuple):
     """How many nonzeros try another column in one sweep, on average."""
     learns_noise: bool
     quietest: float
+    """The least σ², which is σ² itself if that is given."""
     narrowest: float
     """The least slab, against σ²."""
     widest: float

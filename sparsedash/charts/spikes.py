@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from sparsedash.charts.parts import HIDDEN_AXIS, SILENT, Part, labels, rounded, stems, uprights
-from sparsedash.charts.text import as_text
+from sparsedash.charts.text import as_text, text_width, without_markup
 from sparsedash.charts.theme import Chart, Look
 from sparsedash.linalg.arrays import Array
 from sparsedash.method import Method
@@ -121,7 +121,17 @@ def _named_ticks(names: Sequence[str], x: Array, look: Look) -> Part:
             places.append(k)
     shown = (printable(names[k]) for k in sorted(places))
     texts = [as_text(name if len(name) <= _LONGEST_TICK else name[: _LONGEST_TICK - 1] + "…") for name in shown]
-    return {"tickvals": sorted(places), "ticktext": texts, "tickangle": -45, "automargin": True}
+    return {"tickvals": sorted(places), "ticktext": texts, "tickangle": -45}
+
+
+def name_entries(chart: Chart, ticks: Part, look: Look) -> None:
+    """Slanted names take the place of the axis's title, and push the legend down."""
+    longest = max((text_width(without_markup(text), look.font_size) for text in ticks["ticktext"]), default=0)
+    layout, legend = chart["layout"], [trace["name"] for trace in chart["data"] if "name" in trace]
+    roomy = look.layout((8, 12, 20 + round(0.71 * longest), 58), legend)
+    layout |= {"margin": roomy["margin"], "legend": roomy["legend"]}
+    layout["xaxis"] |= {name: ticks[name] for name in ("tickvals", "ticktext", "tickangle")}
+    layout["xaxis"]["title"]["text"] = ""
 
 
 def recovery_chart(
@@ -163,16 +173,18 @@ def recovery_chart(
     y_range = look.steady_range("spikes", span, step)
     # A modulus is never negative, so its axis needs only room for the markers at zero.
     shown = [-0.04 * y_range[1], y_range[1]] if is_complex else y_range
-    ticks = _named_ticks(names, recoveries[0].x if recoveries else truth, look) if names else {}
     layout = look.layout(
         (8, 12, 44, 58),
         legend=[*(trace["name"] for trace in data if "name" in trace), *more_names],
-        xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False, **ticks),
+        xaxis=look.axis("Entry of x", range=[-1, N], showgrid=False),
         yaxis=look.axis("Modulus |x|" if is_complex else "Value", range=shown, exponentformat="e"),
         hovermode="closest",
         meta={"ranges": {"spikes": y_range}},
     )
-    return {"data": [*bars, *data], "layout": layout}
+    chart = {"data": [*bars, *data], "layout": layout}
+    if names:
+        name_entries(chart, _named_ticks(names, recoveries[0].x if recoveries else truth, look), look)
+    return chart
 
 
 def recovery_rows(truth: Array | None, recoveries: Sequence[Recovery]) -> list[dict[str, Any]]:

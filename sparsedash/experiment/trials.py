@@ -73,11 +73,14 @@ class Trials(Task):
 
     @property
     def is_compiled(self) -> bool:
-        return self.solver.is_compiled
+        is_untold = self.scenario.L is None or not self.scenario.noise.known
+        return self.solver.is_compiled or (self.solver.may_sample and is_untold)
 
     def prepare(self) -> None:
-        if self.is_compiled:
+        if self.solver.is_compiled:
             kernels.load(GaussianSpikes.key, self.scenario.is_complex)
+        elif self.is_compiled:
+            kernels.load_sampler(self.scenario.is_complex)
 
     def identity(self) -> object:
         return self.scenario, self.options, self.hint, self.target, [metric.sample for metric in self.metrics]

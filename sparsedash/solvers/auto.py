@@ -19,7 +19,7 @@ from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers import cascade, gamp, vamp
-from sparsedash.solvers.base import Solution, Solver, Status
+from sparsedash.solvers.base import Group, Solution, Solver, Status
 from sparsedash.solvers.forward_selection import Selection, select
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.nuisance import Cleaned
@@ -40,9 +40,7 @@ _AVERAGED = ("x", "variance", "support_probability", "extrinsic_mean", "extrinsi
 
 def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
     if isinstance(problem.matrix, Operator):
-        solution = gamp.run(_floored(problem), tol, max_iter)
-        solution.status[(solution.status == Status.CONVERGED) & problem.nonnegative] = Status.ITERATION_LIMIT
-        return replace(solution, route="gamp")
+        return replace(gamp.run(_floored(problem), tol, max_iter), route="gamp")
     if is_given(problem) and problem.scale_known and not problem.nonnegative:
         return cascade.run(_floored(problem), tol, max_iter)
     limit = max_iter or _MOST_STEPS
@@ -164,6 +162,9 @@ def _averaged(problem: Problem, sampled: Sampled, quick: Solution) -> Solution:
     if (weight := min(sampled.sampling_error / distance, 1)) < 0.05:
         return sampled
     mixed = {name: (1 - weight) * getattr(sampled, name) + weight * getattr(quick, name) for name in _AVERAGED}
+    assert sampled.groups is not None
+    chance, found = mixed["support_probability"].ravel(), sampled.groups[0]
+    sampled.groups[0] = tuple(Group(at, float(chance[at[0]]) if len(at) == 1 else was) for at, was in found)
     return replace(sampled, **mixed)
 
 
@@ -177,6 +178,7 @@ AUTO = Solver(
     reads=(TOL, MAX_ITER),
     told=("L",),
     learns=True,
+    may_sample=True,
     takes_joint=True,
     takes_operator=True,
     takes_nonnegative=True,

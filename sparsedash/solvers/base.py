@@ -134,6 +134,8 @@ class Solver(Method):
     """Whether it learns a missing L or noise variance itself. In `solve`, the rest get them from a pilot run."""
     is_compiled: bool = False
     """Whether it walks the chain over supports, which is loaded before its trials are timed."""
+    may_sample: bool = False
+    """Whether it may need the chain that learns its prior, on a problem that does not come with one."""
     takes_joint: bool = False
     takes_operator: bool = False
     takes_nonnegative: bool = False

@@ -13,8 +13,10 @@ from sparsedash.chains.learning import QUIETEST
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.model.problem import Problem
 
-_OFFSET_PRICE, _OUTLIER_PRICE = 12.0, 8.0
-"""Log prior odds against an offset, and against any outlier at all, so that only the data can demand them."""
+_OFFSET_PRICE, _OUTLIER_PRICES = 12.0, (8.0, 2.0)
+"""Log prior odds against an offset, the first outlier and each further one, so that only the data can demand them."""
+_MOST_OUTLIERS = 0.25
+"""Of the rows. With more left out, the rest could be picked to fit by chance."""
 _SURPRISE = 10.0
 """An outlier's squared z-score exceeds the largest that noise gives, 2·log M, by this much."""
 _CLEARLY = 6.0
@@ -44,7 +46,8 @@ class _Path:
         self.problem, self.extras, Y = problem, extras, problem.Y[0]
         self.T, self.M, self.N = problem.T, problem.matrix.M, problem.matrix.N
         self.c, self.quietest = 1 if problem.matrix.is_complex else 0.5, max(QUIETEST * abs2(Y).mean(), 1e-300)
-        self.given = float(problem.noise_var.item()) if problem.noise_known else None
+        # A given noise is only a floor, or an unfinished fit would make every row look like an outlier.
+        self.least_noise = max(problem.noise_var.item() * problem.noise_known, self.quietest)
         own, M, N = problem.matrix.column_energy, self.M, self.N
         self.energy = np.concatenate([own, [M], np.ones(M)]) if extras else own
         self.most = min(M - max(M // 5, 1), len(self.energy), int(math.sqrt(N * N + 4 * _MOST_WORK / M) - N) // 2 + 1)
@@ -63,12 +66,12 @@ class _Path:
             return math.log(max(self.N - self.columns, 1) / (self.columns + 1))
         if j == self.N:
             return _OFFSET_PRICE
-        return math.log((self.M - self.rows) / (self.rows + 1)) + (0 if self.rows else _OUTLIER_PRICE)
+        return math.log((self.M - self.rows) / (self.rows + 1)) + _OUTLIER_PRICES[self.rows > 0]
 
     @property
     def noise_var(self) -> float:
         learned = self.misfit / ((self.M - len(self.chosen)) * self.T)
-        return max(learned if self.given is None else self.given, self.quietest)
+        return max(learned, self.least_noise)
 
     def log_evidence(self) -> float:
         """Each nonzero's variance is its own mean square, and the terms in k pay for that choice."""
@@ -88,13 +91,15 @@ class _Path:
         gain[self.outside <= _DEPENDENT * self.energy] = 0
         if self.problem.nonnegative:
             gain[:N][self.match[:, :N].sum(axis=0) < 0] = 0
+        if self.rows >= _MOST_OUTLIERS * self.M:
+            gain[N + 1 :] = 0
         is_waiting = len(waiting) and gain[waiting].any()
         column = int(waiting[gain[waiting].argmax()] if is_waiting else gain[:N].argmax())
         row = N + 1 + int(gain[N + 1 :].argmax()) if self.extras else column
 
         def worth(j: int) -> float:
             left, rows = max(self.misfit - gain[j], self.quietest), (self.M - len(self.chosen)) * self.T
-            fit = gain[j] / self.noise_var if self.given is not None else rows * math.log(self.misfit / left)
+            fit = min(rows * math.log(self.misfit / left), gain[j] / self.least_noise)
             return float(self.c * fit - self._price(j)) if gain[j] else -math.inf
 
         best = max((column, N, row) if self.extras else (column,), key=worth)

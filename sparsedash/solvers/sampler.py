@@ -5,7 +5,7 @@ work follows from the problem's size and never from a clock, so a result can be 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,8 @@ _MOST_ROUNDS, _PRECISE = 5, 0.015
 """Rounds go on until the sampling error is this share of the posterior variance, which costs under 0.1 dB."""
 _LEAST_WORK, _WORK_PER_ENTRY, _MOST_WORK = 4e7, 7e2, 5e10
 """Multiplications, of which about five billion take a second."""
+_OVERRUN = 1.6
+"""The most of its budget that a run may take, which it does only while its chains still improve."""
 _COHERENT = 4
 """The factor on the work where columns are close, and chains need longer."""
 _FEWEST_SWEEPS = 16
@@ -57,7 +59,9 @@ class Budget:
         )
         work = (_LEAST_WORK + _WORK_PER_ENTRY * M * N * (1 + M / 250)) * (_COHERENT if coherent else 1)
         work = min(work * arithmetic * math.sqrt(problem.T), _MOST_WORK)
-        return cls(work, max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8), sweeps, coherent)
+        return cls(
+            work, max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8), int(sweeps / _OVERRUN), coherent
+        )
 
 
 @dataclass
@@ -75,8 +79,8 @@ def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled
     def used() -> float:
         return max(sum(run.work for run in done) / budget.work, sum(run.sweeps for run in done) / budget.sweeps)
 
-    def walk(state: State, sweeps: int, share: float) -> Run:
-        done.append(chain.walk(state, max(min(sweeps, int(share * budget.sweeps)), 1), share * budget.work, rng))
+    def walk(state: State, sweeps: int, share: float, move: Callable[..., Run] = chain.walk) -> Run:
+        done.append(move(state, max(min(sweeps, int(share * budget.sweeps)), 1), share * budget.work, rng))
         if problem.progress:
             problem.progress("sampler", min(used(), 1))
         return done[-1]
@@ -85,13 +89,13 @@ def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled
     for start in [*starts, *[empty] * (_MOST_CHAINS - len(starts))]:
         if len(scouts) >= len(starts) and (used() > 0.5 or _agreeing(scouts) >= _AGREEING):
             break
-        scouts.append(walk(walk(chain.start(*start), _BURN_IN, 0.12).end, _SCOUTED, 0.05))
+        scouts.append(walk(walk(chain.start(*start), _BURN_IN, 0.12, chain.burn_in).end, _SCOUTED, 0.05))
     chains, runs = _near_best(scouts), list[Run]()
     for _ in range(_MOST_ROUNDS):
         chains = [walk(run.end, _ROUND // len(chains), 0.2 / len(chains)) for run in chains]
         runs, chains = _near_best(runs + chains), _near_best(chains)
         # A run that stands alone has just found a better mode, or is still climbing.
-        if (len(runs) > 1 and (used() > 0.9 or _is_precise(runs))) or used() > 1.3:
+        if (len(runs) > 1 and (used() > 0.9 or _is_precise(runs))) or used() > _OVERRUN - 0.3:
             break
     return _averaged(problem, runs, sum(run.sweeps for run in done))
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from sparsedash.charts.lines import Line, axis_labels, lines_chart
-from sparsedash.charts.parts import Part
-from sparsedash.charts.spikes import Recovery, has_complex, recovery_chart, recovery_rows
-from sparsedash.charts.text import duration, text_width, without_markup
-from sparsedash.charts.theme import Chart, Look
+from sparsedash.charts.spikes import Recovery, has_complex, name_entries, recovery_chart, recovery_rows
+from sparsedash.charts.text import duration
+from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.task import Samples
@@ -35,16 +34,6 @@ _FEW = 8
 def _first(array: Array) -> Array:
     """Of a batch, the charts show the first problem."""
     return array if array.ndim == 1 else array[:, 0]
-
-
-def _name_entries(chart: Chart, ticks: Part, look: Look) -> None:
-    """Slanted names take the place of the axis's title, and push the legend down."""
-    longest = max((text_width(without_markup(text), look.font_size) for text in ticks["ticktext"]), default=0)
-    layout, legend = chart["layout"], [trace["name"] for trace in chart["data"] if "name" in trace]
-    roomy = look.layout((8, 12, 20 + round(0.71 * longest), 58), legend)
-    layout |= {"margin": roomy["margin"], "legend": roomy["legend"]}
-    layout["xaxis"] |= {name: ticks[name] for name in ("tickvals", "ticktext", "tickangle")}
-    layout["xaxis"]["title"]["text"] = ""
 
 
 def _spikes(done: Mapping[str, Outcome], look: Look) -> Panel:
@@ -107,8 +96,7 @@ def _charts(done: Mapping[str, Outcome], canvas: Canvas) -> dict[str, Panel]:
     spikes, support = panels["spikes"].chart, panels["support"].chart
     if spikes and support and "ticktext" in (ticks := spikes["layout"]["xaxis"]):
         panels["support"] = replace(panels["support"], rows=panels["support"].table())
-        _name_entries(spikes, ticks, canvas["spikes"])
-        _name_entries(support, ticks, left)
+        name_entries(support, ticks, left)
     return panels
 
 
