@@ -149,3 +149,49 @@ def test_max_iter_limits_steps_and_sweeps_together():
     assert sparsedash.solve(A, y, max_iter=60).status == "iteration limit"
     for limit in 60, 110, 200:
         assert sparsedash.solve(A, y, max_iter=limit).iterations <= limit
+
+
+def blur(N=100):
+    return np.exp(-(np.subtract.outer(np.arange(N), np.arange(N)) ** 2) / 18)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "error"),
+    [(lambda y, _: y.astype(np.float32), 1e-5), (lambda y, rng: rng.poisson(1e4 * y) / 1e4, 0.1)],
+    ids=["single precision", "counts"],
+)
+def test_rows_that_hold_the_signal_are_not_called_outliers(rng, spoil, error):
+    x = spikes(100, {20: 1, 45: 0.5, 70: 2})
+    estimate = sparsedash.solve(blur(), spoil(blur() @ x, rng))
+    assert estimate.outliers == () and distance(estimate, x) < error
+
+
+def test_a_burst_of_outliers_is_not_taken_for_a_peak(rng):
+    x = spikes(100, {45: 0.5, 70: 2})
+    estimate = sparsedash.solve(blur(), blur() @ x + 0.01 * rng.normal(size=100) + 50 * (np.arange(100) // 5 == 4))
+    assert estimate.outliers == (20, 21, 22, 23, 24) and distance(estimate, x) < 0.1
+
+
+def test_copied_rows_and_rows_of_zeros_are_no_proof_that_there_is_no_noise():
+    [(A, _, y)] = KINDS["spikes"].draws(1)
+    padded = sparsedash.solve(np.vstack([A, A, 0 * A]), np.concatenate([y, y, 0 * y]))
+    assert padded.x == pytest.approx(sparsedash.solve(A, y).x, abs=1e-3)
+
+
+def test_an_offset_is_found_among_joint_snapshots(rng):
+    for _ in range(20):
+        A, X = gaussian(rng, 50, 100), rng.normal(size=(100, 8)) * (np.arange(100) < 5)[:, None]
+        estimate = sparsedash.solve(A, A @ X + 20 + 0.01 * rng.normal(size=(50, 8)), joint=True)
+        assert estimate.offset == pytest.approx(20, abs=0.02)
+
+
+def test_a_noise_that_no_sparse_x_can_reach_is_a_poor_fit_with_a_sound_x():
+    [(A, x, y)] = KINDS["spikes"].draws(1)
+    with pytest.warns(sparsedash.SolveWarning, match="larger than the noise variance can explain"):
+        assert distance(sparsedash.solve(A, y, noise_var=0), x) < 0.05 * np.linalg.norm(x)
+
+
+def test_joint_snapshots_with_scattered_gaps_are_refused(rng):
+    Y = np.ma.array(rng.normal(size=(50, 50)), mask=rng.random((50, 50)) < 0.05)
+    with pytest.raises(ValueError, match="joint snapshots share their rows"):
+        sparsedash.solve(gaussian(rng, 50, 100), Y, joint=True)

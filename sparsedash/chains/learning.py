@@ -84,7 +84,7 @@ class Chain:
     model: Model
 
     @classmethod
-    def of(cls, problem: Problem, most: int, coherent: bool) -> Self:
+    def of(cls, problem: Problem, most: int, coherent: bool, quietest: float = QUIETEST) -> Self:
         """With no more than `most` nonzeros."""
         matrix, Y = problem.matrix, problem.Y[0]
         M, N, T, power = matrix.M, matrix.N, problem.T, float(problem.mean_power().item())
@@ -100,7 +100,7 @@ class Chain:
             most=min(most, N, math.ceil(_MOST_PER_ROW * M)),
             swaps=N if coherent else _FEW_SWAPS,
             learns_noise=not problem.noise_known,
-            quietest=max(QUIETEST * power, problem.noise_var.item() * problem.noise_known),
+            quietest=max(quietest * power, problem.noise_var.item() * problem.noise_known),
             # A slab narrower than the noise could not be told from it, and would take its place.
             narrowest=1 / (matrix.mean_column_energy * math.sqrt(T)),
             widest=1e12 * power * M / matrix.mean_column_energy,

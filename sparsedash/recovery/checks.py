@@ -100,7 +100,12 @@ def measurements(raw: ArrayLike, whole: Array, joint: bool) -> tuple[Array, Arra
         kept &= ~mask.reshape(M, -1).T
     if joint:
         # Snapshots share one matrix.
-        kept = np.broadcast_to(kept.all(axis=0), Y.shape)
+        given, kept = kept.sum(), np.broadcast_to(kept.all(axis=0), Y.shape)
+        if 0 < kept.sum() < given / 2:
+            raise ValueError(
+                f"joint snapshots share their rows, and only {kept[0].sum()} of {M} have no masked entry;"
+                " leave out the snapshots with gaps, or solve without joint"
+            )
     if not (left := kept.any(axis=1)).all():
         where = "y" if joint or len(Y) == 1 else f"column {left.argmin()} of y"
         raise ValueError(f"the masks leave no measurement in {where}")

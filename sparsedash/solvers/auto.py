@@ -20,13 +20,12 @@ from sparsedash.method import Style
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers import cascade, gamp, vamp
 from sparsedash.solvers.base import Group, Solution, Solver, Status
-from sparsedash.solvers.forward_selection import Selection, select
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.nuisance import Cleaned
 from sparsedash.solvers.quick_route import have_rivals, is_clean, worked
 from sparsedash.solvers.sampler import Budget, Sampled, Start, sample
+from sparsedash.solvers.screening import repeated_rows, screened
 from sparsedash.solvers.spike_and_slab import is_given
-from sparsedash.solvers.uneven_noise import LIKELY, SURE, deviations, link_to_signal
 
 _MOST_STEPS = 5000
 """More than all the stages take together, unless a tight `tol` keeps one going."""
@@ -34,7 +33,6 @@ _LEAST_PATIENCE, _MOST_PATIENCE = 50, 200
 """VAMP is given up if it has not come to rest in so many steps."""
 _FEWEST_SWEEPS = 50
 _MOST_FITS = 3
-_GROSS = 100
 _AVERAGED = ("x", "variance", "support_probability", "extrinsic_mean", "extrinsic_var", "noise_var")
 
 
@@ -75,43 +73,33 @@ def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int)
     steps, tried, solution = int(quick.iterations.item()), set(), quick
     if limit - steps < _FEWEST_SWEEPS:
         return replace(quick, status=np.where(quick.status == Status.DIVERGED, quick.status, Status.ITERATION_LIMIT))
-    selection = _selected(problem)
-    while (cleaned := _cleaned(problem, selection)).kind not in tried and limit - steps >= _FEWEST_SWEEPS:
+    if repeats := repeated_rows(problem):
+        distinct = Cleaned(problem, False, repeats).problem
+        solution = run(distinct, tol, limit - steps)
+        if (found := solution.outliers) is not None:
+            solution.outliers = np.zeros_like(problem.Y)
+            solution.outliers[..., np.delete(np.arange(problem.matrix.M), repeats)] = found
+        return replace(
+            solution, iterations=solution.iterations + steps, route=f"{solution.route}, repeated rows left out"
+        )
+    selection, cleaned = screened(problem)
+    while cleaned.kind not in tried and limit - steps >= _FEWEST_SWEEPS:
         tried.add(cleaned.kind)
         solution = quick
         if not cleaned.is_whole:
             solution = _vamp(cleaned.problem, tol, (limit - steps) // 2)
             steps += int(solution.iterations.item())
-        if cleaned.is_whole or not worked(cleaned.problem, solution).item():
+        if not worked(cleaned.problem, solution, screened=True).item():
             start = selection.columns, selection.x / cleaned.unit[selection.columns], selection.noise_var
             solution, sweeps = _sampled(cleaned.problem, solution, start, limit - steps)
             steps += sweeps
-        is_settled = not (cleaned.offset or cleaned.outliers) and _is_clean(cleaned.problem, solution)
+        residual = cleaned.problem.Y - cleaned.problem.matrix.forward(solution.x)
         solution = cleaned.restored(solution)
-        if is_settled or len(tried) == _MOST_FITS:
+        if len(tried) == _MOST_FITS or (not (cleaned.offset or cleaned.outliers) and is_clean(residual).item()):
             break
-        if not np.array_equal(found := _found(solution), np.sort(selection.columns)):
-            selection = _selected(problem, found)
+        if not np.array_equal(columns := _found(solution), np.sort(selection.columns)):
+            selection, cleaned = screened(problem, columns)
     return replace(solution, iterations=np.array([steps]))
-
-
-def _is_clean(problem: Problem, solution: Solution) -> bool:
-    return bool(is_clean(problem.Y - problem.matrix.forward(solution.x)).item())
-
-
-def _cleaned(problem: Problem, selection: Selection) -> Cleaned:
-    """Where the noise grows with the signal, rows with much signal are weighted, and not mistaken for outliers."""
-    has_offset = selection.offset is not None
-    if not problem.noise_known and selection.noise_var > 10 * QUIETEST * problem.mean_power().item():
-        fit = selection.x @ problem.matrix.columns(selection.columns)
-        residual = problem.Y[0] - fit - (0 if selection.offset is None else selection.offset)
-        if link_to_signal(fit[None], residual[None]).item() > (LIKELY if selection.outliers else SURE):
-            uneven, rows = deviations(fit, residual), np.array(selection.outliers, int)
-            squares = abs2(residual).mean(axis=0) / uneven**2
-            # A true outlier stands out even from its own row's noise.
-            if not (squares[rows] > _GROSS * np.median(squares)).any():
-                return Cleaned(problem, has_offset, (), uneven)
-    return Cleaned(problem, has_offset, selection.outliers)
 
 
 def _found(solution: Solution) -> Array:
@@ -121,15 +109,6 @@ def _found(solution: Solution) -> Array:
     groups = () if solution.groups is None else solution.groups[0] or ()
     leaders = [max(group.columns, key=probability.__getitem__) for group in groups]
     return np.union1d(np.flatnonzero(probability > 0.5), leaders).astype(int)
-
-
-def _selected(problem: Problem, first: Array | None = None) -> Selection:
-    """With an offset or outliers only if no support does as well without them."""
-    selection = select(problem, first, extras=True)
-    if selection.offset is None and not selection.outliers:
-        return selection
-    plain = [select(problem, start) for start in (first, selection.columns)]
-    return max(*plain, selection, key=lambda each: each.log_evidence)
 
 
 def _sampled(problem: Problem, quick: Solution, selected: Start, steps: int) -> tuple[Solution, int]:

@@ -27,7 +27,7 @@ _PATIENCE = 12
 _MOST_WORK = 6e9
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Selection:
     columns: Array
     x: Array
@@ -42,7 +42,7 @@ class Selection:
 class _Path:
     """A growing QR factorisation. Candidates are numbered: the columns of A, then the constant, then each row."""
 
-    def __init__(self, problem: Problem, extras: bool) -> None:
+    def __init__(self, problem: Problem, extras: bool, outliers: bool) -> None:
         self.problem, self.extras, Y = problem, extras, problem.Y[0]
         self.T, self.M, self.N = problem.T, problem.matrix.M, problem.matrix.N
         self.c, self.quietest = 1 if problem.matrix.is_complex else 0.5, max(QUIETEST * abs2(Y).mean(), 1e-300)
@@ -54,6 +54,7 @@ class _Path:
         self.basis, self.inverse = np.zeros((self.most, M), Y.dtype), np.zeros((self.most, self.most), Y.dtype)
         self.x, self.spread = np.zeros((self.T, self.most), Y.dtype), np.zeros(self.most)
         self.residual, self.outside, self.match = Y.copy(), self.energy.copy(), self._adjoint(Y)
+        self.most_rows = _MOST_OUTLIERS * M if outliers else 0
         self.chosen: list[int] = []
         self.misfit, self.log_det, self.log_prior, self.columns, self.rows = float(abs2(Y).sum()), 0.0, 0.0, 0, 0
 
@@ -81,20 +82,19 @@ class _Path:
         return float(self.log_prior - self.c * (self.misfit / noise_var + self.T * logs) - k)
 
     def _is_surprise(self, gain: Array | float, noise_var: float) -> Array | bool:
-        """Over T snapshots, a row's energy is gamma distributed. This bounds its tail."""
-        level = (2 * math.log(self.M) + _SURPRISE) / (2 * self.c)
-        return gain > noise_var * (self.T - 1 + level + math.sqrt((self.T - 1) * level / self.c * 2))
+        """No clearer for having more snapshots, since their noise need not be independent."""
+        return gain > noise_var * self.T * (2 * math.log(self.M) + _SURPRISE) / (2 * self.c)
 
     def next(self, waiting: Array) -> tuple[int | None, bool]:
         """The best candidate, and whether it is worth a try anyway: a `waiting` column, or a row that stands out."""
         N, gain = self.N, abs2(self.match).sum(axis=0) / np.maximum(self.outside, 1e-300)
         gain[self.outside <= _DEPENDENT * self.energy] = 0
-        if self.problem.nonnegative:
-            gain[:N][self.match[:, :N].sum(axis=0) < 0] = 0
-        if self.rows >= _MOST_OUTLIERS * self.M:
+        if self.rows >= self.most_rows:
             gain[N + 1 :] = 0
         is_waiting = len(waiting) and gain[waiting].any()
         column = int(waiting[gain[waiting].argmax()] if is_waiting else gain[:N].argmax())
+        if column > N:
+            return column, True
         row = N + 1 + int(gain[N + 1 :].argmax()) if self.extras else column
 
         def worth(j: int) -> float:
@@ -144,9 +144,9 @@ class _Path:
         )
 
 
-def select(problem: Problem, first: Array | None = None, extras: bool = False) -> Selection:
-    """For a problem of one trial. Columns that are in `first`, and extras, are tried before any others."""
-    path, waiting = _Path(problem, extras), np.zeros(0, int) if first is None else first
+def select(problem: Problem, first: Array | None = None, extras: bool = False, outliers: bool = True) -> Selection:
+    """For a problem of one trial. Candidates in `first`, and extras, are tried before any others."""
+    path, waiting = _Path(problem, extras, outliers), np.zeros(0, int) if first is None else first
     best, size = path.selection(path.log_evidence()), 0
     for k in range(1, path.most + 1):
         if path.misfit <= path.quietest * problem.Y.size:

@@ -1,6 +1,6 @@
 """The posterior mean for exactly L Gaussian nonzeros, from a chain over supports that never sees the truth.
 
-The chain starts on the L largest entries of `auto`'s answer. Single swaps stick where the noise is weak, so it is
+The chain starts on the L largest entries of `cascade`'s answer. Single swaps stick where the noise is weak, so it is
 tempered. A step is a few sweeps, and the estimate is the mean of E[x | y, S] over the steps since the burn-in.
 """
 

@@ -38,8 +38,10 @@ class Cleaned:
     def is_whole(self) -> bool:
         return not any(self.kind)
 
-    def _cleaned(self, columns: Array) -> Array:
-        columns = np.delete(columns, self.outliers, axis=0) * self._weights[:, None]
+    def _weighted(self, columns: Array) -> Array:
+        return np.asarray(np.delete(columns, self.outliers, axis=0) * self._weights[:, None])
+
+    def _centred(self, columns: Array) -> Array:
         return _without(self._weights, columns) if self.offset else columns
 
     @cached_property
@@ -49,10 +51,10 @@ class Cleaned:
 
     @cached_property
     def _columns(self) -> tuple[Array, Array]:
-        """Back at the norms that they had, and the factor on each that this took."""
-        A, before = self._cleaned(self.whole.matrix.A), self.whole.matrix.column_energy
-        left = column_energy(A)
-        kept = left > _LOST * before
+        """And the factor on each that makes up for the loss of its mean, which says nothing of x's scale."""
+        weighted = self._weighted(self.whole.matrix.A)
+        A, before = self._centred(weighted), column_energy(weighted)
+        kept = (left := column_energy(A)) > _LOST * before
         factor = np.sqrt(np.divide(before, left, out=np.ones(len(left)), where=kept))
         return A * (factor * kept), factor
 
@@ -65,7 +67,7 @@ class Cleaned:
     def problem(self) -> Problem:
         if self.is_whole:
             return self.whole
-        Y = np.ascontiguousarray(self._cleaned(self.whole.Y[0].T).T[None])
+        Y = np.ascontiguousarray(self._centred(self._weighted(self.whole.Y[0].T)).T[None])
         problem = replace(self.whole, matrix=Matrix(self._columns[0]), Y=Y)
         return problem if problem.noise_known else problem.without_noise_var()
 

@@ -14,25 +14,26 @@ from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
-from sparsedash.solvers.uneven_noise import SURE, link_to_signal
+from sparsedash.solvers.uneven_noise import SURE
 
 _PARALLEL, _CLOSE = 0.85, 0.5
 """Overlaps. Under the first, a common mean is taken out before the second applies, since VAMP undoes one."""
-_HEAVY_TAIL = 0.01
-"""The chance with which Gaussian nonzeros may be taken for ones of very different sizes."""
+_HEAVY_TAIL, _MANY = 0.01, 8
+"""The chance that Gaussian nonzeros pass for a heavy tail. Under so many, a tail must be a hundred times clearer."""
 _SURPRISE = 12.0
 """A squared z-score."""
 
 
-def worked(problem: Problem, solution: Solution) -> Array:
-    """For each trial."""
+def worked(problem: Problem, solution: Solution, screened: bool = False) -> Array:
+    """For each trial. One that was `screened` is known to have no offset, outliers or uneven noise left."""
     assert solution.support_probability is not None
     matrix, probability = problem.matrix, solution.support_probability[:, 0]
     found, rows = probability > 0.5, matrix.M * (2 - 1 / problem.T) ** 0.5
-    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.999) & (not problem.nonnegative)
-    sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
+    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.9) & (not problem.nonnegative)
+    # Doubtful entries take up fewer measurements than sure ones.
+    sound &= np.vecdot(probability, probability) <= 0.55 * rows - 1.5 * math.sqrt(rows)
     if sound.any():
-        sound &= _sizes_are_alike(solution.x, found) & _residual_is_noise(problem, solution, found, sound)
+        sound &= _sizes_are_alike(solution.x, found) & _leaves_only_noise(problem, solution, found, sound, screened)
     if sound.any():
         columns = np.flatnonzero(found[sound].any(axis=0))
         sound &= ~found[:, columns[have_rivals(matrix, columns)]].any(axis=1)
@@ -73,7 +74,8 @@ def _sizes_are_alike(x: Array, found: Array) -> Array:
         x.shape[1] * (1 if x.dtype.kind == "c" else 0.5),
     )
     rest = 1 - energies.max(axis=1) / np.maximum(energies.sum(axis=1), 1e-300)
-    return np.asarray((L < 2) | (L * betainc(shape * np.maximum(L - 1, 1), shape, rest) > _HEAVY_TAIL))
+    chance = L * betainc(shape * np.maximum(L - 1, 1), shape, rest)
+    return np.asarray((L < 2) | (chance > np.where(L < _MANY, _HEAVY_TAIL / 100, _HEAVY_TAIL)))
 
 
 def is_clean(residual: Array) -> Array:
@@ -86,22 +88,31 @@ def is_clean(residual: Array) -> Array:
     return np.asarray(no_offset & (squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * typical))
 
 
-def _residual_is_noise(problem: Problem, solution: Solution, found: Array, wanted: Array) -> Array:
-    """It is clean, and has no more power than a given noise, or else no link to the signal."""
+def _rough_link(fit: Array, residual: Array) -> Array:
+    """The z-score of the correlation between their sizes. It needs no sorting, and outliers are caught apart."""
+    first, second = (sizes - sizes.mean(axis=1, keepdims=True) for sizes in (abs(fit[:, 0]), abs(residual[:, 0])))
+    scale = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second) / first.shape[1])
+    return np.asarray(np.vecdot(first, second) / (scale + 1e-300))
+
+
+def _leaves_only_noise(problem: Problem, solution: Solution, found: Array, wanted: Array, screened: bool) -> Array:
+    """The residual has no more power than a given noise, is clean, and has no link to the signal."""
     matrix, M, power = problem.matrix, problem.matrix.M, problem.mean_power().ravel()
     residual = problem.Y - matrix.forward(solution.x)
     level, given = abs2(residual).mean(axis=(1, 2)), problem.noise_var.ravel() * problem.noise_known
-    sound, at_floor = is_clean(residual), level < 10 * QUIETEST * power
-    if problem.noise_known:
-        sound &= level <= given * (1 + 6 / math.sqrt(M * problem.T))
-    else:
-        sound &= link_to_signal(matrix.forward(solution.x * found[:, None]), residual) < SURE
-    if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power:
-        # Columns that share a mean can stand in for an offset, and the price is more noise.
-        sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
+    sound = (level <= given * (1 + 6 / math.sqrt(M * problem.T))) | (not problem.noise_known)
+    if not screened:
+        sound &= is_clean(residual)
+        if not problem.noise_known:
+            sound &= _rough_link(matrix.forward(solution.x * found[:, None]), residual) < SURE
+        if abs2(_column_sums(matrix)).sum() > 0.25 * M * matrix.total_power:
+            # Columns that share a mean can stand in for an offset, and the price is more noise.
+            sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
+        else:
+            sound &= abs2(problem.Y.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * power
     # Small nonzeros can hide under the least noise that VAMP assumes. Least squares shows them.
-    for trial in np.flatnonzero(wanted & at_floor):
+    for trial in np.flatnonzero(wanted & (level < 10 * QUIETEST * power)):
         columns, Y = matrix.columns(np.flatnonzero(found[trial])), problem.Y[trial]
         left = abs2(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean()
         sound[trial] = left <= max(QUIETEST_SAMPLED * power[trial], 2 * given[trial])
-    return sound
+    return np.asarray(sound)

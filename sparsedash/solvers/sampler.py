@@ -6,17 +6,17 @@ work follows from the problem's size and never from a clock, so a result can be 
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparsedash.chains.learning import Chain, Run
+from sparsedash.chains.learning import QUIETEST, Chain, Run
 from sparsedash.chains.learning_state import State
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model.problem import Problem
-from sparsedash.solvers.base import Group, Solution, Status
+from sparsedash.solvers.base import Group, Solution, Status, overflowed
 from sparsedash.solvers.groups import groups
 
 _MOST_CHAINS, _AGREEING = 12, 3
@@ -35,6 +35,9 @@ _FEWEST_SWEEPS = 16
 """A support is kept small enough for the work to cover these."""
 _NEAR_BEST = 5.0
 """In log evidence. Its estimate also errs by about √L, which is allowed for twice."""
+_SAFE_NOISE = 1e-10
+"""Against the power of y: the least noise of a second try."""
+_DENSE_MARGIN = 3.0
 _MOSTLY_NOISE, _SURE = 0.4, 0.95
 _NOISY, _DECADES_OF_DOUBT = 1e-4, 2.5
 """A share of the power of y under which a fit counts as exact, and a span of the noise's posterior."""
@@ -72,7 +75,30 @@ class Sampled(Solution):
 
 def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled:
     """For a problem of one trial. Starts come best first, and chains that have none begin with no nonzeros."""
-    chain, rng = Chain.of(problem, budget.most_nonzeros, budget.coherent), stream(0, Purpose.CHAIN)
+    with np.errstate(all="ignore"):
+        first = _sample(problem, starts, budget, QUIETEST)
+        left = budget.sweeps - int(first.iterations.item() / _OVERRUN)
+        if _is_sound(problem, first) or left < _FEWEST_SWEEPS * 2:
+            return first
+        second = _sample(problem.without_noise_var(), starts, replace(budget, sweeps=left), _SAFE_NOISE)
+    second.iterations += first.iterations
+    second.reject(overflowed(second.x))
+    return second
+
+
+def _is_sound(problem: Problem, sampled: Sampled) -> bool:
+    """Held to a noise that no sparse x can reach, a chain piles up columns until it loses its digits."""
+    assert sampled.noise_var is not None and sampled.support_probability is not None
+    matrix, noise_var = problem.matrix, sampled.noise_var.item()
+    is_full = problem.noise_known and matrix.N > matrix.M < sampled.support_probability.sum() + 1.5
+    if noise_var < _SAFE_NOISE * problem.mean_power().item() and (is_full or sampled.status[0] != Status.CONVERGED):
+        return False
+    fits = abs2(problem.Y - matrix.forward(sampled.x)).mean() <= 4 * noise_var
+    return bool(fits and np.isfinite(sampled.sampling_error + np.sum(sampled.extrinsic_var)))
+
+
+def _sample(problem: Problem, starts: Sequence[Start], budget: Budget, quietest: float) -> Sampled:
+    chain, rng = Chain.of(problem, budget.most_nonzeros, budget.coherent, quietest), stream(0, Purpose.CHAIN)
     empty = np.zeros(0, int), np.zeros((problem.T, 0)), float(problem.mean_power().item())
     done: list[Run] = []
 
@@ -176,4 +202,4 @@ def _is_undetermined(problem: Problem, noises: Array, log_evidence: float, found
     s2 = np.maximum(s2, DEPENDENT * s2.max())
     variance = (abs2(problem.Y[0] @ U.conj()) / s2).mean()
     dense = -(1 if matrix.is_complex else 0.5) * problem.T * (np.log(variance * s2) + 1).sum()
-    return bool(dense > log_evidence - _NEAR_BEST or high > 10**_DECADES_OF_DOUBT * low)
+    return bool(dense > log_evidence - _DENSE_MARGIN or high > 10**_DECADES_OF_DOUBT * low)
