@@ -29,9 +29,8 @@ def worked(problem: Problem, solution: Solution, screened: bool = False) -> Arra
     assert solution.support_probability is not None
     matrix, probability = problem.matrix, solution.support_probability[:, 0]
     found, rows = probability > 0.5, matrix.M * (2 - 1 / problem.T) ** 0.5
-    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.9) & (not problem.nonnegative)
-    # Doubtful entries take up fewer measurements than sure ones.
-    sound &= np.vecdot(probability, probability) <= 0.55 * rows - 1.5 * math.sqrt(rows)
+    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.99) & (not problem.nonnegative)
+    sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
     if sound.any():
         sound &= _sizes_are_alike(solution.x, found) & _leaves_only_noise(problem, solution, found, sound, screened)
     if sound.any():

@@ -37,7 +37,8 @@ _NEAR_BEST = 5.0
 """In log evidence. Its estimate also errs by about √L, which is allowed for twice."""
 _SAFE_NOISE = 1e-10
 """Against the power of y: the least noise of a second try."""
-_DENSE_MARGIN = 3.0
+_DENSE_MARGIN = 9.0
+"""Log odds, for a square A. On a wide one a dense x could not be recovered anyway, so it gets less benefit of doubt."""
 _MOSTLY_NOISE, _SURE = 0.4, 0.95
 _NOISY, _DECADES_OF_DOUBT = 1e-4, 2.5
 """A share of the power of y under which a fit counts as exact, and a span of the noise's posterior."""
@@ -88,13 +89,13 @@ def sample(problem: Problem, starts: Sequence[Start], budget: Budget) -> Sampled
 
 def _is_sound(problem: Problem, sampled: Sampled) -> bool:
     """Held to a noise that no sparse x can reach, a chain piles up columns until it loses its digits."""
-    assert sampled.noise_var is not None and sampled.support_probability is not None
+    assert not (sampled.noise_var is None or sampled.support_probability is None or sampled.extrinsic_var is None)
     matrix, noise_var = problem.matrix, sampled.noise_var.item()
     is_full = problem.noise_known and matrix.N > matrix.M < sampled.support_probability.sum() + 1.5
     if noise_var < _SAFE_NOISE * problem.mean_power().item() and (is_full or sampled.status[0] != Status.CONVERGED):
         return False
     fits = abs2(problem.Y - matrix.forward(sampled.x)).mean() <= 4 * noise_var
-    return bool(fits and np.isfinite(sampled.sampling_error + np.sum(sampled.extrinsic_var)))
+    return bool(fits and np.isfinite(sampled.sampling_error + sampled.extrinsic_var.sum()))
 
 
 def _sample(problem: Problem, starts: Sequence[Start], budget: Budget, quietest: float) -> Sampled:
@@ -202,4 +203,4 @@ def _is_undetermined(problem: Problem, noises: Array, log_evidence: float, found
     s2 = np.maximum(s2, DEPENDENT * s2.max())
     variance = (abs2(problem.Y[0] @ U.conj()) / s2).mean()
     dense = -(1 if matrix.is_complex else 0.5) * problem.T * (np.log(variance * s2) + 1).sum()
-    return bool(dense > log_evidence - _DENSE_MARGIN or high > 10**_DECADES_OF_DOUBT * low)
+    return bool(dense > log_evidence - _DENSE_MARGIN * (matrix.M / matrix.N) ** 2 or high > 10**_DECADES_OF_DOUBT * low)

@@ -13,6 +13,8 @@ from sparsedash.solvers.uneven_noise import LIKELY, SURE, deviations, link_to_si
 
 _GROSS = 100
 """A squared residual, against the median one."""
+_CLEAR_OUTLIER = 6.0
+"""What each outlier must add to the log evidence, to be preferred to weighting the rows."""
 _STILL_SEEN = 0.3
 """The least share of a column's energy that the rows which are kept must hold, if it is in use."""
 
@@ -33,25 +35,30 @@ def repeated_rows(problem: Problem) -> tuple[int, ...]:
 def screened(problem: Problem, first: Array | None = None) -> tuple[Selection, Cleaned]:
     """With an offset or outliers only if no support does as well without them. Columns in `first` are tried first."""
     selection = select(problem, first, extras=True)
-    suspected = bool(selection.outliers)
-    if suspected or selection.offset is not None:
-        rivals = [selection, *(select(problem, start) for start in (first, selection.columns))]
-        if suspected and len(rows := _gross_rows(problem)):
-            # Smooth columns can mimic a burst of outliers, and are picked before any one of its rows.
-            rivals.append(select(problem, problem.matrix.N + 1 + rows, extras=True))
-        believable = [each for each in rivals if _is_believable(problem, each)]
-        if selection.offset is not None and selection not in believable:
-            believable.append(select(problem, first, extras=True, outliers=False))
-        selection = max(believable, key=lambda each: each.log_evidence)
-    has_offset, (fit, residual) = selection.offset is not None, _fit_and_residual(problem, selection)
-    if not (problem.noise_known or _is_exact(problem, selection)):
-        rows, uneven = np.array(selection.outliers, int), deviations(fit, residual)
-        squares = abs2(residual).mean(axis=0) / uneven**2
-        is_linked = link_to_signal(fit[None], residual[None]).item() > (LIKELY if suspected else SURE)
-        # A true outlier stands out even from its own row's noise.
-        if is_linked and not (squares[rows] > _GROSS * np.median(squares)).any():
-            return selection, Cleaned(problem, has_offset, (), uneven)
-    return selection, Cleaned(problem, has_offset, selection.outliers)
+    if not selection.outliers and selection.offset is None:
+        return selection, _weighted(problem, selection, SURE) or Cleaned(problem, False, ())
+    rivals = [selection, *(select(problem, start) for start in (first, selection.columns))]
+    if selection.outliers and selection.offset is not None:
+        rivals.append(select(problem, first, extras=True, outliers=False))
+    if selection.outliers and len(rows := _gross_rows(problem)):
+        # Smooth columns can mimic a burst of outliers, and are picked before any one of its rows.
+        rivals.append(select(problem, problem.matrix.N + 1 + rows, extras=True))
+    ranked = sorted((each for each in rivals if _is_believable(problem, each)), key=lambda each: -each.log_evidence)
+    best, whole = ranked[0], next(each for each in ranked if not each.outliers)
+    # Uneven noise also looks like outliers, but like many weak ones.
+    if best.log_evidence - whole.log_evidence <= _CLEAR_OUTLIER * len(best.outliers) and (
+        weighted := _weighted(problem, whole, LIKELY if selection.outliers else SURE)
+    ):
+        return whole, weighted
+    return best, Cleaned(problem, best.offset is not None, best.outliers)
+
+
+def _weighted(problem: Problem, selection: Selection, least_link: float) -> Cleaned | None:
+    """If the noise grows with the signal."""
+    fit, residual = _fit_and_residual(problem, selection)
+    if problem.noise_known or _is_exact(problem, selection) or link_to_signal(fit[None], residual[None]) < least_link:
+        return None
+    return Cleaned(problem, selection.offset is not None, (), deviations(fit, residual))
 
 
 def _gross_rows(problem: Problem) -> Array:
