@@ -5,7 +5,7 @@ from typing import Any
 
 from sparsedash.experiment.settings import DEFAULT_METHODS, methods, parameters
 from sparsedash.params import Values, flag, spell
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.study.views.pinned import PinnedCurves
 from sparsedash.version import __version__

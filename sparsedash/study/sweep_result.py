@@ -12,7 +12,7 @@ from sparsedash.experiment.task import Samples
 from sparsedash.io.suffixes import checked_suffix
 from sparsedash.io.tables import with_scale, without
 from sparsedash.registry import named
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.export import Export
 from sparsedash.study.views.sweeps import GivenSweeps
 

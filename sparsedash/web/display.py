@@ -1,7 +1,7 @@
 """Settings of a link that change how any page is shown, and none of its numbers."""
 
 from sparsedash.params import Choices, Parameter, switch
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 
 PRESENT = switch("present", "Presenter mode", "Large type, thick lines and keys for the sliders.")
 EMBED = switch("embed", "Embedded", "No header, and other sites may frame the page.")

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.web.display import display_parameters
 
 VERSION = "2"

@@ -5,10 +5,10 @@ from pydantic import BaseModel, Field
 
 from sparsedash.params import Values
 from sparsedash.study.catalogue.examples import EXAMPLES
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.catalogue.lessons import LESSONS
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.web.links import write_link
 from sparsedash.web.own.comparison import comparison_exhibit
 from sparsedash.web.own.exhibits import SAMPLE, file_exhibit

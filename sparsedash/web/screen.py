@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sparsedash.params import Values
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.web.links import read_link, write_link
 

@@ -1,6 +1,6 @@
 """The lecture examples on the Your data page."""
 
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.examples import Radar, Scan, Seismic
 
 EXAMPLES = (

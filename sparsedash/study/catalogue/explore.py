@@ -6,7 +6,7 @@ from sparsedash.experiment.settings import parameters, with_limit
 from sparsedash.params import Choice, Parameter, Values
 from sparsedash.study.catalogue.claims import CLAIMS, Claim
 from sparsedash.study.catalogue.evidence import EVIDENCE
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.study.views.one_draw import DRAW, STEP, OneDraw
 from sparsedash.study.views.phase import CELL_TRIALS, SUCCESS, Phase, solver_choice

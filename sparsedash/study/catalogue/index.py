@@ -4,9 +4,9 @@ from sparsedash.experiment.task import Demand, merged
 from sparsedash.params import TARGET, quote
 from sparsedash.study.catalogue import printed, slides, thesis
 from sparsedash.study.catalogue.examples import EXAMPLES
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS, VIEWS
 from sparsedash.study.catalogue.lessons import LESSONS
+from sparsedash.study.exhibit import Exhibit
 
 SOURCES = (thesis.SOURCE, slides.SOURCE)
 SECTIONS = thesis.THESIS | slides.SLIDES | printed.PRINTED

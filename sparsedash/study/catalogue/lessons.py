@@ -8,7 +8,7 @@ import numpy as np
 
 from sparsedash import params
 from sparsedash.params import Number, Parameter, Values
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.study.views.hard_phase import HardPhase, hard_phase_answer
 from sparsedash.study.views.one_draw import STEP, OneDraw

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.slides import GAMMA_CELLS, IN_EXPLORE
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views import printed
 
 

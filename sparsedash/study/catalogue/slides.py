@@ -2,7 +2,7 @@
 
 from sparsedash.charts.diagram import Block
 from sparsedash.params import TARGET, Values
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.diagram import Diagram
 from sparsedash.study.views.slides import SLIDES_N, Decay, Printed, PrintedTable, SlideCurves
 

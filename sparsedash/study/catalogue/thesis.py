@@ -7,7 +7,7 @@ from sparsedash.charts.diagram import Block
 from sparsedash.charts.text import with_minus
 from sparsedash.experiment.settings import THESIS_SIZES
 from sparsedash.study.catalogue import diagrams
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views import estimation, priors, sizes, sweeps
 from sparsedash.study.views.base import View
 from sparsedash.study.views.diagram import Diagram

@@ -14,7 +14,7 @@ from sparsedash.experiment.trials import Trials
 from sparsedash.model.problem import Problem
 from sparsedash.params import Values, spell
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import Canvas, Drawing
 from sparsedash.study.views.sweeps import Curves
 from sparsedash.web.own.tags import draws_in, draws_of, is_tag_of, tag_for

@@ -15,7 +15,7 @@ from sparsedash.linalg.arrays import Array
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, switch
 from sparsedash.recovery import DEFAULT_SOLVER
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.phase import solver_choice
 from sparsedash.web.own.estimates import Estimates

@@ -13,7 +13,7 @@ import numpy as np
 from sparsedash import params
 from sparsedash.linalg.arrays import Array
 from sparsedash.params import Values
-from sparsedash.study.catalogue.exhibit import Exhibit
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.web.own.uploads import Dataset
 
 _DRAWS = ("N", "M", "field", "seed", "matrix", "condition", "L", "trials")

@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.study.catalogue.exhibit import Exhibit
 from sparsedash.study.catalogue.index import EXHIBITS, SECTIONS, SOURCES
+from sparsedash.study.exhibit import Exhibit
 from sparsedash.web.controls import aria
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route

@@ -45,6 +45,8 @@ class Exhibit:
     """Buttons that change several settings at once: label and query."""
     links: Mapping[str, str] = field(default_factory=dict)
     """Related addresses within the site, by label."""
+    sliders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """The values that each slider stops at in a study's page, and so the states that are published."""
 
     locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep", "across")
     """They make it the figure that it is: its grid and its series are laid out for them."""

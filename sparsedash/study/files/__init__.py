@@ -1,0 +1,1 @@
+"""Study files: Markdown, with fenced blocks of TOML."""
