@@ -3,9 +3,8 @@
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output
-from flask import Response, abort, request
+from flask import abort, request
 from markupsafe import escape
-from plotly.io.json import to_json_plotly
 from pydantic import BaseModel
 
 from sparsedash.compute.cluster import cluster_pool
@@ -17,6 +16,7 @@ from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.hosting import harden, path_prefix
 from sparsedash.web.own.uploads import Uploads
+from sparsedash.web.places import exhibit_at
 from sparsedash.web.queueing import MOST_IN_ALL_LINES, Allowance, Line
 from sparsedash.web.service import Service
 from sparsedash.web.sharing import preview_tags, serve_qr_codes
@@ -83,7 +83,8 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     harden(server, app.csp_hashes())
     serve_static(server)
     threads = Allowance(MOST_IN_ALL_LINES)
-    serve_downloads(server, service, Line(threads))
+    live.serve_frames(server, scheduler, exhibit_at)
+    serve_downloads(server, service, Line(threads), exhibit_at)
     accept_uploads(server, service, Line(threads))
     serve_qr_codes(server)
 
@@ -92,16 +93,6 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
         service.start()
         if request.path == "/_dash-update-component" and not _opens_a_page(request.get_data()):
             abort(400, "This is not a request that the page makes.")
-
-    @server.post("/live")
-    def frame() -> Response:
-        reply = live.answer(request.get_json(silent=True), scheduler, request.remote_addr or "")
-        return Response(to_json_plotly(reply), mimetype="application/json")
-
-    @server.get("/healthz")
-    def health() -> tuple[Response, int]:
-        healthy = scheduler.healthy()
-        return Response("ok" if healthy else "cannot compute", mimetype="text/plain"), 200 if healthy else 503
 
     return app
 

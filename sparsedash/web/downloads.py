@@ -12,9 +12,9 @@ from sparsedash.web.limits import MOST_TRIAL_ROWS
 from sparsedash.web.own.comparison import Comparison
 from sparsedash.web.own.estimates import Estimates
 from sparsedash.web.own.exhibits import sample_arrays
-from sparsedash.web.places import NOT_FOUND, exhibit_at, why_outdated
+from sparsedash.web.places import NOT_FOUND, why_outdated
 from sparsedash.web.queueing import Line
-from sparsedash.web.screen import Screen, open_screen
+from sparsedash.web.screen import Lookup, Screen, open_screen
 from sparsedash.web.service import Service
 
 
@@ -48,7 +48,7 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
     return export.to_bytes(suffix)
 
 
-def serve_downloads(server: Flask, service: Service, line: Line) -> None:
+def serve_downloads(server: Flask, service: Service, line: Line, exhibit_at: Lookup) -> None:
     @server.get("/export/<name>.<suffix>", defaults={"path": ""})
     @server.get("/export/<path:path>/<name>.<suffix>")
     def download(path: str, name: str, suffix: str) -> Response:

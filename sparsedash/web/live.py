@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
+from flask import Flask, Response
+from flask import request as incoming
+from plotly.io.json import to_json_plotly
 from pydantic import Field, FiniteFloat, ValidationError
 
 from sparsedash.charts.text import duration
@@ -16,8 +19,8 @@ from sparsedash.study.views.base import Canvas, View
 from sparsedash.web.content import present
 from sparsedash.web.limits import refusal_of
 from sparsedash.web.links import spelled
-from sparsedash.web.places import NOT_FOUND, Place, exhibit_at, why_outdated
-from sparsedash.web.screen import open_screen
+from sparsedash.web.places import NOT_FOUND, Place, why_outdated
+from sparsedash.web.screen import Lookup, open_screen
 
 ASK_ABOVE_SECONDS = 30
 _GRACE = 2
@@ -127,7 +130,7 @@ def _worth_drawing(request: Request, snapshot: Snapshot, progress: float, status
     return request.seen != progress or status != "running"
 
 
-def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
+def answer(body: Any, scheduler: Scheduler, address: str, exhibit_at: Lookup) -> dict[str, Any]:
     try:
         request = Request.model_validate(body)
     except ValidationError as error:
@@ -185,3 +188,15 @@ def answer(body: Any, scheduler: Scheduler, address: str) -> dict[str, Any]:
         # Old curves stand in only for those that are on their way.
         reply |= present(screen, drawing if status == "running" else replace(drawing, pending=[]))
     return reply
+
+
+def serve_frames(server: Flask, scheduler: Scheduler, exhibit_at: Lookup) -> None:
+    @server.post("/live")
+    def frame() -> Response:
+        reply = answer(incoming.get_json(silent=True), scheduler, incoming.remote_addr or "", exhibit_at)
+        return Response(to_json_plotly(reply), mimetype="application/json")
+
+    @server.get("/healthz")
+    def health() -> tuple[Response, int]:
+        healthy = scheduler.healthy()
+        return Response("ok" if healthy else "cannot compute", mimetype="text/plain"), 200 if healthy else 503

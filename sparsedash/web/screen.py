@@ -1,5 +1,6 @@
 """An exhibit opened from an address: its view, its canonical link, and what was corrected on the way."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,9 @@ from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.web.links import read_link, write_link
+
+Lookup = Callable[[str], Exhibit | None]
+"""The exhibit at a path from the site's root."""
 
 
 @dataclass(frozen=True)
