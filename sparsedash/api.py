@@ -3,25 +3,12 @@
 from typing import Any
 
 from sparsedash.compute.batch import run_demand
+from sparsedash.experiment.own_matrix import own_matrix
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.task import merged
-from sparsedash.model.matrices import OwnMatrix
-from sparsedash.params import N
-from sparsedash.recovery import checked_matrix
 from sparsedash.study.catalogue.index import find
 from sparsedash.study.export import Export, choose_panel
 from sparsedash.study.sweep_result import SweepResult
-
-
-def _own_matrix(raw: Any) -> OwnMatrix:
-    A = checked_matrix(raw)
-    if max(A.shape) > N.limits[1] or A.shape[1] < N.limits[0]:
-        raise ValueError(
-            f"A may have up to {N.limits[1]} rows and 2 to {N.limits[1]} columns, but is {A.shape[0]}×{A.shape[1]}"
-        )
-    if not A.any():
-        raise ValueError("A is all zeros")
-    return OwnMatrix.of(A)
 
 
 def sweep(
@@ -45,7 +32,7 @@ def sweep(
     SweepResult
         With `rows`, `trials`, `figure()` and `save(path)`. Bad input raises ValueError.
     """
-    sweeps = plan(settings, None if A is None else _own_matrix(A))
+    sweeps = plan(settings, None if A is None else own_matrix(A))
     demand = merged(*(each.demand for each in sweeps))
     # Unless asked otherwise, a user's function runs here, where a debugger and its side effects can reach it.
     workers = workers or (1 if any(task.supplied_by_user for task in demand) else None)

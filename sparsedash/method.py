@@ -46,6 +46,8 @@ class Method:
     alias: str | None = None
     """The name that a user gave it for one sweep."""
     supplied_by_user: bool = False
+    origin: str = ""
+    """Tells a user's function from another of the same name, and from its own earlier text."""
     listed: bool = True
     """Whether the page offers it. The rest are reached through links."""
     reads: tuple[Parameter, ...] = ()

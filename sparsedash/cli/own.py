@@ -1,6 +1,5 @@
-"""The flags that bring in the user's own files: solvers, metrics and a matrix."""
+"""The flags that bring in the user's own files: solvers and metrics."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -32,19 +31,3 @@ def labelled(text: str) -> tuple[str | None, str]:
     """The two parts of [LABEL=]METHOD. A label may hold "=" itself, and so may the path of a file."""
     label, _, method = text.rpartition("=")
     return (label.strip(), method.strip()) if label.strip() and not _is_function(text) else (None, text)
-
-
-def load_matrix(path: Path) -> Any:
-    from sparsedash.io.arrays import read_files
-    from sparsedash.io.unused import sentences
-    from sparsedash.io.variables import Ambiguous, sole_variable
-
-    [(_, contents)] = read_files([(path, None)])
-    try:
-        name = sole_variable("A", contents.shapes, None)
-    except Ambiguous as error:
-        raise ValueError(f"{error}; call it A, or save it alone") from None
-    others = {other: f"a sweep takes only its matrix, {name}" for other in contents.arrays if other != name}
-    for note in sentences(others | contents.skipped):
-        print(f"sparsedash: {note}", file=sys.stderr)
-    return contents.arrays[name]

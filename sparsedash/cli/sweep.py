@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
-from sparsedash.cli.own import add_own, labelled, load_function, load_matrix
+from sparsedash.cli.own import add_own, labelled, load_function
 from sparsedash.cli.process import output_diverted
 from sparsedash.params import split
 
@@ -29,6 +29,7 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.compute.batch import WORKERS
     from sparsedash.experiment.plan import plan
     from sparsedash.experiment.settings import parameters
+    from sparsedash.io.matrix import load_matrix
     from sparsedash.io.suffixes import checked_suffix
     from sparsedash.io.tables import FORMATS, as_text
     from sparsedash.study.sweep_result import SUFFIXES

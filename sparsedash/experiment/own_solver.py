@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sparsedash.experiment.own_file import origin_of
 from sparsedash.experiment.settings import methods
 from sparsedash.linalg.arrays import Array, as_columns
 from sparsedash.method import Style
@@ -49,6 +50,7 @@ def _as_solver(function: Callable[..., Any], name: str, style: Style) -> Solver:
         label=name,
         summary="Your own function.",
         supplied_by_user=True,
+        origin=origin_of(function),
         style=style,
         compute=compute,
         stand_in="omp",

@@ -83,7 +83,8 @@ class Trials(Task):
             kernels.load_sampler(self.scenario.is_complex)
 
     def identity(self) -> object:
-        return self.scenario, self.options, self.hint, self.target, [metric.sample for metric in self.metrics]
+        scores = [metric.sample + metric.origin for metric in self.metrics]
+        return self.solver.origin, self.scenario, self.options, self.hint, self.target, scores
 
     def answer(self, problem: Problem, trials: range) -> Solution:
         """As in `solve`, an entry whose column is zero is estimated as zero. Its error still counts."""

@@ -58,3 +58,19 @@ def recipe(exhibit: Exhibit, view: View, panel: str | None) -> str:
     return "\n".join(
         [f"# Shell (sparsedash {__version__})", *commands, "", "# Python", "import sparsedash", *calls, ""]
     )
+
+
+def _own_flags(flag: str, functions: Any) -> str:
+    return "".join(f" {flag} {shlex.quote(f'{name}={each}')}" for name, each in functions.items())
+
+
+def sweep_recipe(written: Values) -> str:
+    """The command for the settings of a figure block, in which files go by name."""
+    plain = dict(written)
+    own_metrics = plain.pop("metrics", {})
+    if isinstance(labels := plain.get("methods"), dict):
+        plain["methods"] = [f"{label}={method}" for label, method in labels.items()]
+    if plain.get("metric") in own_metrics:
+        del plain["metric"]
+    command = f"sparsedash sweep{_flags(plain)}{_own_flags('--own-metric', own_metrics)} --format csv"
+    return f"# Shell (sparsedash {__version__}), in the study's folder\n{command}\n"

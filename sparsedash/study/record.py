@@ -22,6 +22,8 @@ class Study:
     path: Path
     header: dict[str, Any] = field(default_factory=dict)
     """Its `study` block."""
+    files: frozenset[Path] = frozenset()
+    """All that it was read from: itself, its matrices, its code, and the files beside it that the code imports."""
 
     def all(self, kind: type[Part]) -> list[Part]:
         return [part for part in self.parts if isinstance(part, kind)]

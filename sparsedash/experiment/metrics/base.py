@@ -40,6 +40,8 @@ class Metric:
     """What its chart has on the x axis, in place of the swept setting."""
     needs_support: bool = False
     supplied_by_user: bool = False
+    origin: str = ""
+    """As that of a method."""
 
     @property
     def sample(self) -> str:

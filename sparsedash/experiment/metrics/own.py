@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sparsedash.experiment.metrics.base import Attempt, Metric
+from sparsedash.experiment.own_file import origin_of
 from sparsedash.linalg.arrays import Array, as_columns
 from sparsedash.params import quote
 
@@ -19,7 +20,15 @@ def _as_metric(name: str, function: Callable[..., Any]) -> Metric:
         return values.astype(float)
 
     named = name, f"{name}_low", f"{name}_high"
-    return Metric(key=name, label=name, score=score, scores=f"own {name}", named=named, supplied_by_user=True)
+    return Metric(
+        key=name,
+        label=name,
+        score=score,
+        scores=f"own {name}",
+        named=named,
+        supplied_by_user=True,
+        origin=origin_of(function),
+    )
 
 
 def as_metrics(functions: Any) -> tuple[Metric, ...]:

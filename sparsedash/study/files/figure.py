@@ -1,21 +1,102 @@
 """A `figure` block."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sparsedash.params import Values, quote, spell
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.files.block import Block
 from sparsedash.study.files.fences import Fence
-from sparsedash.study.views.sweeps import CurvesWithCursor
+from sparsedash.study.files.mistakes import first_named, unknown, unknown_setting
+from sparsedash.study.files.own import matrix_of, with_functions
+from sparsedash.study.files.sliders import sliders_of, stops_of
+from sparsedash.study.files.subjects import Borrowed, OwnSweep, Subject
+from sparsedash.study.views.base import View
+
+_KEYS = ("title", "caption", "id", "label", "sliders", "show", "figure")
+"""Those of the block itself. Every other is a setting."""
+
+
+def _original(fence: Fence) -> Exhibit | None:
+    """The figure that the block borrows, if any."""
+    if "figure" not in fence.values and fence.text("view", "curves") == "curves":
+        return None
+    # The catalogue is itself read from study files.
+    from sparsedash.study.catalogue.index import EXHIBITS, find
+
+    name = fence.text("figure", "explore")
+    try:
+        return find(name)
+    except ValueError:
+        raise fence.error(unknown("figure", name, EXHIBITS), "figure") from None
+
+
+def _subject(fence: Fence, original: Exhibit | None, written: Values) -> Subject:
+    if original:
+        for key, value in written.items():
+            if key == "A" or ".py:" in str(value):
+                raise fence.error("only the curves of a sweep take files of your own, and not this figure", key)
+        return Borrowed(original, written)
+    written = {key: value for key, value in written.items() if key != "view"}
+    settings = {key: with_functions(fence, key, value) for key, value in written.items() if key != "A"}
+    return OwnSweep(settings, matrix_of(fence), written)
+
+
+@contextmanager
+def _blamed(fence: Fence, block: Block, state: Values) -> Iterator[None]:
+    """Puts a refusal of the settings at the line of the key that it speaks of."""
+    try:
+        yield
+    except ValueError as error:
+        if refused := unknown_setting(error):
+            name, known = refused
+            if name in fence.values:
+                raise fence.error(unknown("key", name, [*_KEYS, "view", "A", "metrics", *known]), name) from None
+            raise fence.error(unknown("slider", name, known), "sliders", name) from None
+        key = first_named(error, [*(key for key in fence.values if key not in _KEYS or key == "show"), *state])
+        if state == block.complete({}) and key not in state.keys() - fence.values.keys():
+            raise fence.error(error, key) from None
+        stops = ", ".join(f"{name} = {spell(value)}" for name, value in state.items())
+        raise fence.error(f"with the sliders at {stops}: {error}", "sliders", key if key in state else None) from None
+
+
+def _id(fence: Fence) -> str:
+    name = fence.text("id", f"figure-{fence.number}")
+    if not re.fullmatch(r"[A-Za-z0-9]([\w.-]{0,78}[A-Za-z0-9])?", name, re.ASCII):
+        raise fence.error(f"an id has only letters and digits, joined by - _ or ., so it cannot be {quote(name)}", "id")
+    return name
+
+
+def _show(fence: Fence) -> tuple[str, ...]:
+    show = fence.values.get("show", [])
+    names = show if isinstance(show, list) else [show]
+    if "show" in fence.values and not (names and all(isinstance(name, str) for name in names)):
+        raise fence.error('show must list panels, such as ["mse", "penalty"]', "show")
+    return tuple(dict.fromkeys(names))
 
 
 def figure_of(fence: Fence) -> Exhibit:
-    values = dict(fence.values)
-    title, caption, sliders = values.pop("title", ""), values.pop("caption", ""), values.pop("sliders", {})
-    start = {name: stops[0] for name, stops in sliders.items()} | values
-    return Exhibit(
-        f"figure-{fence.number}",
-        f"Figure {fence.number}",
-        title,
-        CurvesWithCursor,
-        caption,
-        assumed=start,
+    original = _original(fence)
+    written = {key: value for key, value in fence.values.items() if key not in _KEYS}
+    subject = _subject(fence, original, written)
+    sliders = sliders_of(fence, written, subject.parameters())
+    title, caption = (original.title, original.caption) if original and "figure" in fence.values else ("", "")
+    block = Block(
+        _id(fence),
+        fence.text("label", f"Figure {fence.number}"),
+        fence.text("title", title),
+        View,
+        fence.text("caption", caption),
         controls=tuple(sliders),
-        sliders={name: tuple(stops) for name, stops in sliders.items()},
+        sliders={name: stops_of(slider) for name, slider in sliders.items()},
+        subject=subject,
+        movable=sliders,
+        show=_show(fence),
     )
+    with _blamed(fence, block, start := block.complete({})):
+        block.open(start)
+    for state in block.states():
+        with _blamed(fence, block, state):
+            subject.check(state)
+    return block

@@ -87,6 +87,7 @@ class CellTrials(Trials):
 
 class Phase(View):
     charts = ("phase",)
+    invitation = "Click a cell to open its curves."
 
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
@@ -151,6 +152,6 @@ class Phase(View):
             f"{sum(row['failed'] for row in ran):,} runs diverged."
         )
         further = model_of(settings).describe(settings), wrong_noise([settings]), _key(theory)
-        evidence = " ".join(filter(None, [evidence, *further, "Click a cell to open its curves."]))
+        evidence = " ".join(filter(None, [evidence, *further, self.invitation]))
         remarks += [f"Blank cells are not run: {row['note']}." for row in rows if "note" in row][:1]
         return Drawing({"phase": Panel("Share of trials that succeed", chart, rows)}, words, evidence, remarks)

@@ -164,9 +164,13 @@ class CurvesWithCursor(SweepView):
             self._first = {t: math.ceil(n / 10) if isinstance(t, LimitTrials) else n for t, n in self.demand.items()}
         if self.sweep.check and shows_bounds(self.sweep):
             self.demand = merged(self.demand, self.sweep.check.demand)
-        # Gain compares with trying every support, which only a sparse signal has.
+        self.charts, self.tables = self.panels_of(settings)
+
+    @staticmethod
+    def panels_of(settings: Values) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Its charts and its tables. Gain compares with trying every support, which only a sparse signal has."""
         sparse = settings["model"] == "sparse"
-        self.charts, self.tables = (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
+        return (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
 
     @property
     def demand_first(self) -> Demand:

@@ -1,0 +1,41 @@
+"""How a mistake in a study file is told."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from sparsedash.params import quote
+
+
+class StudyError(ValueError):
+    files: frozenset[Path] = frozenset()
+    """The files named up to the mistake, since saving any of them may mend it."""
+
+    def __init__(self, path: Path, line: int, cause: object) -> None:
+        super().__init__(f"{path}:{line}: {' '.join(str(cause).split())}")
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    lowered = {name.lower(): name for name in known}
+    return next((lowered[match] for match in get_close_matches(word.lower(), lowered, 1, cutoff)), None)
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    names = list(dict.fromkeys(known))
+    match = nearest(word, names)
+    hint = f"did you mean {quote(match)}?" if match else f"expected one of {', '.join(names)}"
+    return f"unknown {what} {quote(word)}; {hint}"
+
+
+def unknown_setting(error: Exception) -> tuple[str, list[str]] | None:
+    """If `error` refuses the name of a setting: that name, and those that would have been taken."""
+    found = re.fullmatch(r"unknown setting '(.*?)'; expected one of (.*)", str(error))
+    return (found[1], found[2].split(", ")) if found else None
+
+
+def first_named(error: Exception, keys: Iterable[str]) -> str | None:
+    """The key that a message speaks of first. The article "a" is none."""
+    text = re.sub(r"\ba (?!must|=|has|does)", "", str(error))
+    places = {key: found.start() for key in keys if (found := re.search(rf"(?<![\w-]){re.escape(key)}(?![\w-])", text))}
+    return min(places, key=places.__getitem__, default=None)
