@@ -26,6 +26,8 @@ def sweep(
         Those of `sparsedash sweep --help`. Two lists give every pair. With no list, `snr=20` is one point, and no
         `snr` is the range from −10 to 40 dB. `methods` holds keys and functions of (A, y, noise variance) that
         return x, or is a dict of them by label. `metrics` is a dict of functions of (x, estimate) by name.
+        `problem` is your own function of (rng, settings...) that returns A, y, the noise variance and the truth, and
+        `bounds` is a dict of your own bounds on the main chart's metric. docs/experiments.md describes both.
 
     Returns
     -------

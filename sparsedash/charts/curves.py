@@ -33,8 +33,16 @@ def shows_bounds(sweep: Sweep) -> bool:
     return shows_mean_error(sweep) and not sweep.metric.against
 
 
+def own_bounds(sweep: Sweep) -> list[Bound]:
+    """The user's bounds on the metric that is shown."""
+    metric = sweep.metric
+    return [bound for bound in sweep.own_bounds if bound.metric.columns == metric.columns and not metric.against]
+
+
 def charted(sweep: Sweep) -> list[Method]:
-    return sweep.methods if shows_bounds(sweep) else [*sweep.solvers]
+    """On a user's problem our bounds are kept too, so that a remark says why they have no curve."""
+    ours = [method for method in sweep.methods if method not in sweep.own_bounds]
+    return [*(ours if shows_bounds(sweep) or sweep.problem else sweep.solvers), *own_bounds(sweep)]
 
 
 def measured(sweep: Sweep) -> Metric:
@@ -129,10 +137,10 @@ class Curve:
         value, low, high = map(row.get, self.metric.columns)
         if value is None:
             return ""
-        words, sweep = f"<b>{self.scale.say(value)}</b>", self.results.sweep
+        words, sweep = f"<b>{as_text(self.scale.say(value))}</b>", self.results.sweep
         if (against := self.metric.against) and (other := row.get(against.columns[0])) is not None:
             words += f", {scale_of(against).say(other)}, at {position(sweep.points[number], sweep.axis)}"
-        details = [] if low is None or high is None else [self.scale.between(low, high)]
+        details = [] if low is None or high is None else [as_text(self.scale.between(low, high))]
         details += [plural(row["trials"], "trial")] if has_trials(row) else []
         details += [plural(row["sweeps"], "sweep")] if "sweeps" in row else []
         details += [f"{row[fault]} {fault}" for fault in ("failed", "collapsed") if row.get(fault)]

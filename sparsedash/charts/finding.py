@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.bracket import BEST, Bracket, Score
-from sparsedash.charts.curves import measured, metric_name, shows_bounds
+from sparsedash.charts.curves import measured, metric_name, own_bounds, shows_bounds
 from sparsedash.charts.readings import BEHIND, Reading, bound_reading, has_trials, in_db, is_clear, relative, was_run
 from sparsedash.charts.scales import scale_of
 from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position
@@ -16,7 +16,7 @@ from sparsedash.solvers.base import Solver
 
 WHOSE_TIMES = "Times are CPU time per solve of our accelerated solvers, on the machine that computed this."
 _NO_BAND = " (no band yet)"
-_MOST_BESIDE_LIMIT = 3
+_MOST_BESIDE_LIMIT, _MOST_ON_OWN_PROBLEM = 3, 4
 """Solvers that the headline has room for."""
 
 
@@ -93,8 +93,8 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
             f"{_value(row, metric)}{f' at {other}' if other else ''} for {solver.label_at(results.sweep.settings)}"
         )
     readings = [Reading.of(row, metric) for row in rows.values()]
-    overlap = len(readings) > 1 and all(r.has_band for r in readings) and not (readings[0] - readings[1]).excludes_zero
-    joined = (", and " if "," in values[0] else " and ").join(values)
+    overlap = len(readings) == 2 and all(r.has_band for r in readings) and not (readings[0] - readings[1]).excludes_zero
+    joined = listed(values) if len(values) > 2 else (", and " if "," in values[0] else " and ").join(values)
     verdict = ": too close to call" if overlap and not metric.against else ""
     return f"the {metric_name(measured(results.sweep))} is {joined}{verdict}"
 
@@ -102,15 +102,30 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
 def finding(results: Results, beside_penalties: bool = True) -> str | None:
     """The first solvers at the cursor, of different priors if possible; before they report, the bounds.
 
-    Without a chart of penalties beside it, it names only the bounds that are drawn.
+    Without a chart of penalties beside it, it names only the bounds that are drawn. The user's own come last.
     """
+    said, metric = _headline(results, beside_penalties), results.sweep.metric
+    rows = {bound.label: results.series[bound.name].get(results.cursor, {}) for bound in own_bounds(results.sweep)}
+    levels = [
+        f" {label}: {scale_of(metric).say(value)}."
+        for label, row in rows.items()
+        if (value := row.get(metric.columns[0])) is not None
+    ]
+    return said and said + "".join(levels)
+
+
+def _headline(results: Results, beside_penalties: bool) -> str | None:
     sweep, cursor = results.sweep, results.cursor
     noise = "snr" if sweep.settings["noise_var"] is None else "noise_var"
+    if sweep.problem and noise not in sweep.problem.parameters:
+        noise = sweep.axis
     axes = dict.fromkeys([noise if sweep.axis == "snr" else sweep.axis, sweep.settings["across"] or noise, noise])
     where = listed([position(sweep.settings, axis) for axis in axes])
     needed = [metric.columns[0] for metric in (sweep.metric, sweep.metric.against) if metric]
     rows = {solver: results.series[solver.name].get(cursor, {}) for solver in sweep.solvers}
     if known := [solver for solver, row in rows.items() if None not in map(row.get, needed)]:
+        if sweep.problem:
+            return f"At {where}, {_side_by_side(results, {s: rows[s] for s in known[:_MOST_ON_OWN_PROBLEM]})}."
         first, *others = known
         others.sort(key=lambda solver: solver.bound == first.bound)
         if shows_bounds(sweep) and cursor in sweep.limit_trials:
@@ -158,7 +173,7 @@ def evidence(results: Results, *others: Results) -> str:
     """The trials, the seed, the runs that went wrong, and what the bands cover."""
     sweep, settings = results.sweep, results.sweep.settings
     rows = [row for each in (results, *others) for row in each.rows if was_run(row)]
-    model = sweep.model.describe(settings)
+    model = "" if sweep.problem else sweep.model.describe(settings)
     if not rows:
         return " ".join(filter(None, [f"Seed {settings['seed']}.", _chains(results), model]))
     points = [point for each in (results, *others) for point in each.sweep.points]
@@ -175,6 +190,6 @@ def evidence(results: Results, *others: Results) -> str:
     most = max(row["trials"] for row in rows)
     covered = matrices_covered([min(point["matrices"], point["trials"], most) for point in points])
     timed = any(metric and metric.unit == "seconds" for metric in (sweep.metric, sweep.metric.against))
-    bands = f"Bands are 95% intervals, over {covered}."
+    bands = "Bands are 95% intervals." if sweep.problem else f"Bands are 95% intervals, over {covered}."
     sentences = _chains(results), bands, model, wrong_noise(points), WHOSE_TIMES * timed
     return " ".join([f"{trials} per point, seed {settings['seed']}; {runs}.", *filter(None, sentences)])

@@ -4,7 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sparsedash.charts.curves import Curve, charted, label, measured, metric_name, shows_bounds, shows_mean_error
+from sparsedash.charts.curves import (
+    Curve,
+    charted,
+    label,
+    measured,
+    metric_name,
+    own_bounds,
+    shows_bounds,
+    shows_mean_error,
+)
 from sparsedash.charts.family import Family
 from sparsedash.charts.naming import EndLabels, fit_legend
 from sparsedash.charts.parts import Part, cursor_line, labels
@@ -44,12 +53,12 @@ class Overlay:
 
 
 def chart_title(sweep: Sweep) -> str:
-    return f"{sweep.metric.label} and its bounds" if shows_bounds(sweep) else sweep.metric.label
+    return f"{sweep.metric.label} and its bounds" if shows_bounds(sweep) or own_bounds(sweep) else sweep.metric.label
 
 
-def _title(metric: Metric, settings: Values) -> str:
+def metric_title(metric: Metric, settings: Values) -> str:
     if metric.unit != "error":
-        return as_text(metric.label)
+        return as_text(f"{metric.label} ({metric.symbol})" if metric.symbol else metric.label)
     symbol = SYMBOLS.get(settings["target"])
     title = SCALE_TITLES[settings["scale"]].replace("MSE", metric_name(metric) + (f" of {symbol}" if symbol else ""))
     return as_text(title[0].upper() + title[1:])
@@ -164,13 +173,13 @@ def mse_chart(
 
     name = " ".join([metric.key, *(settings[part] for part in ("sweep", "scale", "target", "model"))])[:_LONGEST_NAME]
     scale = scale_of(metric).axis(name, _levels(sweep, every), look)
-    vertical, ranges = look.axis(_title(measured(sweep), settings), **scale), {name: scale["range"]}
+    vertical, ranges = look.axis(metric_title(measured(sweep), settings), **scale), {name: scale["range"]}
     if metric.against:
         scale = scale_of(metric.against).axis(f"{name} x", _spanned(metric.against, every), look)
-        horizontal, ranges[f"{name} x"] = look.axis(_title(metric.against, settings), **scale), scale["range"]
+        horizontal, ranges[f"{name} x"] = look.axis(metric_title(metric.against, settings), **scale), scale["range"]
     else:
         values = [point[sweep.axis] for each in (results, *family) for point in each.sweep.points]
-        horizontal = setting_axis(sweep.axis, values + [x for ghost in ghosts for x in ghost.x], look)
+        horizontal = setting_axis(sweep.axis, values + [x for g in ghosts for x in g.x], look, sweep.parameters)
     bottom = to_value(vertical, vertical["range"][0])
 
     traces: list[Part] = [curve.trace(look) | {"legendrank": rank} for rank, curve in enumerate(curves)]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sparsedash.bounds.base import Bound
 from sparsedash.charts.bracket import Bracket, Score
-from sparsedash.charts.curves import charted, metric_name, shows_bounds, shows_mean_error
+from sparsedash.charts.curves import charted, metric_name, own_bounds, shows_bounds, shows_mean_error
 from sparsedash.charts.family import tag_of
 from sparsedash.charts.readings import Reading, is_clear, was_run
 from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position, setting_is, with_minus
@@ -67,17 +67,19 @@ def _under(family: Sequence[Results], bound: Bound) -> list[str]:
 
     def is_under(results: Results, number: int, solver: Solver) -> bool:
         row, level = results.series[solver.name][number], results.series[bound.name].get(number, {})
-        return (
-            level.get("mse_db") is not None and Reading.of(row).high < Reading.of(level).low and not has_collapsed(row)
-        )
+        if None in (level.get(metric.columns[0]), row.get(metric.columns[0])) or has_collapsed(row):
+            return False
+        return Reading.of(row, metric).high < Reading.of(level, metric).low
 
+    metric, why = family[0].sweep.metric, f" That can happen: {bound.caveat}." if bound.caveat else ""
     places = _places(family, is_under)
-    return [f"{_go_under(places, bound)}. That can happen: {bound.caveat}."] if places else []
+    return [f"{_go_under(places, bound)}.{why}"] if places else []
 
 
 def _go_under(places: Sequence[tuple[list[str], str]], bound: Bound) -> str:
     (names, first), *others = places
-    clauses = [f"{listed(names)} {'goes' if len(names) == 1 else 'go'} under the {in_sentence(bound.label)} {first}"]
+    name = f"“{bound.label}”" if bound.supplied_by_user else f"the {in_sentence(bound.label)}"
+    clauses = [f"{listed(names)} {'goes' if len(names) == 1 else 'go'} under {name} {first}"]
     clauses += [f"{listed(more)} {there}" for more, there in others]
     return "; ".join(clauses)
 
@@ -138,7 +140,7 @@ def _missing(family: Sequence[Results]) -> list[str]:
     metrics, points = [*filter(None, (sweep.metric, sweep.metric.against))], sum(len(e.sweep.points) for e in family)
     for method in charted(sweep):
         rows = [row for each in family for row in each.series[method.name].values()]
-        reasons = [row["note"] for row in rows if "note" in row and row["mse_db"] is None]
+        reasons = [row["note"] for row in rows if "note" in row and row.get("mse_db") is None]
         unscored = [m for row in rows if was_run(row) for m in metrics if row.get(m.columns[0]) is None]
         reasons += [f"it has no {metric_name(metric)}" for metric in unscored]
         if reasons:
@@ -157,12 +159,13 @@ def remarks(*family: Results) -> list[str]:
     sweep, notes = family[0].sweep, []
     if sweep.axis == "snr" and sweep.settings["noise_var"] is not None:
         notes.append("ξ is fixed, so the SNR setting has no effect. Clear “Fixed ξ” to use it.")
-    bounds = [method for method in sweep.methods if isinstance(method, Bound)]
-    if bounds and not shows_bounds(sweep):
+    bounds = [method for method in sweep.methods if isinstance(method, Bound) and not method.supplied_by_user]
+    if bounds and not (shows_bounds(sweep) or sweep.problem):
         notes.append("Bounds are on the mean error, so only the MSE chart has them.")
     notes += [*_rare_failures(family), *_missing(family), *_collapses(family)]
     notes += [*_open_bracket(family), *_under_the_limit(family)] if shows_bounds(sweep) else []
-    return notes + [note for bound in bounds if bound.caveat and shows_bounds(sweep) for note in _under(family, bound)]
+    passable = [*(bound for bound in bounds if bound.caveat and shows_bounds(sweep)), *own_bounds(sweep)]
+    return notes + [note for bound in passable for note in _under(family, bound)]
 
 
 def offers(*family: Results) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """The axes of the main chart: how each unit of metric is drawn and said, and the axis of a swept setting."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sparsedash.charts.parts import Part
-from sparsedash.charts.text import as_text, db, duration, power_of_ten, with_minus
+from sparsedash.charts.text import as_text, db, duration, power_of_ten, unit_suffix, with_minus
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.settings import numeric_settings
+from sparsedash.params import Number, Parameter
 
 _BY_RATIO = ("N", "T", "trials", "matrices", "max_iter", "tol")
 """Their controls are linear, but it is their ratios that matter on a chart."""
@@ -24,13 +25,25 @@ def _log_ticks(low: float, high: float) -> list[float]:
     return ticks
 
 
-def setting_title(name: str) -> str:
-    parameter = numeric_settings()[name]
+def _swept(name: str, known: Mapping[str, Parameter] | None) -> Number:
+    parameter = (known or numeric_settings())[name]
+    assert isinstance(parameter, Number)
+    return parameter
+
+
+def _tick_names(ticks: Sequence[float]) -> list[str]:
+    plain = ticks[0] >= 1e-3 and ticks[-1] <= 1e4
+    return [f"{tick:g}" if plain else power_of_ten(tick) for tick in ticks]
+
+
+def setting_title(name: str, known: Mapping[str, Parameter] | None = None) -> str:
+    """`known` has the settings of a user's problem beside ours."""
+    parameter = _swept(name, known)
     return as_text(f"{parameter.label} ({parameter.unit})" if parameter.unit else parameter.label)
 
 
-def setting_axis(name: str, values: Sequence[float], look: Look) -> Part:
-    parameter, title = numeric_settings()[name], setting_title(name)
+def setting_axis(name: str, values: Sequence[float], look: Look, known: Mapping[str, Parameter] | None = None) -> Part:
+    parameter, title = _swept(name, known), setting_title(name, known)
     logarithmic = (parameter.log or name in _BY_RATIO) and min(values) > 0
     low, high = (math.log10(end) if logarithmic else end for end in (min(values), max(values)))
     pad = 0.02 * (high - low) or 1
@@ -38,9 +51,7 @@ def setting_axis(name: str, values: Sequence[float], look: Look) -> Part:
     if logarithmic:
         ticks = _log_ticks(*more["range"])
         ticks = ticks if len(ticks) > 2 else sorted({min(values), *ticks, max(values)})
-        plain = ticks[0] >= 1e-3 and ticks[-1] <= 1e4
-        names = [f"{tick:g}" if plain else power_of_ten(tick) for tick in ticks]
-        more |= {"type": "log", "tickvals": ticks, "ticktext": names, "hoverformat": "~g"}
+        more |= {"type": "log", "tickvals": ticks, "ticktext": _tick_names(ticks), "hoverformat": "~g"}
     elif parameter.whole and high - low < _MOST_TICKS:
         more["tickvals"] = list(range(round(low), round(high) + 1))
     return look.axis(title, **more)
@@ -49,10 +60,12 @@ def setting_axis(name: str, values: Sequence[float], look: Look) -> Part:
 class Scale:
     """For plain numbers."""
 
-    suffix = ""
-    """Follows a number that `number` has spelled."""
     zero = -math.inf
     """What an error or a time of exactly zero is here. No axis can show it."""
+
+    def __init__(self, symbol: str = "") -> None:
+        self.suffix = unit_suffix(symbol)
+        """Follows a number that `number` has spelled."""
 
     def number(self, value: float) -> str:
         return with_minus(f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:.3g}")
@@ -81,8 +94,6 @@ class Scale:
 
 
 class _Decibels(Scale):
-    suffix = " dB"
-
     def number(self, value: float) -> str:
         return db(value)
 
@@ -111,11 +122,13 @@ class _Share(Scale):
         return {"range": [-0.03, 1.03], "tickvals": [0, 0.2, 0.4, 0.6, 0.8, 1]}
 
 
-class _Seconds(Scale):
+class _Positive(Scale):
+    """On a logarithmic axis."""
+
     zero = 0.0
 
-    def number(self, value: float) -> str:
-        return duration(value)
+    def tick_names(self, ticks: Sequence[float]) -> list[str]:
+        return _tick_names(ticks)
 
     def room(self, value: float, low: float, high: float) -> list[float]:
         return [max(low, value / 3), min(high, 3 * value)]
@@ -123,16 +136,23 @@ class _Seconds(Scale):
     def axis(self, name: str, levels: Sequence[float], look: Look) -> Part:
         span = look.steady_range(name, [math.log10(t) + pad for t in levels or [1e-3] for pad in (-0.2, 0.2)], 0.25)
         ticks = _log_ticks(*span)
-        names = [f"{1e3 * tick:g} ms" if tick < 1 else f"{tick:g} s" for tick in ticks]
-        return {"type": "log", "range": span, "tickvals": ticks, "ticktext": names}
+        return {"type": "log", "range": span, "tickvals": ticks, "ticktext": self.tick_names(ticks)}
 
 
-DECIBELS = _Decibels()
-_SCALES = {"error": DECIBELS, "share": _Share(), "seconds": _Seconds(), "": Scale()}
+class _Seconds(_Positive):
+    def number(self, value: float) -> str:
+        return duration(value)
+
+    def tick_names(self, ticks: Sequence[float]) -> list[str]:
+        return [f"{1e3 * tick:g} ms" if tick < 1 else f"{tick:g} s" for tick in ticks]
+
+
+DECIBELS = _Decibels("dB")
+_SCALES = {"error": DECIBELS, "share": _Share(), "seconds": _Seconds()}
 
 
 def scale_of(metric: Metric) -> Scale:
-    return _SCALES[metric.unit]
+    return _SCALES.get(metric.unit) or (_Positive if metric.unit == "positive" else Scale)(metric.symbol)
 
 
 def to_position(axis: Part, value: float) -> float:

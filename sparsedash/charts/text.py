@@ -62,8 +62,14 @@ def setting_is(name: str, values: str) -> str:
     return f"{_IN_DECIBELS[name]} = {values} dB" if name in _IN_DECIBELS else f"{SYMBOLS.get(name, name)} = {values}"
 
 
+def unit_suffix(unit: str) -> str:
+    """As it follows a number."""
+    return unit if unit in ("", "°", "%") else f" {unit}"
+
+
 def position(point: Values, axis: str) -> str:
-    return setting_is(axis, with_minus(spell(point[axis])))
+    own = point["problem"].parameters.get(axis) if "problem" in point and axis != "snr" else None
+    return setting_is(axis, with_minus(spell(point[axis]))) + unit_suffix(own.unit if own else "")
 
 
 def text_width(text: str, size: float) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
-from sparsedash.cli.own import add_own, labelled, load_function
+from sparsedash.cli.own import add_own, add_own_experiment, labelled, load_function, own_experiment
 from sparsedash.cli.process import output_diverted
 from sparsedash.params import split
 
@@ -14,14 +14,6 @@ from sparsedash.params import split
 def _methods(listed: Any, own: list[str]) -> list[tuple[str | None, Any]]:
     keys = [(label, load_function(each) if ".py:" in each else each) for label, each in map(labelled, split(listed))]
     return [*((label, load_function(each)) for label, each in map(labelled, own)), *keys]
-
-
-def _metrics(own: list[str]) -> dict[str, Any] | None:
-    functions = [(label, load_function(each)) for label, each in map(labelled, own)]
-    metrics = {label or function.__name__: function for label, function in functions}
-    if len(metrics) < len(functions):
-        raise ValueError("two metrics have the same name; give one another, as NAME=FILE.py:FUNCTION")
-    return metrics or None
 
 
 def prepare(parser: Parser) -> Run:
@@ -43,13 +35,7 @@ def prepare(parser: Parser) -> Run:
     add_settings(parser, known.values())
     parser.add_argument("-A", "--A", type=Path, metavar="FILE", help="Your own matrix. It fixes N, M and the field.")
     add_own(parser)
-    parser.add_argument(
-        "--own-metric",
-        action="append",
-        default=[],
-        metavar="FILE.py:FUNCTION",
-        help="Adds a column: the mean of your function of (x, estimate). May be repeated.",
-    )
+    add_own_experiment(parser)
     parser.add_argument("--format", choices=FORMATS, default="table", help="CSV and JSON have every column.")
     parser.add_argument("--per-trial", action="store_true", help="Print one row for each trial.")
     parser.add_argument("-o", "--output", help=f"Also save the chart or the rows, as .{', .'.join(SUFFIXES)}.")
@@ -60,11 +46,14 @@ def prepare(parser: Parser) -> Run:
         if arguments.output:
             checked_suffix(destination(arguments.output).suffix, SUFFIXES)
         with output_diverted():
+            settings |= own_experiment(arguments)
             if arguments.own and "methods" not in settings:
-                settings["methods"] = plan(settings | {"workers": None})[0].settings["methods"]
+                settings["methods"] = (
+                    () if arguments.problem else plan(settings | {"workers": None})[0].settings["methods"]
+                )
             if "methods" in settings:
                 settings["methods"] = _methods(settings["methods"], arguments.own)
-            settings |= {"A": arguments.A and load_matrix(arguments.A), "metrics": _metrics(arguments.own_metric)}
+            settings |= {"A": arguments.A and load_matrix(arguments.A)}
             result = sweep(**settings, cache=not arguments.no_cache, progress=True)
         rows = (
             result.trials if arguments.per_trial else result.brief_rows if arguments.format == "table" else result.rows

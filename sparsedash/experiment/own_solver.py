@@ -3,13 +3,14 @@
 import re
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from sparsedash.experiment.own_file import origin_of
+from sparsedash.experiment.own_function import OwnFunction
 from sparsedash.experiment.settings import methods
 from sparsedash.linalg.arrays import Array, as_columns
 from sparsedash.method import Style
@@ -24,10 +25,21 @@ _STYLES = (
 )
 
 
-def _as_snapshots(answer: Any, T: int, N: int, name: str) -> Array:
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OwnSolver(Solver):
+    function: OwnFunction
+    """On a user's own problem it is called directly, since its estimate need not be an x."""
+
+
+def as_numbers(answer: Any, name: str) -> Array:
     estimate = np.asarray(answer)
     if estimate.dtype.kind not in "biufc":
         raise ValueError(f"{name} must return an array of numbers, but returned {type(answer).__name__}")
+    return estimate
+
+
+def _as_snapshots(answer: Any, T: int, N: int, name: str) -> Array:
+    estimate = as_numbers(answer, name)
     if T == 1 and estimate.size != N:
         raise ValueError(f"{name} must return {N} numbers, but returned {estimate.size}")
     if T > 1 and estimate.shape != (N, T):
@@ -45,7 +57,8 @@ def _as_solver(function: Callable[..., Any], name: str, style: Style) -> Solver:
             estimates.append(_as_snapshots(answer, problem.T, problem.matrix.N, name))
         return replace(Solution.direct(np.array(estimates)), seconds=np.array(seconds))
 
-    return Solver(
+    return OwnSolver(
+        function=OwnFunction(function, name, leading=3),
         key=name,
         label=name,
         summary="Your own function.",

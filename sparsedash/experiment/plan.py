@@ -5,20 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from sparsedash.experiment.grids import few_values
-from sparsedash.experiment.metrics.own import as_metrics
-from sparsedash.experiment.own_solver import as_solvers
-from sparsedash.experiment.settings import methods, numeric_settings, parameters, resolve
+from sparsedash.experiment.metrics.own import SQUARED_ERROR, as_metrics
+from sparsedash.experiment.own_bound import as_bounds
+from sparsedash.experiment.own_problem import ROW_NAMES, OwnProblem
+from sparsedash.experiment.own_solver import OwnSolver, as_solvers
+from sparsedash.experiment.own_sweep import COMMON, OwnSweep
+from sparsedash.experiment.settings import methods, parameters, resolve
 from sparsedash.experiment.sweep import Sweep, moved
 from sparsedash.method import Method
 from sparsedash.model.matrices import MatrixSource
-from sparsedash.params import Values, listed, quote, split
+from sparsedash.params import SNR, Choice, Number, Parameter, Values, listed, parse_values, quote, split
+from sparsedash.registry import named
 
 _MOST_POINTS = 1000
 _FIXED_BY_A = ("matrix", "condition", "matrices", "M_per_N")
-_ROW_NAMES = (
-    *("method", "snr_db", "note", "failed", "unsettled", "collapsed", "penalty_db", "loss_db", "gain", "told"),
-    *("rare_failures", "trial", "matrix_number", "error", "energy", "iterations"),
-)
 
 Listed = list[tuple[str | None, Any]]
 """Methods as the user gives them: a label or None, and a key or a function."""
@@ -57,7 +57,7 @@ def on_own_matrix(given: Values, source: MatrixSource) -> dict[str, Any]:
     return resolve({**given, "N": source.N, "M": source.M}) | fixed | {"A": source, "matrix": "own"}
 
 
-def _axes(lists: Mapping[str, list[Any]], given: Values) -> dict[str, str]:
+def _axes(lists: Mapping[str, list[Any]], given: Values, known: Mapping[str, Parameter]) -> dict[str, str]:
     """`sweep` and `across`. Unless they are given, the longer list goes on the x axis."""
     for name, values in lists.items():
         if not 0 < len(values) <= _MOST_POINTS:
@@ -67,7 +67,7 @@ def _axes(lists: Mapping[str, list[Any]], given: Values) -> dict[str, str]:
         raise ValueError(f"two settings can be swept at once, but {listed(swept)} are lists")
     if len(swept) == 2 and (pairs := len(lists[swept[0]]) * len(lists[swept[1]])) > _MOST_POINTS:
         raise ValueError(f"a sweep may have {_MOST_POINTS} points, but {' and '.join(swept)} make {pairs} pairs")
-    axes = {role: parameters()[role].parse(given[role]) for role in ("sweep", "across") if role in given}
+    axes = {role: known[role].parse(given[role]) for role in ("sweep", "across") if role in given}
     if len(swept) == 1 and swept[0] not in (axes.get("sweep", swept[0]), axes.get("across")):
         raise ValueError(f"sweep is {axes['sweep']}, but the list is given for {swept[0]}")
     free = [role for role in ("sweep", "across") if not axes.get(role)]
@@ -85,17 +85,55 @@ def _along(given: Values, values: list[Any], point_at: Callable[[Values], Values
     return Sweep(settings, (settings,)) if "snr" in given and "sweep" not in given else Sweep.through(settings)
 
 
-def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
-    """One sweep, or one for each value of a second swept setting."""
-    given = {name: value for name, value in raw.items() if value is not None}
-    own_metrics = as_metrics(given.pop("metrics")) if "metrics" in given else ()
-    chosen = _chosen(asked) if (asked := _listed(given.get("methods"))) else None
-    if chosen:
-        del given["methods"]
-        if keys := [method.key for method in chosen if not method.supplied_by_user]:
-            given["methods"] = keys
-    lists = {name: split(given[name]) for name in numeric_settings() if name in given}
-    given |= _axes(lists, given) | {name: values[0] for name, values in lists.items()}
+def _with_lists(given: Values, known: Mapping[str, Parameter]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """The settings with their axes and the first value of each list, and the lists."""
+    axis = known["sweep"]
+    assert isinstance(axis, Choice)
+    lists = {name: split(given[name]) for name in axis.options if name in given}
+    return {**given, **_axes(lists, given, known)} | {name: values[0] for name, values in lists.items()}, lists
+
+
+def _own_parameters(problem: OwnProblem, chosen: tuple[Method, ...]) -> dict[str, Parameter]:
+    """The problem's settings, those of any sweep, and those that the chosen solvers read."""
+    ours = parameters()
+    known = {**problem.parameters, **{name: ours[name] for name in COMMON}}
+    known |= {parameter.name: parameter for method in chosen for parameter in method.reads}
+    numeric = {name: parameter.label for name, parameter in known.items() if isinstance(parameter, Number)}
+    first = "snr" if "snr" in numeric else next(iter(numeric))
+    sweep, across = ours["sweep"], ours["across"]
+    assert isinstance(sweep, Choice)
+    assert isinstance(across, Choice)
+    return known | {
+        "sweep": replace(sweep, default=first, options=numeric),
+        "across": replace(across, options={"none": across.options["none"], **numeric}),
+    }
+
+
+def _on_own_problem(given: Values, chosen: tuple[Method, ...] | None, problem: OwnProblem) -> list[Sweep]:
+    if not chosen:
+        raise ValueError("your own problem needs methods")
+    known = _own_parameters(problem, chosen)
+    if foreign := [name for name in given if name not in known]:
+        takes = ", ".join(problem.parameters) or "no settings"
+        raise ValueError(f"{quote(foreign[0])} does not apply to your own problem, which takes {takes}")
+    given, lists = _with_lists(given, known)
+    usual = {name: parameter.default for name, parameter in (parameters() | known).items()}
+    start: dict[str, Any] = usual | {"problem": problem, "support": "none", "methods": ()} | parse_values(given, known)
+    axis, across = start["sweep"], start["across"]
+    if across and (across == axis or len(lists.get(across, ())) < 2):
+        raise ValueError(f"across must be another setting than {axis}, with a list of values")
+    lists.setdefault(axis, list(SNR.grid) if axis == "snr" else [start[axis]])
+
+    def values(name: str) -> list[Any]:
+        return list(dict.fromkeys(map(known[name].parse, lists[name])))
+
+    changes = [{across: value} for value in values(across)] if across else [{}]
+    lines = [tuple(start | change | {axis: value} for value in values(axis)) for change in changes]
+    return [OwnSweep(points[-1], points) for points in lines]
+
+
+def _on_our_problems(given: Values, chosen: tuple[Method, ...] | None, source: MatrixSource | None) -> list[Sweep]:
+    given, lists = _with_lists(given, parameters())
 
     def point_at(values: Values) -> Values:
         point = on_own_matrix(values, source) if source else resolve(values)
@@ -109,10 +147,38 @@ def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
         sweeps = [_along(given | {across: value}, along, point_at) for value in distinct]
     else:
         sweeps = crossed(_along(given, along, point_at))
-    taken = {name for metric in sweeps[0].metrics for name in metric.columns} | {*parameters(), *_ROW_NAMES}
+    return sweeps
+
+
+def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
+    """One sweep, or one for each value of a second swept setting."""
+    given = {name: value for name, value in raw.items() if value is not None}
+    problem = OwnProblem.of(given.pop("problem")) if "problem" in given else None
+    if problem and source:
+        raise ValueError("A does not apply with your own problem, which makes its own")
+    metrics, bounds = given.pop("metrics", {}), given.pop("bounds", {})
+    own_metrics = as_metrics(metrics or SQUARED_ERROR, problem.parameters) if problem else as_metrics(metrics)
+    is_own = problem or given.get("metric") in [metric.key for metric in own_metrics]
+    shown = given.pop("metric", own_metrics[0].key) if is_own else None
+    chosen = _chosen(asked) if (asked := _listed(given.get("methods"))) else None
+    if chosen:
+        del given["methods"]
+        if keys := [method.key for method in chosen if not method.supplied_by_user]:
+            given["methods"] = keys
+    sweeps = _on_own_problem(given, chosen, problem) if problem else _on_our_problems(given, chosen, source)
+    taken = {name for metric in sweeps[0].metrics for name in metric.columns} | {*sweeps[0].parameters, *ROW_NAMES}
     if clash := next((metric.key for metric in own_metrics if metric.key in taken), None):
         raise ValueError(f"a metric cannot be called {quote(clash)}, since rows already have that column")
-    return [replace(sweep, chosen=chosen, own_metrics=own_metrics) for sweep in sweeps]
+    sweeps = [replace(sweep, chosen=chosen, own_metrics=own_metrics, shown=shown) for sweep in sweeps]
+    first = sweeps[0]
+    metric = named("metric", shown, first.chartable) if shown else first.metric
+    own_bounds = as_bounds(bounds, metric, problem.parameters if problem else first.settings)
+    if clash := next((method.name for method in first.methods if method.name in bounds), None):
+        raise ValueError(f"two methods are called {quote(clash)}")
+    for solver in first.solvers:
+        if problem and isinstance(solver, OwnSolver):
+            solver.function.asked(problem.parameters)
+    return [replace(sweep, own_bounds=own_bounds) for sweep in sweeps]
 
 
 def crossed(sweep: Sweep) -> list[Sweep]:

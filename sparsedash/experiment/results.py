@@ -16,6 +16,8 @@ from sparsedash.experiment.metrics.base import Metric
 from sparsedash.experiment.metrics.cost import gain
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.models import decibels
+from sparsedash.experiment.own_bound import OwnBound
+from sparsedash.experiment.own_trials import OwnTrials
 from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.statistics import Interval
 from sparsedash.experiment.sweep import Sweep
@@ -50,11 +52,18 @@ def _collapses(samples: Samples) -> Row:
     return {"collapsed": int(((samples["share"] < COLLAPSED_SHARE) & (samples["failed"] == 0)).sum())}
 
 
+def _told_noise(error_db: float) -> str:
+    return f"noise_var {'+' if error_db > 0 else '-'} {spell(abs(error_db))} dB" if error_db else "noise_var"
+
+
+def _runs(samples: Samples) -> Row:
+    return {"trials": count(samples), **{name: int(samples[name].sum()) for name in ("failed", "unsettled")}}
+
+
 def _told(task: Trials) -> str:
     noise, said = task.scenario.noise, {"exact": "support", "partial": "partial support", "none": ""}
-    wrong = f" {'+' if noise.error_db > 0 else '-'} {spell(abs(noise.error_db))} dB" if noise.error_db else ""
     told = [said[task.hint] if name == "support" else name for name in task.solver.told_in(task.scenario)]
-    return ", ".join(filter(None, [f"noise_var{wrong}" if noise.known else "", *told]))
+    return ", ".join(filter(None, [_told_noise(noise.error_db) if noise.known else "", *told]))
 
 
 def _columns(metric: Metric, interval: Interval | None, point: Values) -> Row:
@@ -98,12 +107,12 @@ class Results:
             if (samples := self._trials(task, number)) is None:
                 continue
             columns = {m.key if m.supplied_by_user else sample: samples.get(sample) for sample, m in scores.items()}
-            columns |= {name: samples[name] for name in ("energy", "iterations")}
+            columns |= {name: samples.get(name) for name in ("energy", "iterations")}
             columns |= {name: samples[name].astype(bool) for name in ("failed", "unsettled")}
             listed = {name: column.tolist() for name, column in columns.items() if column is not None}
             start = {"method": name, **self._where[number]}
             for trial, values in enumerate(zip(*listed.values(), strict=True)):
-                which = {"trial": trial + 1, "matrix_number": trial % task.lanes + 1}
+                which = {"trial": trial + 1} | ({} if self.sweep.problem else {"matrix_number": trial % task.lanes + 1})
                 rows.append(start | which | dict(zip(listed, values, strict=True)))
         return rows
 
@@ -178,16 +187,17 @@ class Results:
         """For each point, the settings that tell its rows from any others."""
         sweep, known = self.sweep, parameters()
         unusual = [name for name in _SAID_IF_UNUSUAL if sweep.settings[name] != known[name].default]
-        names = [*sweep.model.in_rows, *unusual, sweep.axis, *filter(None, [sweep.settings["across"]]), "snr"]
-        names = [*(name for name in names if name != "snr"), "snr"]
+        usual = sweep.problem.parameters if sweep.problem else (*sweep.model.in_rows, "snr")
+        names = [*usual, *unusual, sweep.axis, *filter(None, [sweep.settings["across"]])]
+        names.sort(key=lambda name: name == "snr")
         return [{"snr_db" if name == "snr" else name: point[name] for name in names} for point in sweep.points]
 
     def _row(self, method: Method, number: int) -> Row | None:
         if reason := self.sweep.declines(method, number):
-            numbers: Row | None = {"mse_db": None, "note": reason}
+            numbers: Row | None = {(self.sweep.metric if self.sweep.problem else MSE).columns[0]: None, "note": reason}
         else:
             numbers = self._solver(method, number) if isinstance(method, Solver) else self.bound_row(method, number)
-        if numbers and numbers["mse_db"] == -math.inf:
+        if numbers and numbers.get("mse_db") == -math.inf:
             numbers["note"] = "the error is zero" + (
                 " in every trial" if "trials" in numbers else ", to double precision"
             )
@@ -197,12 +207,31 @@ class Results:
         """The numbers of any bound that the sweep computes, drawn or not."""
         if isinstance(bound, Limit):
             return self._limit(number)
+        if isinstance(bound, OwnBound):
+            return self._own_bound(bound, number)
         if (values := self._bound_values(bound.key, number)) is None:
             return None
         if not (interval := bands.of_bound(values)).value < math.inf:
             return {"mse_db": None, "note": "not identifiable"}
         columns = _columns(MSE, interval, self.sweep.points[number])
         return {name: value for name, value in columns.items() if value is not None}
+
+    def _own_bound(self, bound: OwnBound, number: int) -> Row | None:
+        task = self.sweep.own_bound_values[bound.name, number]
+        if (samples := self._of(task)) is None or count(samples) < task.units:
+            return None
+        if (interval := task.pooled(samples)) is None:
+            return {bound.metric.columns[0]: None, "note": "it has no finite value"}
+        columns = _columns(bound.metric, interval, task.point)
+        return {name: value for name, value in columns.items() if value is not None}
+
+    def _on_own_problem(self, task: OwnTrials, number: int) -> Row | None:
+        if (samples := self._trials(task, number)) is None:
+            return None
+        row: Row = {}
+        for metric in self.sweep.metrics:
+            row |= _columns(metric, metric.pool(samples[metric.sample], 1), task.point)
+        return row | _runs(samples) | {"told": ", ".join([_told_noise(task.point["noise_error_db"]), *task.told])}
 
     def _limit(self, number: int) -> Row | None:
         if not self.sweep.limit or not (parts := self._parts(self.sweep.limit, number)):
@@ -214,16 +243,16 @@ class Results:
         return _columns(MSE, interval, self.sweep.points[number]) | {"trials": count(samples)} | chain
 
     def _solver(self, solver: Solver, number: int) -> Row | None:
+        sweep, point, task = self.sweep, self.sweep.points[number], self.sweep.trials[solver.name, number]
+        if isinstance(task, OwnTrials):
+            return self._on_own_problem(task, number)
         if (band := self.band(solver, number)) is None:
             return None
-        sweep, point, task = self.sweep, self.sweep.points[number], self.sweep.trials[solver.name, number]
         samples, row = self._trials(task, number) or {}, _columns(MSE, band.interval, point)
         keys = sweep.own_bound(solver, number).key, sweep.model.loss_bound(sweep.target)
         own, bcrb = (self.bound_db(key, number) for key in keys)
         row |= {
-            "trials": count(samples),
-            "failed": int(samples["failed"].sum()),
-            "unsettled": int(samples["unsettled"].sum()),
+            **_runs(samples),
             **_collapses(samples),
             "penalty_db": None if own is None else row["mse_db"] - own,
             "loss_db": None if bcrb is None else row["mse_db"] - bcrb,

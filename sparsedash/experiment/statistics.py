@@ -79,6 +79,12 @@ def positive_mean(values: Array, matrices: int = 1) -> Interval:
     return Interval(largest * centre, *(largest * centre * (end / centre) ** widening for end in ends))
 
 
+def root_mean_square(values: Array, matrices: int = 1) -> Interval:
+    """The root of `positive_mean` of the squares. A root keeps their order, and so the interval's coverage."""
+    mean_square, *ends = positive_mean(values**2, matrices)
+    return Interval(math.sqrt(mean_square), *(None if end is None else math.sqrt(end) for end in ends))
+
+
 def total(parts: Sequence[Interval]) -> Interval:
     """Of independent parts. The distances to their ends add in squares."""
     value = sum(part.value for part in parts)

@@ -14,14 +14,17 @@ from sparsedash.experiment.grids import usual_values
 from sparsedash.experiment.limit_trials import LimitTrials
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Metric
+from sparsedash.experiment.metrics.own import OwnMetric
 from sparsedash.experiment.models import SignalModel, model_of
-from sparsedash.experiment.settings import methods, sizes_at
+from sparsedash.experiment.own_bound import OwnBound, OwnBoundValues
+from sparsedash.experiment.own_problem import OwnProblem
+from sparsedash.experiment.settings import methods, parameters, sizes_at
 from sparsedash.experiment.task import Demand, Task, merged
 from sparsedash.experiment.trials import Trials
 from sparsedash.method import Method
 from sparsedash.model.priors import prior_kind
 from sparsedash.model.scenario import Scenario
-from sparsedash.params import TARGET, Values
+from sparsedash.params import TARGET, Parameter, Values
 from sparsedash.solvers.base import Solver
 from sparsedash.solvers.gibbs import GIBBS
 
@@ -48,10 +51,11 @@ class Sweep:
     points: tuple[Values, ...]
     chosen: tuple[Method, ...] | None = None
     """In place of the registered methods that the settings name."""
-    own_metrics: tuple[Metric, ...] = ()
+    own_metrics: tuple[OwnMetric, ...] = ()
     shown: str | None = None
     """The key of the main chart's metric, in place of the setting's. It may be one of `own_metrics`."""
     make_trials: Callable[[Solver, Values, tuple[Metric, ...]], Trials] = field(default=Trials.at)
+    own_bounds: tuple[OwnBound, ...] = ()
 
     @classmethod
     def through(cls, settings: Values, values: Sequence[float] = ()) -> "Sweep":
@@ -64,6 +68,20 @@ class Sweep:
     @property
     def axis(self) -> str:
         return str(self.settings["sweep"])
+
+    @property
+    def problem(self) -> OwnProblem | None:
+        """The user's own generator, if the problems are not ours."""
+        return None
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Ours, and those of a user's problem."""
+        return parameters() | dict(self.problem.parameters if self.problem else {})
+
+    def applying(self, settings: Values) -> Values:
+        """Those of the settings that have a meaning here, as a file records them."""
+        return settings
 
     @property
     def model(self) -> SignalModel:
@@ -104,7 +122,8 @@ class Sweep:
         """Those chosen, without the bounds on something other than what is estimated."""
         known = methods()
         chosen = [known[key] for key in self.settings["methods"]] if self.chosen is None else self.chosen
-        return [method for method in chosen if not isinstance(method, Bound) or method.target == self.target]
+        kept = [method for method in chosen if not isinstance(method, Bound) or method.target == self.target]
+        return [*kept, *self.own_bounds]
 
     @cached_property
     def solvers(self) -> list[Solver]:
@@ -186,7 +205,7 @@ class Sweep:
         """By key. Solvers bring the bounds that their MSE, penalty and loss need."""
         tasks, shown = (
             {},
-            [m for m in self.methods if isinstance(m, Bound) and not isinstance(m, Limit)],
+            [m for m in self.methods if isinstance(m, Bound) and not isinstance(m, Limit | OwnBound)],
         )
         for number, point in enumerate(self.points):
             implied = [self.own_bound(solver, number) for solver in self.solvers]
@@ -196,6 +215,19 @@ class Sweep:
                 if not self.declines(bound, number):
                     tasks[bound.key, number] = BoundValues.at(bound, point, self.scenarios[number])
         return tasks
+
+    @cached_property
+    def own_bound_values(self) -> dict[Place, OwnBoundValues]:
+        return {
+            (bound.name, number): OwnBoundValues(bound, point)
+            for bound in self.own_bounds
+            for number, point in enumerate(self.points)
+        }
+
+    @property
+    def own_bound_demand(self) -> Demand:
+        demands: list[Demand] = [{task: task.units} for task in self.own_bound_values.values()]
+        return merged(*demands)
 
     @cached_property
     def demand(self) -> Demand:
@@ -208,4 +240,4 @@ class Sweep:
         ]
         chains = [(number, task, self.points[number]["trials"]) for number, task in self.limit_trials.items()]
         ordered = (entry for part in (tasks, chains) for entry in sorted(part, key=lambda e: e[0] not in early))
-        return merged(*({task: units} for _, task, units in ordered))
+        return merged(self.own_bound_demand, *({task: units} for _, task, units in ordered))

@@ -77,7 +77,8 @@ class Export:
     def _scale(self) -> str | None:
         """Of the errors in the rows, if they have any."""
         has_errors = "mse" in self.view.charts or "mse_db" in self._numbers.table()[0]
-        return self.view.settings.get("scale", "total") if has_errors else None
+        is_own = isinstance(self.view, SweepView) and self.view.sweep.problem
+        return self.view.settings.get("scale", "total") if has_errors and not is_own else None
 
     @property
     def rows(self) -> list[Row]:

@@ -67,10 +67,16 @@ def _own_flags(flag: str, functions: Any) -> str:
 def sweep_recipe(written: Values) -> str:
     """The command for the settings of a figure block, in which files go by name."""
     plain = dict(written)
-    own_metrics = plain.pop("metrics", {})
+    own_metrics, own_bounds = dict(plain.pop("metrics", {})), plain.pop("bounds", {})
+    shown = plain.get("metric") if plain.get("metric") in own_metrics else next(iter(own_metrics), None)
+    for name, table in own_metrics.items():
+        if isinstance(table, dict):
+            own_metrics[name] = table["function"]
+            plain |= {f"metric_{key}": value for key, value in table.items() if key != "function" and name == shown}
+    ours = {*parameters(), "A", "problem", *(name for name in plain if name.startswith("metric_"))}
+    own_settings = {name: spell(plain.pop(name)) for name in [*plain] if name not in ours}
     if isinstance(labels := plain.get("methods"), dict):
         plain["methods"] = [f"{label}={method}" for label, method in labels.items()]
-    if plain.get("metric") in own_metrics:
-        del plain["metric"]
-    command = f"sparsedash sweep{_flags(plain)}{_own_flags('--own-metric', own_metrics)} --format csv"
+    own = _own_flags("--set", own_settings) + _own_flags("--own-metric", own_metrics)
+    command = f"sparsedash sweep{_flags(plain)}{own}{_own_flags('--own-bound', own_bounds)} --format csv"
     return f"# Shell (sparsedash {__version__}), in the study's folder\n{command}\n"

@@ -62,7 +62,7 @@ class SweepResult:
             name: list(dict.fromkeys(columns[name])) for name in (points[0]["sweep"], points[0]["across"]) if name
         }
         settings = {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
-        return settings | ({"A": str(settings["A"])} if "A" in settings else {})
+        return dict(self.sweeps[0].applying(settings)) | ({"A": str(settings["A"])} if "A" in settings else {})
 
     def _export(self, metric: str | None) -> Export:
         sweeps = self.sweeps

@@ -30,8 +30,10 @@ class Metric:
     """One number for each trial, or None where the metric has no meaning."""
     pool: Callable[[Array, int], Interval] = statistics.mean
     """(values, number of matrices) -> the statistic."""
-    unit: Literal["error", "share", "seconds", ""] = ""
-    """An error is shown in dB on the chosen scale, a share from 0 to 1, and seconds on a logarithmic axis."""
+    unit: Literal["error", "share", "seconds", "positive", ""] = ""
+    """An error is shown in dB on the chosen scale, a share from 0 to 1, and the next two on a logarithmic axis."""
+    symbol: str = ""
+    """What follows a plain or positive number, such as "°"."""
     scores: str = ""
     """The name of its values in the per-trial rows, if not its key. Metrics that share the name share the values."""
     named: tuple[str, str, str] | None = None

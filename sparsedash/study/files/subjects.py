@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
+from sparsedash.experiment.own_problem import OwnProblem
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.sweep import Sweep
@@ -59,14 +60,13 @@ class OwnSweep:
     """The latest plan, which serves again while only the cursor moves."""
 
     def parameters(self) -> Mapping[str, Parameter]:
-        return parameters()
+        own = OwnProblem.of(self.settings["problem"]).parameters if "problem" in self.settings else {}
+        return parameters() | dict(own)
 
     def _plan(self, changes: Values) -> list[Sweep]:
         if sweeps := self._last.get(repr(changes)):
             return sweeps
-        given, own = {**self.settings, **changes}, self.settings.get("metrics")
-        shown = given.pop("metric") if isinstance(own, dict) and given.get("metric") in [*own] else None
-        sweeps = [replace(sweep, shown=shown) for sweep in plan(given, self.source)]
+        sweeps = plan({**self.settings, **changes}, self.source)
         self._last.clear()
         self._last[repr(changes)] = sweeps
         return sweeps

@@ -31,7 +31,7 @@ def _only(names: Sequence[str], drawing: Drawing, whole: View) -> Drawing:
     if NUMBERS in names and (main := panels.get(whole.main_table or whole.panel_names[0])):
         rows = main.table()
         if isinstance(whole, SweepView):
-            rows = without(with_scale(rows, whole.settings["scale"]), details(whole.sweep, rows))
+            rows = without(with_scale(rows, whole.sweep.settings["scale"]), details(whole.sweep, rows))
         panels.setdefault(NUMBERS, Panel("The numbers", None, rows))
     return replace(drawing, panels={name: panels[name] for name in names if name in panels}, offers={}, tops={})
 
@@ -61,7 +61,7 @@ class PlannedCurves(CurvesWithCursor):
 
     def __init__(self, state: Values, family: Sequence[Sweep], sweep: Sweep, show: Sequence[str], recipe: str) -> None:
         matrix = {"A": str(sweep.settings["A"])} if "A" in sweep.settings else {}
-        self.settings = {**sweep.settings, **matrix, **state}
+        self.settings = {**sweep.applying(sweep.settings), **matrix, **state}
         self.family, self.sweep, self.variants, self.replaced_oracle = family, sweep, [], None
         self.demand = self._first = merged(sweep.demand, *(each.demand for each in family))
         self.charts, self.tables = self.panels_of(sweep.settings)

@@ -9,6 +9,7 @@ from sparsedash.charts.curves import charted, drawable, shows_bounds
 from sparsedash.charts.family import tag_of
 from sparsedash.charts.finding import evidence, finding
 from sparsedash.charts.gain_loss import gain_loss_chart
+from sparsedash.charts.levels import levels_chart
 from sparsedash.charts.mse import Overlay, chart_title, mse_chart
 from sparsedash.charts.penalty import penalty_chart, penalty_groups_chart
 from sparsedash.charts.readings import Reading, in_db
@@ -169,6 +170,8 @@ class CurvesWithCursor(SweepView):
     @staticmethod
     def panels_of(settings: Values) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Its charts and its tables. Gain compares with trying every support, which only a sparse signal has."""
+        if "problem" in settings:
+            return ("mse", "penalty"), ()
         sparse = settings["model"] == "sparse"
         return (("mse", "penalty", "gain-loss"), ()) if sparse else (("mse", "penalty"), ("scope",))
 
@@ -190,6 +193,9 @@ class CurvesWithCursor(SweepView):
         here = {
             method: row for method in self.sweep.methods if (row := results.series[method.name].get(results.cursor))
         }
+        if self.sweep.problem:
+            title = f"{self.sweep.metric.label} at {where}"
+            return {"penalty": Panel(title, levels_chart(results, canvas["penalty"]), list(here.values()))}
         rows = [row for method, row in here.items() if not isinstance(method, Bound)]
         panels = {"penalty": Panel(f"Penalty at {where}", penalty_chart(results, canvas["penalty"]), rows)}
         if "gain-loss" in self.charts:
