@@ -17,10 +17,8 @@ from sparsedash.params import Number, Parameter, Values, quote
 
 SHARED = ("snr", "T", "N", "M", "L", "field", "condition")
 """Our settings that a generator may take. They keep their labels and limits, and mean what it makes of them."""
-ROW_NAMES = (
-    *("method", "snr_db", "note", "failed", "unsettled", "collapsed", "penalty_db", "loss_db", "gain", "told"),
-    *("rare_failures", "trial", "matrix_number", "error", "energy", "iterations"),
-)
+ROW_NAMES = ("method", "snr_db", "note", "failed", "unsettled", "collapsed", "told", "trial", "iterations")
+"""Columns that rows have on any problem."""
 _KEYWORDS = ("A", "y", "truth", "problem", "metrics", "bounds", "workers", "cache", "progress", "seconds")
 
 

@@ -19,6 +19,8 @@ from sparsedash.registry import named
 
 _MOST_POINTS = 1000
 _FIXED_BY_A = ("matrix", "condition", "matrices", "M_per_N")
+_ON_OUR_PROBLEMS = ("penalty_db", "loss_db", "gain", "rare_failures", "matrix_number", "error", "energy")
+"""Further columns of the rows."""
 
 Listed = list[tuple[str | None, Any]]
 """Methods as the user gives them: a label or None, and a key or a function."""
@@ -167,6 +169,7 @@ def plan(raw: Values, source: MatrixSource | None = None) -> list[Sweep]:
             given["methods"] = keys
     sweeps = _on_own_problem(given, chosen, problem) if problem else _on_our_problems(given, chosen, source)
     taken = {name for metric in sweeps[0].metrics for name in metric.columns} | {*sweeps[0].parameters, *ROW_NAMES}
+    taken.update(() if problem else _ON_OUR_PROBLEMS)
     if clash := next((metric.key for metric in own_metrics if metric.key in taken), None):
         raise ValueError(f"a metric cannot be called {quote(clash)}, since rows already have that column")
     sweeps = [replace(sweep, chosen=chosen, own_metrics=own_metrics, shown=shown) for sweep in sweeps]

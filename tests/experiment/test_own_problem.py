@@ -124,7 +124,9 @@ def test_the_words_give_the_metric_the_bound_and_who_goes_under_it():
 
 
 def test_a_bound_that_names_the_truth_is_pooled_over_the_same_draws():
-    rows = run(snr=0, methods=[lambda A, y, noise_var: 0], bounds={"Size": lambda truth: truth, "No": lambda: None}).rows
+    rows = run(
+        snr=0, methods=[lambda A, y, noise_var: 0], bounds={"Size": lambda truth: truth, "No": lambda: None}
+    ).rows
     assert [rows[0][name] for name in ("rmse", "rmse_high")] == [rows[1][name] for name in ("rmse", "rmse_high")]
     assert rows[2]["note"] == "it has no finite value"
 
