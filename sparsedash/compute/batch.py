@@ -17,7 +17,7 @@ from sparsedash.params import Number
 WORKERS = Number("workers", "Workers", None, "Processes to use. The numbers do not depend on it.", (1, 256), whole=True)
 _WORTH_A_POOL = 1.0
 """Starting another process takes most of a second."""
-_LONG_BUNDLE_SECONDS = 0.15
+LONG_BUNDLE_SECONDS = 0.15
 """Nobody is waiting for a turn, so bundles can be long enough to hide the cost of handing them out."""
 
 
@@ -29,7 +29,7 @@ def run_demand(
     foreign = any(task.supplied_by_user for task in demand)
     store = open_store() if cache else Store()
     caller = PoolWithCaller()
-    scheduler = Scheduler(store, caller, BUNDLE_SECONDS if foreign else _LONG_BUNDLE_SECONDS, shared=False)
+    scheduler = Scheduler(store, caller, BUNDLE_SECONDS if foreign else LONG_BUNDLE_SECONDS, shared=False)
     snapshot = scheduler.snapshot(demand)
     if snapshot.complete:
         return snapshot.samples

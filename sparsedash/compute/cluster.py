@@ -10,7 +10,7 @@ from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.worker import Bundle, run_remotely
 
-_BUNDLES_PER_THREAD = 2
+BUNDLES_PER_THREAD = 2
 """One waits behind each running bundle, to cover the round trip."""
 _COUNT_EVERY, _PATIENCE_SECONDS = 1.0, 5
 log = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ class ClusterPool(Pool):
                 log.warning("No Dask worker is in reach, so trials run on this machine until one is.")
                 for future in self._sent:
                     future.cancel()
-            self._is_empty, self.slots = not threads, _BUNDLES_PER_THREAD * threads or self._local.slots
+            self._is_empty, self.slots = not threads, BUNDLES_PER_THREAD * threads or self._local.slots
 
 
 def cluster_pool() -> Pool | None:

@@ -1,0 +1,1 @@
+"""Static sites: every state of every figure, drawn ahead of time."""

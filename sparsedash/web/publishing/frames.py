@@ -1,0 +1,90 @@
+"""Draws every frame of a chunk. It is a task, so that the pool draws as well as computes."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from plotly.io.json import to_json_plotly
+
+from sparsedash.experiment.task import Samples, Task
+from sparsedash.params import Values
+from sparsedash.study.export import Export
+from sparsedash.study.views.phase import Phase
+from sparsedash.web.content import present
+from sparsedash.web.publishing.grid import Chunk
+from sparsedash.web.publishing.looks import canvases
+from sparsedash.web.publishing.packing import pack
+from sparsedash.web.screen import Screen
+
+
+def _csv_parts(text: str) -> dict[str, Any]:
+    """Cut at the settings that stamp each row, since the rest is often the same for a whole chunk."""
+    stamp = next(csv.DictReader(io.StringIO(text)))["settings"] or "\n"
+    return {"pieces": text.split(stamp), "between": stamp}
+
+
+def _exported(export: Export) -> dict[str, Any]:
+    try:
+        numbers = {"csv": _csv_parts(export.to_bytes("csv").decode()), "rows": export.brief_rows}
+    except ValueError as error:  # The panel is empty.
+        return {"command": export.recipe(), "refusal": str(error)}
+    return {"command": export.recipe(), "chart": export.panel.chart, **numbers}
+
+
+@dataclass(frozen=True, eq=False)
+class Frames(Task):
+    chunk: Chunk
+    samples: Mapping[str, Samples]
+
+    @property
+    def label(self) -> str:
+        return "Drawing"
+
+    @property
+    def supplied_by_user(self) -> bool:
+        """Opening the view loads the author's files, and the author should be told the cause of any fault."""
+        return True
+
+    @property
+    def private(self) -> bool:
+        return True
+
+    @property
+    def work(self) -> float:
+        return 1
+
+    def identity(self) -> object:
+        return self.chunk.grid.key, self.chunk.number
+
+    def run(self, block: range) -> Samples:
+        states = json.loads(to_json_plotly([self._drawn(state) for state in self.chunk.states]))
+        return {"packed": np.frombuffer(pack(states), np.uint8)[np.newaxis]}
+
+    def packed(self, samples: Mapping[str, Samples]) -> bytes:
+        return samples[self.key]["packed"].tobytes()
+
+    def _drawn(self, state: Values) -> dict[str, Any]:
+        exhibit = self.chunk.grid.exhibit
+        try:
+            view = exhibit.open(settings := exhibit.resolve(state))
+        except ValueError as error:
+            return {"refusal": f"{error}."}
+        if isinstance(view, Phase):
+            view.invitation = ""  # A cell's own curves are not published.
+        # The chunk's other states may have asked for more trials of the same task.
+        samples = {
+            task.key: {name: column[:units] for name, column in self.samples[task.key].items()}
+            for task, units in view.demand.items()
+            if task.key in self.samples
+        }
+        screen, frames = Screen(exhibit, view, settings, "", []), {}
+        for name, canvas in canvases(view).items():
+            frame = present(screen, replace(view.draw(samples, canvas), pending=[]))
+            # Targets are addresses of the live site.
+            frames[name] = {key: value for key, value in frame.items() if key != "targets"} | {"sizes": canvas.sizes}
+        exports = {name: _exported(Export(exhibit, view, samples, name)) for name in view.panel_names}
+        return {"frames": frames, "exports": exports}

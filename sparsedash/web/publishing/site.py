@@ -1,0 +1,23 @@
+"""What there is to publish."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sparsedash.study.exhibit import Exhibit
+
+SOURCE, INDEX = "assets/reader/published-source.js", "frames/index.js"
+SCRIPTS = (SOURCE, INDEX)
+"""The `scripts` of a page that has figures. Publishing adds these files itself."""
+
+
+@dataclass(frozen=True)
+class Site:
+    pages: Mapping[str, str]
+    """HTML by relative path, such as "figures/thesis-4.3/index.html"."""
+    exhibits: Sequence[Exhibit]
+    """All that the pages show. Each has an id of its own."""
+    files: Mapping[str, Path | bytes] = field(default_factory=dict)
+    """To copy, by relative path."""
+    depends_on: Mapping[str, str] = field(default_factory=dict)
+    """By an exhibit's id, text that changes whenever its block or its files do. The package's own need none."""
