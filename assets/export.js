@@ -1,4 +1,4 @@
-// The Export dialog: links to the files, the lines that reproduce a chart, and its numbers as a table.
+// The Export dialog: links to the files, the lines that reproduce a chart, its study block, and its numbers as a table.
 (() => {
   const { all, byId, actions } = sparsedash;
   const element = (tag, ...children) => {
@@ -72,8 +72,24 @@
       const content = await textOf(address(suffix)).then(read, (error) => `This could not be loaded: ${error.message}`);
       if (opening === openings) byId(id).replaceChildren(content);
     };
+    // Explore is at the root, and only its views make blocks.
+    byId("export-study").hidden = Boolean(sparsedash.live.address().path);
+    if (!byId("export-study").hidden) fill("export-block", "block.txt", (text) => text);
     fill("export-recipe", "txt", (text) => text);
     fill("export-table", "brief.json", (text) => table(JSON.parse(text).rows));
+  };
+  actions.copyBlock = async (button) => {
+    const block = byId("export-block");
+    if (!block.textContent.startsWith("```")) return;
+    try {
+      await navigator.clipboard.writeText(block.textContent);
+      button.textContent = "Copied";
+      setTimeout(() => (button.textContent = "Copy"), 1500);
+    } catch {
+      // Browsers give no clipboard to a page served over plain HTTP from another machine.
+      getSelection().selectAllChildren(block);
+      sparsedash.files.say("This page may not use the clipboard. The block is selected, so copy it as any text.");
+    }
   };
   actions.close = (button) => button.closest("dialog").close();
   document.addEventListener("click", ({ target }) => target.tagName === "DIALOG" && target.close());

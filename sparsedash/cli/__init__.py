@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 
-from sparsedash.cli import compile, figure, report, serve, solve, sweep, warm
+from sparsedash.cli import compile, figure, new, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.cli.process import current_folder_last, print_in_utf8
 from sparsedash.version import __version__
@@ -15,6 +15,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "sweep": ("Print the MSE of solvers, and bounds, over a range of one setting.", sweep.prepare),
     "solve": ("Estimate a sparse x from your own A and y.", solve.prepare),
     "figure": ("Compute a figure of the sources, and save it or print its numbers.", figure.prepare),
+    "new": ("Start a study of your own: a Markdown file, and a solver beside it.", new.prepare),
     "report": ("Write every figure into one HTML file that opens offline.", report.prepare),
     "warm": ("Fill the cache for every figure and question.", warm.prepare),
     "compile": ("Compile the posterior chains ahead of their first use.", compile.prepare),

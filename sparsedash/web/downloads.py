@@ -7,6 +7,7 @@ from sparsedash.io.estimates import arrays_bytes, estimate_bytes
 from sparsedash.io.tables import as_json, csv_bytes
 from sparsedash.params import quote
 from sparsedash.study.export import MEDIA_TYPES, Export, choose_panel
+from sparsedash.study.files.writing import block_of
 from sparsedash.version import __version__
 from sparsedash.web.limits import MOST_TRIAL_ROWS
 from sparsedash.web.own.comparison import Comparison
@@ -43,6 +44,8 @@ def _content(screen: Screen, name: str, suffix: str, service: Service) -> bytes:
         return _trials_csv(export)
     if (part, suffix) == ("brief", "json"):
         return as_json(export.brief_rows, export.settings).encode()
+    if (part, suffix) == ("block", "txt"):
+        return block_of(screen.exhibit, view, export.name).encode()
     if part:
         raise ValueError(f"there is no file {quote(f'{name}.{suffix}')}")
     return export.to_bytes(suffix)

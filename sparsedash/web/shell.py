@@ -54,6 +54,13 @@ def _export_dialog() -> Component:
         ),
         html.H3("To make it again"),
         html.Pre(id="export-recipe", tabIndex=0),
+        html.Section(
+            [
+                html.Div([html.H3("Copy as a study block"), button("Copy", "copyBlock")], className="bar"),
+                html.Pre(id="export-block", tabIndex=0),
+            ],
+            id="export-study",
+        ),
         html.H3("The numbers"),
         html.Div(id="export-table", className="table", tabIndex=0),
     ]

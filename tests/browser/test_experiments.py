@@ -38,6 +38,12 @@ def test_the_folded_controls_set_up_any_experiment(visit):
     with page.expect_download() as download:
         page.click("text=CSV of every trial")
     assert len(list(csv.DictReader(download.value.path().read_text().splitlines()))) == 4 * len(medians)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.wait_for_selector("#export-block:has-text('median')")
+    page.click("#export-study button")
+    page.wait_for_selector("#export-study button:text-is('Copied')")
+    block = page.evaluate("navigator.clipboard.readText()")
+    assert block.startswith("```figure\n") and 'sweep = "noise_error_db"\nnoise_error_db = 10\n' in block
     page.keyboard.press("Escape")
 
     page.select_option("#select-across", "snr")

@@ -26,6 +26,7 @@ def test_preparing_a_defence(visit):
     here.page.click(".main-card .export")
     here.page.wait_for_selector("#export-recipe:has-text('sparsedash figure thesis-4.3 --trials 6')")
     here.page.wait_for_selector("#export-table td")
+    assert not here.page.is_visible("#export-study")
     for suffix, start in (("pdf", b"%PDF"), ("tex", b"% sparsedash")):
         with here.page.expect_download() as download:
             here.page.click(f"[data-format={suffix}]")

@@ -10,6 +10,7 @@ from sparsedash.compute.batch import run_demand
 from sparsedash.study.files.reading import read_study
 from sparsedash.study.views.base import Canvas
 from sparsedash.web.links import read_link
+from tests.helpers import untimed
 
 MINE = """
 def solver(A, y, noise_var):
@@ -39,10 +40,6 @@ def block(tmp_path):
 def drawn(exhibit, **state):
     view = exhibit.open(exhibit.resolve(state))
     return view.draw(run_demand(view.demand, 1, False, False), Canvas())
-
-
-def untimed(rows):
-    return [{name: value for name, value in row.items() if not name.startswith(("seconds", "time"))} for row in rows]
 
 
 def swept(**settings):

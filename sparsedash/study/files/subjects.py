@@ -102,7 +102,8 @@ class OwnSweep:
 
     def open(self, state: Values, show: tuple[str, ...]) -> View:
         changes, family, sweep = self._planned(state)
-        return PlannedCurves(state, family, sweep, show, sweep_recipe({**self.written, **changes}))
+        command = sweep_recipe({"seed": sweep.settings["seed"], **self.written, **changes})
+        return PlannedCurves(state, family, sweep, show, command)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""What `sparsedash new` copies."""
