@@ -5,15 +5,15 @@
   const ready = new Promise((resolve) =>
     window.Plotly ? resolve() : sparsedash.byId("plotly-script").addEventListener("load", resolve),
   );
-  const resizer = new ResizeObserver((entries) => {
-    for (const { target: plot, contentRect: box } of entries) {
-      const drawn = plot._fullLayout;
-      if (drawn && box.width && (Math.abs(box.width - drawn.width) > 1 || Math.abs(box.height - drawn.height) > 1)) {
-        Plotly.relayout(plot, { width: box.width, height: box.height });
-        sparsedash.live.redraw();
-      }
+
+  function fit(plot, { width, height }) {
+    const drawn = plot._fullLayout;
+    if (drawn && width && (Math.abs(width - drawn.width) > 1 || Math.abs(height - drawn.height) > 1)) {
+      Plotly.relayout(plot, { width, height });
+      plot.dispatchEvent(new Event("sparsedash-resized", { bubbles: true }));
     }
-  });
+  }
+  const resizer = new ResizeObserver((entries) => entries.forEach(({ target, contentRect }) => fit(target, contentRect)));
 
   function create(holder) {
     const plot = holder.appendChild(document.createElement("div"));
@@ -33,10 +33,10 @@
     const old = sameAxes ? plot.data.filter((trace) => pending.includes(trace.legendgroup)) : [];
     const data = [...old.map((trace) => ({ ...trace, opacity: DIMMED, hoverinfo: "skip", hovertemplate: null })), ...figure.data];
     Plotly.react(plot, data, { ...figure.layout, width: plot.clientWidth, height: plot.clientHeight }, CONFIG);
-    if (fresh) plot.on("plotly_click", (click) => sparsedash.controls.pick(plot.layout.meta, click.points[0]));
+    if (fresh) plot.on("plotly_click", (click) => sparsedash.controls.pick(click.points[0], plot));
   }
 
-  const plots = () => sparsedash.all(".chart > .js-plotly-plot");
+  const plots = (within) => sparsedash.all(".chart > .js-plotly-plot", within);
 
   function remove(plot) {
     resizer.unobserve(plot);
@@ -48,7 +48,8 @@
     ready,
     draw,
     clear: (holder) => [...holder.children].forEach(remove),
-    heldRanges: () => Object.assign({}, ...plots().map((plot) => plot.layout?.meta?.ranges)),
+    fitAll: () => plots().forEach((plot) => fit(plot, plot.getBoundingClientRect())),
+    heldRanges: (within) => Object.assign({}, ...plots(within).map((plot) => plot.layout?.meta?.ranges)),
     discard() {
       resizer.disconnect();
       plots().forEach(remove);

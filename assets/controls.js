@@ -126,7 +126,7 @@
     const text = box.value.trim().replace("−", "-");
     if (text === state()[name]) return;
     if (text === "" ? box.placeholder : Number.isFinite(Number(text))) return change(name, text);
-    sparsedash.page.note([`${name} must be a number${text && `, not “${text.slice(0, 40)}”`}; it is unchanged.`]);
+    sparsedash.note([`${name} must be a number${text && `, not “${text.slice(0, 40)}”`}; it is unchanged.`]);
     show(state());
   }
 
@@ -138,7 +138,7 @@
     if (control.querySelectorAll("[aria-checked=true]:not([hidden])").length > 1) {
       return change(name, keys.filter((key) => key !== box.value).join(","));
     }
-    sparsedash.page.note(["At least one method must stay on."]);
+    sparsedash.note(["At least one method must stay on."]);
   };
 
   // These two replace several settings at once, so each gets an entry in the history.
@@ -222,10 +222,10 @@
       Object.assign(sparsedash.live, { tops: {}, targets: {} });
     },
     // A click on a cell opens it, and one on a curve moves the cursor there. On a phone that only shows values.
-    pick(meta, point) {
+    pick(point, { layout: { meta } }) {
       if (meta?.goes && point.customdata) return sparsedash.page.go(point.customdata);
       if (meta?.opens && point.customdata) return apply(point.customdata);
-      if (byId(`control-${meta?.cursor}`) && !sparsedash.page.look().compact) change(meta.cursor, String(point.x));
+      if (byId(`control-${meta?.cursor}`) && !sparsedash.look().compact) change(meta.cursor, String(point.x));
     },
   };
 })();

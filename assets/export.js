@@ -1,19 +1,6 @@
 // The Export dialog: links to the files, the lines that reproduce a chart, its study block, and its numbers as a table.
 (() => {
   const { all, byId, actions } = sparsedash;
-  const element = (tag, ...children) => {
-    const made = document.createElement(tag);
-    made.append(...children);
-    return made;
-  };
-  const shown = (value) => (typeof value === "number" ? String(+value.toPrecision(4)) : (value ?? ""));
-
-  function table(rows) {
-    const names = [...new Set(rows.flatMap(Object.keys))];
-    const line = (tag, cells) => element("tr", ...cells.map((cell) => element(tag, cell)));
-    const body = rows.map((row) => line("td", names.map((name) => shown(row[name]))));
-    return element("table", element("thead", line("th", names)), element("tbody", ...body));
-  }
 
   function addressOf(file) {
     const { path, query, upload } = sparsedash.live.address();
@@ -36,10 +23,7 @@
     link.ariaBusy = "true";
     try {
       const call = await request("GET", link.href, { onqueued });
-      const [, name] = call.getResponseHeader("Content-Disposition").match(/filename="?([^";]+)/);
-      const href = URL.createObjectURL(call.response);
-      Object.assign(element("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      sparsedash.dialogs.save(sparsedash.files.received(call));
       if (queued || byId("export").open) say("");
     } catch (error) {
       say(`The download failed: ${error.message}`);
@@ -57,26 +41,17 @@
     if (!link.ariaBusy) download(link);
   });
 
-  let openings = 0; // A late answer must not fill the dialog of another chart.
   actions.export = ({ value: name }) => {
     if (!sparsedash.live.address()) return;
-    const opening = ++openings;
     const address = (suffix) => addressOf(`${name}.${suffix}`);
     all("#export [data-format]").forEach((a) => (a.href = address(a.dataset.format)));
     document.querySelector("[data-format='trials.csv']").hidden = !sparsedash.live.hasTrials;
-    byId("export-title").textContent = `Export: ${byId(`${name}-title`).textContent}`;
-    byId("export").showModal();
-    sparsedash.files.say("");
-    const fill = async (id, suffix, read) => {
-      byId(id).replaceChildren("Loading…");
-      const content = await textOf(address(suffix)).then(read, (error) => `This could not be loaded: ${error.message}`);
-      if (opening === openings) byId(id).replaceChildren(content);
-    };
     // Explore is at the root, and only its views make blocks.
-    byId("export-study").hidden = Boolean(sparsedash.live.address().path);
-    if (!byId("export-study").hidden) fill("export-block", "block.txt", (text) => text);
-    fill("export-recipe", "txt", (text) => text);
-    fill("export-table", "brief.json", (text) => table(JSON.parse(text).rows));
+    const hasBlock = !sparsedash.live.address().path;
+    byId("export-study").hidden = !hasBlock;
+    const rows = textOf(address("brief.json")).then((text) => JSON.parse(text).rows);
+    const more = hasBlock ? { "export-block": textOf(address("block.txt")) } : {};
+    sparsedash.dialogs.openExport(byId(`${name}-title`).textContent, textOf(address("txt")), rows, more);
   };
   actions.copyBlock = async (button) => {
     const block = byId("export-block");
@@ -91,6 +66,4 @@
       sparsedash.files.say("This page may not use the clipboard. The block is selected, so copy it as any text.");
     }
   };
-  actions.close = (button) => button.closest("dialog").close();
-  document.addEventListener("click", ({ target }) => target.tagName === "DIALOG" && target.close());
 })();

@@ -33,6 +33,10 @@
         await sleep(seconds * (0.5 + Math.random())); // So that a class does not come back all at once.
       }
     },
+    received(call) {
+      const [, name] = call.getResponseHeader("Content-Disposition").match(/filename="?([^";]+)/);
+      return new File([call.response], name, { type: call.response.type });
+    },
     // Says it where the visitor is looking: an open dialog hides the page's notes.
     say(text) {
       if (byId("export").open) {
@@ -42,7 +46,7 @@
         note.append(Object.assign(document.createElement("p"), { textContent: text }));
         return byId("export").querySelector(".formats").after(note);
       }
-      sparsedash.page.note(text ? [text] : []);
+      sparsedash.note(text ? [text] : []);
       if (text) byId("notes").scrollIntoView({ block: "nearest" });
     },
   };

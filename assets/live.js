@@ -28,7 +28,7 @@
     const call = { method: "POST", headers: { "Content-Type": "application/json" } };
     const number = ++calls;
     // Not a Dash callback: passing through Dash's store cost 70 ms a round trip. The timer below covers a failure.
-    fetch("live", { ...call, body: JSON.stringify({ ...body, ...sparsedash.page.look(), ...progress }) })
+    fetch("live", { ...call, body: JSON.stringify({ ...body, ...sparsedash.look(), ...progress }) })
       .then(async (response) => {
         if (response.status > 500) throw new Error("A proxy answered for a server that is away.");
         return response.ok ? response.json() : { status: "error", message: await response.text() };
@@ -71,7 +71,7 @@
     if (!(run && sameCurves)) run = null;
     Object.assign(live.state, changes);
     place.query = null;
-    sparsedash.page.note([]);
+    sparsedash.note([]);
     sparsedash.controls.show(live.state);
     refresh();
   }
@@ -122,7 +122,7 @@
   }
 
   function adopt(reply) {
-    if (reply.notes.length) sparsedash.page.note(reply.notes);
+    if (reply.notes.length) sparsedash.note(reply.notes);
     live.state = { ...reply.state };
     live.hasTrials = reply.has_trials ?? live.hasTrials;
     Object.assign(live.tops, reply.tops);
@@ -163,6 +163,7 @@
     run = false;
     refresh();
   };
+  document.addEventListener("sparsedash-resized", () => live.latest?.order === order && !live.latest.again && later(send, 100));
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden && live.latest?.again) refresh();
   });
@@ -175,7 +176,6 @@
     targets: {},
     move,
     refresh,
-    redraw: () => live.latest?.order === order && !live.latest.again && later(send, 100),
     // What the page shows now, even if nothing is drawn yet.
     address: () =>
       place && {
@@ -192,7 +192,7 @@
       run = null;
       place.query = sparsedash.display.keptIn(query, live.state);
       sparsedash.controls.forgetRatios();
-      sparsedash.page.note([]);
+      sparsedash.note([]);
       refresh();
     },
     open(opened) {
@@ -207,7 +207,7 @@
         sparsedash.controls.show(live.state);
         live.load(opened.query);
       }
-      if (opened && greeting.length) sparsedash.page.note(greeting.splice(0));
+      if (opened && greeting.length) sparsedash.note(greeting.splice(0));
     },
   });
 })();

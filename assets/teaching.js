@@ -44,7 +44,6 @@
   // A menu that has been used gives the keys back.
   document.addEventListener("change", ({ target }) => isPresenting() && target.matches("select") && target.blur());
 
-  // A clicker sends arrows and page keys to the page as a whole. Up and down choose a slider; the rest move it.
   document.addEventListener("keydown", (event) => {
     if (!isPresenting() || !event.isTrusted || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target.closest("dialog") || (event.target.matches("select") && /^Arrow(Up|Down)$/.test(event.key))) return;
@@ -59,23 +58,13 @@
     const menu = document.querySelector("#claims-button[aria-expanded=true]");
     if (event.key === "Escape") return menu ? actions.menu(menu) : actions.present();
     if (event.key.toLowerCase() === "q") return actions.share();
-    const sliders = visibleSliders();
-    const active = event.target.closest(".slider") ?? sliders.find((slider) => slider.matches(".cursor")) ?? sliders[0];
-    const turn = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const key = { ArrowLeft: "ArrowLeft", PageUp: "ArrowLeft", ArrowRight: "ArrowRight", PageDown: "ArrowRight" }[event.key];
-    if (!active || !(turn || key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const thumb = (turn ? sliders.at((sliders.indexOf(active) + turn) % sliders.length) : active).querySelector("[role=slider]");
-    thumb.focus();
-    if (key) thumb.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    sparsedash.steer(event, visibleSliders(), (thumb, step) =>
+      thumb.dispatchEvent(new KeyboardEvent("keydown", { key: step < 0 ? "ArrowLeft" : "ArrowRight", bubbles: true })),
+    );
   }, true);
 
-  const isLocal = () => ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
-
   function showShare() {
-    const { network } = document.body.dataset;
-    const address = new URL(location.pathname + location.search, isLocal() && network ? network : location.origin);
+    const address = sparsedash.dialogs.addressForOthers(location.pathname + location.search);
     const boxes = all("#share-controls input");
     const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
     address.searchParams.delete("present");
@@ -89,7 +78,6 @@
     byId("share-embed").textContent = sparsedash.page.isEmbeddable() ? frame.outerHTML : "";
     byId("share-embed").hidden = !sparsedash.page.isEmbeddable();
     byId("share-unframed").hidden = sparsedash.page.isEmbeddable();
-    byId("share-local").hidden = !isLocal() || Boolean(network);
   }
 
   actions.share = () => {
@@ -101,7 +89,7 @@
     });
     byId("share-controls").replaceChildren(...offered);
     showShare();
-    byId("share").showModal();
+    sparsedash.dialogs.openShare();
   };
   document.addEventListener("change", ({ target }) => target.closest("#share-controls") && showShare());
 

@@ -7,7 +7,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout, suppress
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +15,9 @@ from typing import Any
 
 from sparsedash.params import quote
 
+Guard = AbstractContextManager[None]
+"""Entered for each call of a function. A server's limits the time."""
+UNGUARDED: Guard = nullcontext()
 _neighbours: dict[Path, dict[str, ModuleType]] = {}
 """The modules imported from each folder. They are kept apart, since two folders may each have a `utils.py`."""
 _named: dict[Path, dict[Path, ModuleType]] = {}
@@ -111,8 +114,8 @@ def _described(error: BaseException, files: Mapping[Path, str]) -> str:
 class FileFunction:
     """It holds only a path, a name and digests of the code, so it can be sent to a pool process."""
 
-    def __init__(self, file: Path, name: str) -> None:
-        self.path, self.name = file.resolve(), name
+    def __init__(self, file: Path, name: str, guard: Guard = UNGUARDED) -> None:
+        self.path, self.name, self._guard = file.resolve(), name, guard
         self.digests = {each: _digest(each) for each in sorted(code_files(self.path))}
         try:
             with self._running() as module:
@@ -143,7 +146,7 @@ class FileFunction:
         return f"{self.path.name}:{self.name}"
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        with self._running() as module:
+        with self._guard, self._running() as module:
             return getattr(module, self.name)(*arguments, **keywords)
 
 

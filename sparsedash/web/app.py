@@ -7,18 +7,14 @@ from flask import abort, request
 from markupsafe import escape
 from pydantic import BaseModel
 
-from sparsedash.compute.cluster import cluster_pool
-from sparsedash.compute.machine import processes_that_fit, usable_cores
-from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
-from sparsedash.compute.store import open_store
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.hosting import harden, path_prefix
 from sparsedash.web.own.uploads import Uploads
 from sparsedash.web.places import exhibit_at
 from sparsedash.web.queueing import MOST_IN_ALL_LINES, Allowance, Line
-from sparsedash.web.service import Service
+from sparsedash.web.service import Service, default_scheduler
 from sparsedash.web.sharing import preview_tags, serve_qr_codes
 from sparsedash.web.shell import DESCRIPTION, INDEX, shell
 from sparsedash.web.static import ASSETS, PLOTLY_PATH, serve_static
@@ -53,19 +49,14 @@ class _App(Dash):
         return {name: value for name, value in super()._config().items() if name != "python_version"}
 
 
-def _default_scheduler() -> Scheduler:
-    cores = usable_cores()
-    return Scheduler(open_store(), cluster_pool() or Pool.of_processes(cores, spare=int(processes_that_fit() > cores)))
-
-
 def create_app(scheduler: Scheduler | None = None, network_address: str = "") -> Dash:
     """`network_address` is where other machines reach this one, for QR codes made on this one."""
-    scheduler = scheduler or _default_scheduler()
+    scheduler = scheduler or default_scheduler()
     app = _App(
         __name__,
         update_title=None,
         assets_folder=str(ASSETS),
-        assets_path_ignore=["vendor"],
+        assets_path_ignore=["vendor", "reader"],
         requests_pathname_prefix=path_prefix(),
         routes_pathname_prefix="/",
         suppress_callback_exceptions=True,

@@ -88,14 +88,17 @@ def slider(parameter: Number, settings: Values, **more: Any) -> Component:
     )
 
 
+def chip(parameter: Parameter, **more: Any) -> Component:
+    name = parameter.name
+    return button(SYMBOLS.get(name, name if len(name) == 1 else parameter.label), "chip", value=name, **more)
+
+
 def slider_group(parameters: Sequence[Number], settings: Values, conditions: Mapping[str, str] = {}) -> Component:
     """On a phone, chips choose the one slider that shows."""
     chips, sliders = [], []
     for parameter in parameters:
-        name, shown = parameter.name, when(conditions.get(parameter.name, ""))
-        chips.append(
-            button(SYMBOLS.get(name, name if len(name) == 1 else parameter.label), "chip", value=name, **shown)
-        )
+        shown = when(conditions.get(parameter.name, ""))
+        chips.append(chip(parameter, **shown))
         sliders.append(slider(parameter, settings, **shown))
     return html.Div([html.Div(chips, className="chips"), *sliders], className="sliders")
 

@@ -59,9 +59,9 @@ def finding() -> Component:
 
 def status_bar() -> Component:
     parts = [
-        html.Span(id="status-text", role="status"),
-        button("Run", "run", id="run", className="primary"),
-        button("Stop", "stop", id="stop"),
-        html.Div(id="progress"),
+        html.Span(id="status-text", className="status-text", role="status"),
+        button("Run", "run", id="run", className="primary run"),
+        button("Stop", "stop", id="stop", className="stop"),
+        html.Div(id="progress", className="progress"),
     ]
-    return html.Div(parts, id="status", **data(state="running"))
+    return html.Div(parts, id="status", className="status", **data(state="running"))

@@ -6,12 +6,15 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
 import psutil
 
 from sparsedash.web.capacity import IDLE_SECONDS, THREADS
 
+Build = Callable[[str], Any]
+"""Makes a Flask app, given the address at which other machines reach it."""
 _WAITRESS = {
     "threads": THREADS,
     # On Windows, `select` takes at most 512 sockets.
@@ -34,13 +37,17 @@ def network_addresses(host: str, port: int) -> list[str]:
     return [f"http://{ip}:{port}" for ip in usable]
 
 
-def _load(host: str, port: int) -> Any:
+def _dashboard(network_address: str) -> Any:
     from sparsedash.web.app import create_app
 
-    return create_app(network_address=next(iter(network_addresses(host, port)), "")).server
+    return create_app(network_address=network_address).server
 
 
-def run_waitress(host: str, port: int) -> None:
+def _load(host: str, port: int, build: Build) -> Any:
+    return build(next(iter(network_addresses(host, port)), ""))
+
+
+def run_waitress(host: str, port: int, build: Build = _dashboard) -> None:
     import waitress
 
     if threading.current_thread() is threading.main_thread():
@@ -48,7 +55,7 @@ def run_waitress(host: str, port: int) -> None:
             # Left alone, these end the process without the clean-up below.
             if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, lambda *_: sys.exit())
-    server = _load(host, port)
+    server = _load(host, port, build)
     server.extensions["sparsedash"].start()
     try:
         waitress.serve(server, host=host, port=port, **_WAITRESS)
@@ -56,10 +63,10 @@ def run_waitress(host: str, port: int) -> None:
         server.extensions["sparsedash"].stop()
 
 
-def run_gunicorn(host: str, port: int) -> None:
+def run_gunicorn(host: str, port: int, build: Build = _dashboard) -> None:
     from sparsedash.web.under_gunicorn import run_in_terminal
 
-    run_in_terminal(_address(host, port), lambda: _load(host, port))
+    run_in_terminal(_address(host, port), lambda: _load(host, port, build))
 
 
 def _address(host: str, port: int) -> str:
@@ -78,14 +85,26 @@ def _register(functions: Sequence[Callable[..., Any]]) -> str:
     return "?methods=" + ",".join([*own, *DEFAULT_METHODS])
 
 
-def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:
-    """Serve the dashboard until interrupted. `solvers` are functions of (A, y, noise variance) that return x."""
+def _run(host: str, port: int, build: Build, query: str = "") -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise ValueError(f"cannot listen on {_address(host, port)}: {error.strerror}") from None
-    query = _register(solvers) if solvers else ""
     print(f"sparsedash is at http://{_address(host, port)}/{query} (Ctrl-C stops it)", flush=True)
     for address in network_addresses(host, port):
         print(f"Phones on the same network can open {address}/{query}", flush=True)
-    (run_waitress if sys.platform == "win32" else run_gunicorn)(host, port)
+    (run_waitress if sys.platform == "win32" else run_gunicorn)(host, port, build)
+
+
+def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:
+    """Serve the dashboard until interrupted. `solvers` are functions of (A, y, noise variance) that return x."""
+    _run(host, port, _dashboard, _register(solvers) if solvers else "")
+
+
+def serve_study(path: Path, host: str, port: int) -> None:
+    """Serve a study until interrupted. This runs the code that it names. A mistake in it raises ValueError."""
+    from sparsedash.web.reader.app import create_study_app
+    from sparsedash.web.reader.editions import Editions
+
+    editions = Editions(path)
+    _run(host, port, lambda address: create_study_app(editions, network_address=address))

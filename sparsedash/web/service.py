@@ -4,10 +4,19 @@ import math
 import threading
 from dataclasses import dataclass, field
 
+from sparsedash.compute.cluster import cluster_pool
+from sparsedash.compute.machine import processes_that_fit, usable_cores
+from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
+from sparsedash.compute.store import open_store
 from sparsedash.experiment.task import Demand, Samples
 from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.own.uploads import Uploads
+
+
+def default_scheduler() -> Scheduler:
+    cores = usable_cores()
+    return Scheduler(open_store(), cluster_pool() or Pool.of_processes(cores, spare=int(processes_that_fit() > cores)))
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from sparsedash.experiment.own_file import UNGUARDED, Guard
 from sparsedash.params import quote
 from sparsedash.study.files.mistakes import StudyError, nearest, unknown
 from sparsedash.study.record import Text
@@ -33,6 +34,8 @@ class Fence:
     """Among the blocks of its kind, counted from 1."""
     files: set[Path] = field(default_factory=set)
     """Those that it names, as they are met."""
+    guard: Guard = UNGUARDED
+    """For the functions that it names."""
 
     def error(self, cause: object, key: str | None = None, entry: str | None = None) -> StudyError:
         """At the line that sets `key`, or has its `entry`, or else at the opening fence."""

@@ -35,7 +35,7 @@ def with_functions(fence: Fence, key: str, value: Any) -> Any:
         if not found[2]:
             raise ValueError(f"name a function in the file, as in {quote(f'{found[1]}:solver')}")
         fence.files.update(code_files(file.resolve()))
-        return FileFunction(file, found[2])
+        return FileFunction(file, found[2], fence.guard)
     except (ValueError, OSError) as error:
         raise fence.error(error, key, value) from error
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sparsedash.experiment.own_file import UNGUARDED, Guard
 from sparsedash.params import quote
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.files.fences import Fence, split
@@ -60,8 +62,8 @@ def _built(parts: list[Any]) -> tuple[Any, ...]:
     return tuple(built)
 
 
-def read_study(path: Path) -> Study:
-    """A mistake raises ValueError, with its line."""
+def read_study(path: Path, guard: Guard = UNGUARDED) -> Study:
+    """A mistake raises ValueError, with its line. The author's functions will be called under `guard`."""
     fences: list[Fence] = []
 
     def files() -> frozenset[Path]:
@@ -69,6 +71,7 @@ def read_study(path: Path) -> Study:
 
     try:
         title, parts = split(_text_of(path), path, {"study", *BLOCKS})
+        parts = [replace(part, guard=guard) if isinstance(part, Fence) else part for part in parts]
         fences += [part for part in parts if isinstance(part, Fence)]
         # First, since a newer format would explain any other mistake.
         header = _header([fence for fence in fences if fence.kind == "study"])

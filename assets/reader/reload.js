@@ -1,0 +1,35 @@
+// Reloads a served study when it has been saved. The link keeps the sliders, and the history keeps the place.
+(() => {
+  const { all, byId } = sparsedash;
+  const POLL_MS = 500;
+  const { edition } = byId("mistake").dataset;
+  const blocks = () => all(".study > :not(.text), .study > .text > *");
+
+  // Figures above it are redrawn and change height, so the place is a block of the page, and not a number of pixels.
+  function reload() {
+    const index = blocks().findIndex((block) => block.getBoundingClientRect().bottom > 0);
+    const block = blocks()[index];
+    history.replaceState({ place: scrollY && block && { id: block.id, index, top: block.getBoundingClientRect().top } }, "");
+    history.scrollRestoration = "manual";
+    location.reload();
+  }
+
+  function goBack({ id, index, top }) {
+    const block = byId(id) ?? blocks()[index];
+    if (block) scrollBy(0, block.getBoundingClientRect().top - top);
+  }
+
+  async function poll() {
+    const now = await fetch(`${sparsedash.root}edition`).then((response) => response.json()).catch(() => null);
+    if (now && now.edition !== edition) return reload();
+    if (now && byId("mistake").textContent !== now.mistake) byId("mistake").textContent = now.mistake;
+    setTimeout(poll, now ? POLL_MS : 6 * POLL_MS);
+  }
+
+  addEventListener("load", () => {
+    if (history.state?.place) goBack(history.state.place);
+    history.replaceState(null, "");
+    history.scrollRestoration = "auto";
+    poll();
+  });
+})();

@@ -1,0 +1,64 @@
+"""A whole study as one page."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dash import html
+from markupsafe import Markup
+
+from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.record import Study, Text
+from sparsedash.version import __version__
+from sparsedash.web.controls import aria
+from sparsedash.web.reader.figures import in_flow
+from sparsedash.web.reader.images import image_files
+from sparsedash.web.reader.markup import markup
+from sparsedash.web.reader.page import asset_files, page
+from sparsedash.web.reader.text import inline, markdown, plain
+
+_FEWEST_IN_CONTENTS = 4
+
+
+def _taken_ids(study: Study) -> dict[str, Markup | None]:
+    """A heading such as "Notes" must not take an id that the page itself uses."""
+    return dict.fromkeys([*re.findall(r' id="([^"]+)"', page("", "")), "menu", "present", "mistake", *study.exhibits])
+
+
+def _contents(anchors: dict[str, Markup | None]) -> Any:
+    items = [html.Li(html.A(words, href=f"#{anchor}")) for anchor, words in anchors.items() if words]
+    if len(items) < _FEWEST_IN_CONTENTS:
+        return None
+    sections = html.Nav(html.Ol(items), **aria(label="Contents"))
+    return html.Details([html.Summary("Contents"), sections], className="contents fold")
+
+
+def _part(part: Any, root: str, anchors: dict[str, Markup | None]) -> Any:
+    if isinstance(part, Text):
+        return html.Div(markdown(part.markdown, root, anchors), className="text")
+    assert isinstance(part, Exhibit)
+    return in_flow(part, root=root)
+
+
+def study_body(study: Study, root: str = "") -> Markup:
+    """Each figure's address in the source of frames is its id."""
+    anchors = _taken_ids(study)
+    parts = [_part(part, root, anchors) for part in study.parts]
+    author = study.header.get("author")
+    top = [html.H1(inline(study.title, root)), html.P(author, className="byline") if author else None]
+    footer = html.Footer(f"Made with sparsedash {__version__}.", className="caption")
+    return markup(html.Article([*top, _contents(anchors), *parts, footer], className="study"))
+
+
+def study_page(study: Study, scripts: Sequence[str], root: str = "", above: Any = None, **more: Any) -> str:
+    """The HTML document. `scripts`, `root` and `more` are as for `page`, and `above` comes before the title."""
+    description = study.header.get("description", "")
+    return page(
+        plain(study.title), [above, study_body(study, root)], root, scripts=scripts, description=description, **more
+    )
+
+
+def study_files(study: Study, document: str) -> dict[str, Path]:
+    """What a document from `study_page` needs, by address from the site's root, apart from its `scripts`."""
+    return asset_files(document) | image_files(study)

@@ -1,0 +1,71 @@
+"""Sliders that stop at a figure's listed values. `assets/reader/sliders.js` moves them."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from sparsedash.charts.text import power_of_ten, text_width, with_minus
+from sparsedash.params import Choice, Number, Parameter, spell
+from sparsedash.study.exhibit import Exhibit
+from sparsedash.web.controls import aria, chip, data
+
+_MOST_WITHOUT_CHIPS = 3
+"""A phone has room for this many sliders under a chart. Of more, it shows one at a time."""
+_TRACK_PIXELS, _LABEL_PIXELS = 190, 11
+
+
+def _shown(parameter: Parameter, value: Any) -> str:
+    if isinstance(parameter, Choice):
+        return parameter.options["none" if value is None else value]
+    is_extreme = value and not 0.01 <= abs(value) < 1e5
+    return power_of_ten(value) if is_extreme and float(f"{value:.2e}") == value else with_minus(spell(value))
+
+
+def _labelled(texts: Sequence[str]) -> range:
+    """The stops whose labels fit under the track, evenly spaced from end to end."""
+    gaps = len(texts) - 1
+    widest = max(text_width(text, _LABEL_PIXELS) for text in texts) + 4
+    least = math.ceil(gaps * widest / _TRACK_PIXELS)
+    stride = next((stride for stride in range(max(least, 1), gaps + 1) if gaps % stride == 0), None)
+    return range(0, gaps + 1, stride) if stride and 2 * widest <= _TRACK_PIXELS else range(0)
+
+
+def _slider(parameter: Parameter, stops: Sequence[Any], start: Any, is_chosen: bool) -> Component:
+    values = ["none" if stop is None else spell(stop) for stop in stops]
+    texts = [_shown(parameter, stop) for stop in stops]
+    unit = f" {parameter.unit}" if isinstance(parameter, Number) and parameter.unit else ""
+    place, labelled = list(stops).index(start), _labelled(texts)
+    marks = [
+        html.Span(html.Span(text if at in labelled else "·"), **data(text=text + unit)) for at, text in enumerate(texts)
+    ]
+    # Without autocomplete="off", Firefox would put the thumb back where it was before a reload.
+    thumb = Markup(
+        '<input type="range" role="slider" min="0" max="{}" value="{}" aria-label="{}" aria-valuetext="{}"'
+        ' autocomplete="off">'
+    ).format(len(stops) - 1, place, parameter.label, texts[place] + unit)
+    return html.Div(
+        [
+            html.Label(parameter.label, title=parameter.help, **aria(hidden="true")),
+            html.Span(texts[place] + unit, className="value", **aria(hidden="true")),
+            html.Div([thumb, html.Div(marks, className="stops", **aria(hidden="true"))], className="track"),
+        ],
+        id=f"control-{parameter.name}",
+        className="slider chosen" if is_chosen else "slider",
+        **data(setting=parameter.name, stops=json.dumps(values), start=values[place]),
+    )
+
+
+def sliders(exhibit: Exhibit) -> Component | None:
+    if not exhibit.sliders:
+        return None
+    known, start, first = exhibit.parameters(), exhibit.complete({}), next(iter(exhibit.sliders))
+    parts = [_slider(known[name], stops, start[name], name == first) for name, stops in exhibit.sliders.items()]
+    if len(parts) > _MOST_WITHOUT_CHIPS:
+        chips = [chip(known[name], **aria(pressed=str(name == first).lower())) for name in exhibit.sliders]
+        parts.insert(0, html.Div(chips, className="chips"))
+    return html.Div(parts, className="sliders")
