@@ -4,6 +4,7 @@ import shlex
 from typing import Any
 
 from sparsedash.experiment.settings import DEFAULT_METHODS, methods, parameters
+from sparsedash.experiment.sweep import Sweep
 from sparsedash.params import Values, flag, spell
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
@@ -60,23 +61,27 @@ def recipe(exhibit: Exhibit, view: View, panel: str | None) -> str:
     )
 
 
-def _own_flags(flag: str, functions: Any) -> str:
-    return "".join(f" {flag} {shlex.quote(f'{name}={each}')}" for name, each in functions.items())
+def _named_flags(flag: str, named: Values) -> str:
+    return "".join(f" {flag} {shlex.quote(f'{name}={spell(each)}')}" for name, each in named.items())
 
 
-def sweep_recipe(written: Values) -> str:
+def _metric_flags(metrics: Values, shown: str) -> str:
+    """Only the metric of the chart can have a style on the command line, so others that have one are left out."""
+    style = dict(metrics[shown]) if isinstance(metrics.get(shown), dict) else {}
+    plain = {name: each for name, each in metrics.items() if isinstance(each, str)}
+    plain |= {shown: style.pop("function")} if style else {}
+    return _named_flags("--own-metric", plain) + _flags({f"metric_{key}": value for key, value in style.items()})
+
+
+def sweep_recipe(written: Values, sweep: Sweep) -> str:
     """The command for the settings of a figure block, in which files go by name."""
-    plain = dict(written)
-    own_metrics, own_bounds = dict(plain.pop("metrics", {})), plain.pop("bounds", {})
-    shown = plain.get("metric") if plain.get("metric") in own_metrics else next(iter(own_metrics), None)
-    for name, table in own_metrics.items():
-        if isinstance(table, dict):
-            own_metrics[name] = table["function"]
-            plain |= {f"metric_{key}": value for key, value in table.items() if key != "function" and name == shown}
-    ours = {*parameters(), "A", "problem", *(name for name in plain if name.startswith("metric_"))}
-    own_settings = {name: spell(plain.pop(name)) for name in [*plain] if name not in ours}
+    plain = {**written, "seed": written.get("seed", sweep.settings["seed"])}
+    metrics, bounds = plain.pop("metrics", {}), plain.pop("bounds", {})
+    own = {name: plain.pop(name) for name in written if name in sweep.parameters and name not in parameters()}
     if isinstance(labels := plain.get("methods"), dict):
-        plain["methods"] = [f"{label}={method}" for label, method in labels.items()]
-    own = _own_flags("--set", own_settings) + _own_flags("--own-metric", own_metrics)
-    command = f"sparsedash sweep{_flags(plain)}{own}{_own_flags('--own-bound', own_bounds)} --format csv"
+        # A comma would end the item.
+        plain["methods"] = [f"{label.replace(',', ';')}={method}" for label, method in labels.items()]
+    plain |= {"metric": sweep.metric.key} if sweep.metric.key in metrics else {}
+    flags = _flags(plain) + _named_flags("--set", own) + _metric_flags(metrics, sweep.metric.key)
+    command = f"sparsedash sweep{flags}{_named_flags('--own-bound', bounds)} --format csv"
     return f"# Shell (sparsedash {__version__}), in the study's folder\n{command}\n"

@@ -13,6 +13,18 @@ from sparsedash.web.links import read_link
 from tests.helpers import untimed
 
 MINE = """
+import numpy as np
+
+
+def problem(rng, snr=10, size=4, gain=1.0, flipped=False, shape="flat"):
+    x = gain * (-1) ** flipped * np.arange(1, size + 1) ** (shape == "ramp")
+    return np.eye(size), x + rng.normal(size=size) * 10 ** (-snr / 20), 10 ** (-snr / 10), x
+
+
+def floor(snr):
+    return 10 ** (-snr / 20)
+
+
 def solver(A, y, noise_var):
     return A.conj().T @ y
 
@@ -35,6 +47,16 @@ def block(tmp_path):
         return exhibit
 
     return read
+
+
+@pytest.fixture
+def by_command(tmp_path, capsys, monkeypatch):
+    def rows(view):
+        monkeypatch.chdir(tmp_path)
+        assert main([*shlex.split(view.recipe(), comments=True)[1:-1], "json", "--workers", "1"]) == 0
+        return untimed(json.loads(capsys.readouterr().out)["rows"])
+
+    return rows
 
 
 def drawn(exhibit, **state):
@@ -60,7 +82,7 @@ def test_the_usual_example_gives_the_numbers_of_sweep(block):
     assert untimed(drawing.panels["mse"].rows) == swept(N=60, M=30, L=4, snr=[0, 10, 20], trials=3, methods=methods)
 
 
-def test_labels_metrics_a_matrix_and_two_lists(block, tmp_path, capsys, monkeypatch):
+def test_labels_metrics_a_matrix_and_two_lists(block, tmp_path, by_command):
     np.save(tmp_path / "A.npy", A := np.random.default_rng(0).normal(size=(10, 20)))
     exhibit = block(
         'A = "A.npy"\nL = [1, 2]\nsnr = [0, 10, 20]\ntrials = 3\nseed = 7\nmetric = "peak"\n'
@@ -71,9 +93,29 @@ def test_labels_metrics_a_matrix_and_two_lists(block, tmp_path, capsys, monkeypa
     rows = swept(A=A, L=[1, 2], snr=[0, 10, 20], trials=3, seed=7, methods=methods, metrics=metrics)
     assert untimed(panel.rows) == rows and "peak" in panel.title.lower()
 
-    monkeypatch.chdir(tmp_path)
-    assert main([*shlex.split(exhibit.open({}).recipe(), comments=True)[1:-1], "json"]) == 0
-    assert untimed(json.loads(capsys.readouterr().out)["rows"]) == rows
+    assert by_command(exhibit.open({})) == rows
+
+
+def test_a_problem_of_ones_own_with_sliders_on_its_settings(block, by_command):
+    exhibit = block(
+        'problem = "mine.py:problem"\nsize = [2, 4]\ntrials = 3\nmethods = ["mine.py:solver"]\n'
+        'bounds = { Floor = "mine.py:floor" }\nmetrics.peak = { function = "mine.py:peak", pool = "rms" }\n'
+        'show = ["mse", "penalty", "numbers"]\n'
+        'sliders = { size = [2, 4], gain = [1, 2.5], flipped = [false, true], shape = ["flat", "ramp"] }'
+    )
+    state = {"size": "2", "gain": "2.5", "flipped": "true", "shape": "ramp"}
+    panels = drawn(exhibit, **state).panels
+    own = {"problem": OWN["problem"], "methods": [OWN["solver"]], "bounds": {"Floor": OWN["floor"]}}
+    own["metrics"] = {"peak": {"function": OWN["peak"], "pool": "rms"}}
+    rows = swept(**own, size=[2, 4], trials=3, gain=2.5, flipped=True, shape="ramp")
+    assert untimed(panels["mse"].rows) == rows == by_command(exhibit.open(exhibit.resolve(state)))
+    assert panels["penalty"].title.endswith("2")
+    with pytest.raises(ValueError, match="md:5: unknown key 'gian'; did you mean 'gain'"):
+        block('problem = "mine.py:problem"\ngian = 2\nmethods = ["omp"]')
+    with pytest.raises(ValueError, match="md:5: the problem cannot call"):
+        block('trials = 2\nproblem = "mine.py:solver"')
+    with pytest.raises(ValueError, match="md:5: the bound 'B' needs 'x'"):
+        block('trials = 2\nbounds = { B = "mine.py:peak" }')
 
 
 def test_sliders_start_at_the_blocks_value_and_take_only_their_stops(block):

@@ -70,7 +70,7 @@ MISTAKES = [
     (figure("N = 60", 'methods = ["broken.py:solver"]'), 5, "ZeroDivisionError: division by zero (broken.py, line 2)"),
     (figure("L = 1", 'A = "gone.csv"'), 5, "no file 'gone.csv'"),
     (figure('id = "figure-2"') + "\n```figure\n```\n", 7, "the block at line 3 has the id 'figure-2'"),
-    ("# Title\n\n```figure\nN = 60\n", 3, "never closed"),
+    ("# Title\n\n```figure\nN = 60", 3, "never closed"),
     ("# Title\n\n```figure\nN = 60\n\nText.\n\n```figure\n```\n", 3, "never closed"),
     ("# Title\n\n```python\nN = 60\n\n```figure\n```\n", 3, "never closed"),
     ("# Title\n\n```Figure\n```\n", 3, "did you mean ```figure?"),

@@ -15,7 +15,7 @@ from sparsedash.params import quote
 from sparsedash.study.files.mistakes import StudyError, nearest, unknown
 from sparsedash.study.record import Text
 
-_NEAR_MISS = 0.8
+_NEAR_MISS = 0.82
 """How like a kind of block the name of a fence must be, to be taken for a slip and not for a language."""
 _LONG_TEXT = re.compile(r"(\"\"\"|''').*?\1", re.DOTALL)
 
@@ -62,7 +62,7 @@ def _check_fence(token: Token, path: Path, kinds: Collection[str]) -> None:
     (first, end), info = token.map, token.info.strip()
     # An open fence runs on to the closing fence of the next block, or to the end of the file.
     inner = re.findall(rf"^ {{0,3}}{token.markup}+ *(\w+) *$", token.content, re.MULTILINE)
-    if end - first < len(token.content.splitlines()) + 2 or any(info in kinds or name in kinds for name in inner):
+    if end - first < token.content.count("\n") + 2 or any(info in kinds or name in kinds for name in inner):
         raise StudyError(path, first + 1, f"this block is never closed; end it with a line of {token.markup}")
     if info in kinds and token.level:
         raise StudyError(path, first + 1, f"a {info} block cannot be inside a list or a quotation")
@@ -91,7 +91,7 @@ def _values(token: Token, path: Path, line: int) -> dict[str, Any]:
 
 def split(text: str, path: Path, kinds: Collection[str]) -> tuple[str, list[Text | Fence]]:
     """Fences of any other kind stay in the text, as code."""
-    lines, tokens = text.split("\n"), MarkdownIt().parse(text)
+    lines, tokens = text.split("\n"), MarkdownIt().parse(text + "\n")
     title, start, parts = "", 0, list[Text | Fence]()
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         is_title, kind = token.type == "heading_open" and not title, token.info.strip()

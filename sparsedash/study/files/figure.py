@@ -8,10 +8,10 @@ from sparsedash.params import Values, quote, spell
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.files.block import Block
 from sparsedash.study.files.fences import Fence
-from sparsedash.study.files.mistakes import first_named, unknown, unknown_setting
-from sparsedash.study.files.own import matrix_of, with_functions
+from sparsedash.study.files.mistakes import first_named, unknown
+from sparsedash.study.files.own import FILE_KEYS, matrix_of, with_functions
 from sparsedash.study.files.sliders import sliders_of, stops_of
-from sparsedash.study.files.subjects import Borrowed, OwnSweep, Subject
+from sparsedash.study.files.subjects import Borrowed, Planned, Subject
 from sparsedash.study.views.base import View
 
 _KEYS = ("title", "caption", "id", "label", "sliders", "show", "figure")
@@ -40,7 +40,7 @@ def _subject(fence: Fence, original: Exhibit | None, written: Values) -> Subject
         return Borrowed(original, written)
     written = {key: value for key, value in written.items() if key != "view"}
     settings = {key: with_functions(fence, key, value) for key, value in written.items() if key != "A"}
-    return OwnSweep(settings, matrix_of(fence), written)
+    return Planned(settings, matrix_of(fence), written)
 
 
 @contextmanager
@@ -49,12 +49,11 @@ def _blamed(fence: Fence, block: Block, state: Values) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        if refused := unknown_setting(error):
-            name, known = refused
-            if name in fence.values:
-                raise fence.error(unknown("key", name, [*_KEYS, "view", "A", "metrics", *known]), name) from None
-            raise fence.error(unknown("slider", name, known), "sliders", name) from None
-        key = first_named(error, [*(key for key in fence.values if key not in _KEYS or key == "show"), *state])
+        known = [*_KEYS, "view", *FILE_KEYS, *block.subject.parameters()]
+        if name := next((name for name in fence.values if name not in known and quote(name) in str(error)), None):
+            raise fence.error(unknown("key", name, known), name) from None
+        keys = [*(key for key in fence.values if key not in _KEYS or key == "show"), *state]
+        key = first_named(error, keys)
         if state == block.complete({}) and key not in state.keys() - fence.values.keys():
             raise fence.error(error, key) from None
         stops = ", ".join(f"{name} = {spell(value)}" for name, value in state.items())
@@ -80,7 +79,11 @@ def figure_of(fence: Fence) -> Exhibit:
     original = _original(fence)
     written = {key: value for key, value in fence.values.items() if key not in _KEYS}
     subject = _subject(fence, original, written)
-    sliders = sliders_of(fence, written, subject.parameters())
+    try:
+        known = subject.parameters()
+    except ValueError as error:
+        raise fence.error(error, "problem") from None
+    sliders = sliders_of(fence, written, known)
     title, caption = (original.title, original.caption) if original and "figure" in fence.values else ("", "")
     block = Block(
         _id(fence),

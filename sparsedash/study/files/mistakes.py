@@ -28,14 +28,12 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     return f"unknown {what} {quote(word)}; {hint}"
 
 
-def unknown_setting(error: Exception) -> tuple[str, list[str]] | None:
-    """If `error` refuses the name of a setting: that name, and those that would have been taken."""
-    found = re.fullmatch(r"unknown setting '(.*?)'; expected one of (.*)", str(error))
-    return (found[1], found[2].split(", ")) if found else None
-
-
 def first_named(error: Exception, keys: Iterable[str]) -> str | None:
     """The key that a message speaks of first. The article "a" is none."""
     text = re.sub(r"\ba (?!must|=|has|does)", "", str(error))
-    places = {key: found.start() for key in keys if (found := re.search(rf"(?<![\w-]){re.escape(key)}(?![\w-])", text))}
+    # A message about one bound or one metric is about the key `bounds` or `metrics`.
+    words = {key: re.escape(key) + "?" * key.endswith("s") for key in sorted(keys, key=len)}
+    places = {
+        key: found.start() for key, word in words.items() if (found := re.search(rf"(?<![\w-]){word}(?![\w-])", text))
+    }
     return min(places, key=places.__getitem__, default=None)

@@ -11,6 +11,8 @@ from sparsedash.model.matrices import OwnMatrix
 from sparsedash.params import quote
 from sparsedash.study.files.fences import Fence
 
+FILE_KEYS = ("A", "problem", "metrics", "bounds")
+"""The settings that have no Parameter, since they only name files."""
 _FUNCTION = re.compile(r"(.+\.py)(?::(.*))?")
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from sparsedash.params import Choice, Choices, Number, Parameter, Values, quote, spell, split
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.files.fences import Fence
+from sparsedash.study.files.mistakes import unknown
+from sparsedash.study.files.own import FILE_KEYS
 
 MOST_STATES = 5000
 """Of one block. Each is checked when the study is read, and is a frame to publish."""
-_FIXED = (*Exhibit.locked, "view", "claim", "pin", "A")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,32 +30,35 @@ def stops_of(slider: Parameter) -> tuple[Any, ...]:
     return tuple(map(slider.parse, slider.stops if isinstance(slider, Stops) else slider.options))
 
 
-def _authors_own(name: str, values: list[Any]) -> Parameter:
-    """For a setting of the author's functions, of which only the values are known."""
-    if all(isinstance(value, str) for value in values):
-        return Choice(name, name, None, "", {value: value for value in values})
-    return Number(name, name, None, "", (-math.inf, math.inf), whole=all(type(value) is int for value in values))
+def _number_slider(parameter: Number, own: Any, listed: list[Any]) -> Stops:
+    # A list of the block's own is swept, and the slider moves along it.
+    start, *others = map(parameter.parse, [*split(own), *listed] if len(split(own)) == 1 else listed)
+    stops = tuple(sorted({start, *others}))
+    common = {field.name: getattr(parameter, field.name) for field in fields(Number)}
+    return replace(Stops(**common, stops=stops), default=start, limits=(stops[0], stops[-1]), page_limits=None)
+
+
+def _choice_slider(parameter: Parameter, own: Any, listed: list[Any]) -> Choice:
+    """Also for the words and switches of the author's own problem, which have no list of options."""
+    values = list(map(parameter.parse, listed if own == [] else [own, *listed]))
+    start, *keys = (str(value).lower() if isinstance(value, bool) else value for value in values)
+    keys = keys if own != [] and start in keys else [start, *keys]
+    labels = parameter.options if isinstance(parameter, Choice) else {}
+    options = {key: labels.get(key, key) for key in keys}
+    return Choice(parameter.name, parameter.label, start, parameter.help, options)
 
 
 def _slider(name: str, listed: Any, settings: Values, known: Mapping[str, Parameter]) -> Parameter:
+    if name in (*Exhibit.locked, "view", "claim", "pin", *FILE_KEYS) or isinstance(known.get(name), Choices):
+        raise ValueError(f"{name} cannot be a slider; give each of its values a figure of its own")
+    if name not in known:
+        raise ValueError(unknown("slider", name, known))
     if not isinstance(listed, list) or not listed:
         raise ValueError(f"the slider {name} needs a list of its stops, such as [2, 4, 6]")
-    own = split(settings.get(name, []))
-    # A list is swept, and the slider moves along it.
-    values = [*own, *listed] if len(own) == 1 else listed
-    parameter = known.get(name) or _authors_own(name, values)
-    is_code = any(callable(value) or ".py:" in str(value) for value in values)
-    if name in _FIXED or is_code or isinstance(parameter, Choices):
-        raise ValueError(f"{name} cannot be a slider; give each of its values a figure of its own")
-    start, *others = map(parameter.parse, values)
+    parameter, own = known[name], settings.get(name, [])
     if isinstance(parameter, Number):
-        stops = tuple(sorted({start, *others}))
-        common = {field.name: getattr(parameter, field.name) for field in fields(Number)}
-        return replace(Stops(**common, stops=stops), default=start, limits=(stops[0], stops[-1]), page_limits=None)
-    assert isinstance(parameter, Choice)
-    keys = [parameter.parse(value) for value in listed]
-    keys = keys if start in keys else [start, *keys]
-    return replace(parameter, default=start, options={key: parameter.options[key] for key in keys})
+        return _number_slider(parameter, own, listed)
+    return _choice_slider(parameter, own, listed)
 
 
 def sliders_of(fence: Fence, settings: Values, known: Mapping[str, Parameter]) -> dict[str, Parameter]:

@@ -9,7 +9,7 @@ from sparsedash.experiment.plan import plan
 from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.model.matrices import MatrixSource
-from sparsedash.params import Parameter, Values, split
+from sparsedash.params import Choice, Parameter, Values, split
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.recipe import recipe, sweep_recipe
 from sparsedash.study.views.base import View
@@ -49,7 +49,7 @@ def _at_cursor(sweeps: list[Sweep], cursor: Values) -> tuple[list[Sweep], Sweep]
 
 
 @dataclass(frozen=True, eq=False)
-class OwnSweep:
+class Planned:
     """It goes through `plan`, so it takes what `sweep` takes and gives the same numbers."""
 
     settings: Values
@@ -61,7 +61,13 @@ class OwnSweep:
 
     def parameters(self) -> Mapping[str, Parameter]:
         own = OwnProblem.of(self.settings["problem"]).parameters if "problem" in self.settings else {}
-        return parameters() | dict(own)
+        known, metrics = parameters() | dict(own), self.settings.get("metrics")
+        if isinstance(metrics, dict) and isinstance(metric := known["metric"], Choice):
+            labels = {
+                name: str(each.get("label", name)) if isinstance(each, dict) else name for name, each in metrics.items()
+            }
+            known["metric"] = replace(metric, options={**metric.options, **labels})
+        return known
 
     def _plan(self, changes: Values) -> list[Sweep]:
         if sweeps := self._last.get(repr(changes)):
@@ -102,7 +108,7 @@ class OwnSweep:
 
     def open(self, state: Values, show: tuple[str, ...]) -> View:
         changes, family, sweep = self._planned(state)
-        command = sweep_recipe({"seed": sweep.settings["seed"], **self.written, **changes})
+        command = sweep_recipe({**self.written, **changes}, sweep)
         return PlannedCurves(state, family, sweep, show, command)
 
 
