@@ -7,7 +7,8 @@ if __name__ == "__main__":
 
     raise SystemExit(main(["serve", *sys.argv[1:]]))
 
+from sparsedash.study.built_in import built_in
 from sparsedash.web.app import create_app
 
-app = create_app()
+app = create_app(library=built_in())
 server = app.server

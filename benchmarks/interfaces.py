@@ -14,9 +14,8 @@ from benchmarks.page import follow, visit
 from benchmarks.timing import ms, once, table, timed
 from sparsedash.experiment.settings import methods
 from sparsedash.params import flag
-from sparsedash.study.catalogue.explore import VIEWS
-from sparsedash.study.catalogue.index import EXHIBITS
-from sparsedash.study.catalogue.lessons import LESSONS
+from sparsedash.study.built_in import built_in
+from sparsedash.study.explore import VIEWS
 
 TRIALS = {10: 10, 100: 10, 370: 10, 1000: 2}
 """By N, up to the largest that the page takes."""
@@ -51,8 +50,8 @@ def method_row(key, page, seeds):
 def view_rows(page):
     groups = {
         "Explore's views": [(view, "explore", {"view": view}, f"?view={view}") for view in VIEWS],
-        "Figures and tables": [(key, key, {}, f"figures/{key}") for key in EXHIBITS],
-        "Lessons": [(lesson.id, lesson.id, {}, f"lessons/{lesson.id}") for lesson in LESSONS],
+        "Figures and tables": [(key, key, {}, f"figures/{key}") for key in built_in().exhibits],
+        "Lessons": [(lesson.id, lesson.id, {}, f"lessons/{lesson.id}") for lesson in built_in().lessons],
         "Examples": [(key, key, {}, f"data/{key}") for key in ("mri", "radar", "deconvolution")],
     }
     for title, views in groups.items():

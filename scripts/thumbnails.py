@@ -7,7 +7,7 @@ import sparsedash
 from sparsedash.charts.drawing import render
 from sparsedash.charts.theme import Look
 from sparsedash.io.tables import as_cells
-from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.built_in import built_in
 from sparsedash.study.views.base import Canvas
 from sparsedash.study.views.diagram import Diagram
 from sparsedash.study.views.printed import ZeroBlocks
@@ -29,5 +29,5 @@ def thumbnail(key: str) -> bytes:
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    for key in sys.argv[1:] or EXHIBITS:
+    for key in sys.argv[1:] or built_in().exhibits:
         (FOLDER / f"{key}.png").write_bytes(thumbnail(key))

@@ -6,7 +6,7 @@ from sparsedash.compute.batch import run_demand
 from sparsedash.experiment.own_matrix import own_matrix
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.task import merged
-from sparsedash.study.catalogue.index import find
+from sparsedash.study.built_in import built_in
 from sparsedash.study.export import Export, choose_panel
 from sparsedash.study.sweep_result import SweepResult
 
@@ -55,7 +55,7 @@ def figure(
     Keywords change its settings, and `chart` picks one of its panels. The result has `rows`, `figure()` and
     `save(path)`.
     """
-    exhibit = find(id)
+    exhibit = built_in().find(id)
     view = exhibit.open(exhibit.resolve(settings))
     name = choose_panel(view, chart)
     return Export(exhibit, view, run_demand(view.demand, workers, cache, progress), name)

@@ -10,7 +10,7 @@ from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.trials import Trials
 from sparsedash.model.scenario import Scenario
 from sparsedash.solvers import SOLVERS
-from sparsedash.study.catalogue.index import EXHIBITS
+from tests.built_in import EXHIBITS
 
 ROOT = Path(__file__).parents[1]
 THESIS = json.loads((ROOT / "tests/reference/thesis.json").read_text())

@@ -4,10 +4,10 @@ from scipy.signal import find_peaks
 
 from sparsedash.recovery import Estimate
 from sparsedash.solvers.base import Group
-from sparsedash.study.catalogue.index import find
 from sparsedash.study.examples import mri, radar, seismic
 from sparsedash.study.sources import sources
 from sparsedash.study.views.base import Canvas
+from tests.built_in import find
 from tests.helpers import relative_error
 
 

@@ -13,8 +13,8 @@ from sparsedash.model.priors import PRIORS
 from sparsedash.params import Number
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.web.router import open_page
+from tests.built_in import EXHIBITS, LIBRARY
 from tests.helpers import db, documented, planted
 
 TOY = Solver(
@@ -45,7 +45,7 @@ def test_they_reach_the_command_line(capsys):
 
 
 def test_they_reach_the_page():
-    page = repr(open_page({"query": "&".join(f"{name}={value}" for name, value in NEW.items())})[0])
+    page = repr(open_page(LIBRARY, {"query": "&".join(f"{name}={value}" for name, value in NEW.items())})[0])
     assert all(label in page for label in ("All ones", "Largest error", "Matched filter", "Toy weight"))
 
 

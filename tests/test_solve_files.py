@@ -13,6 +13,7 @@ import scipy.io
 import sparsedash
 from sparsedash.cli import main
 from sparsedash.web.app import create_app
+from tests.built_in import LIBRARY
 from tests.helpers import planted
 from tests.web.client import finished
 
@@ -66,7 +67,7 @@ def shell(capsys):
 
 @pytest.fixture
 def page(scheduler):
-    server = create_app(scheduler).server
+    server = create_app(scheduler, library=LIBRARY).server
     server.extensions["sparsedash"].started = True
 
     def upload(names):

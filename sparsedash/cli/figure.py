@@ -10,10 +10,10 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.api import figure
     from sparsedash.io.suffixes import checked_suffix
     from sparsedash.io.tables import FORMATS, as_text
-    from sparsedash.study.catalogue.explore import EXPLORE
-    from sparsedash.study.catalogue.index import EXHIBITS
+    from sparsedash.study.built_in import built_in
     from sparsedash.study.export import MEDIA_TYPES
 
+    exhibits, explore = built_in().exhibits, built_in().explore
     parser.epilog = "The defaults above are those of `explore`. A figure starts from its own settings."
     parser.add_argument("id", nargs="?", help="Such as thesis-4.3, or `explore` for any view of that page.")
     parser.add_argument("--list", action="store_true", help="Print each id with its title.")
@@ -24,13 +24,13 @@ def prepare(parser: Parser) -> Run:
     )
     parser.add_argument("--chart", help="Which chart, where a figure has several.")
     parser.add_argument("--format", choices=FORMATS, default="table")
-    known = {name: p for exhibit in (*EXHIBITS.values(), EXPLORE) for name, p in exhibit.parameters().items()}
+    known = {name: p for exhibit in (*exhibits.values(), explore) for name, p in exhibit.parameters().items()}
     add_settings(parser, known.values())
 
     def run(arguments: argparse.Namespace) -> None:
         if arguments.list:
-            width = max(map(len, EXHIBITS))
-            print(*(f"{key:{width}}  {exhibit.title}" for key, exhibit in EXHIBITS.items()), sep="\n")
+            width = max(map(len, exhibits))
+            print(*(f"{key:{width}}  {exhibit.title}" for key, exhibit in exhibits.items()), sep="\n")
             return
         if not arguments.id:
             raise ValueError("name a figure, such as thesis-4.3, or give --list")

@@ -12,9 +12,10 @@ def prepare(parser: Parser) -> Run:
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.compute.batch import run_demand
         from sparsedash.io.writing import write_file
+        from sparsedash.study.built_in import built_in
         from sparsedash.study.report import Report
 
-        path, report = destination(arguments.output), Report(arguments.trials)
+        path, report = destination(arguments.output), Report(built_in(), arguments.trials)
         write_file(path, report.html(run_demand(report.demand, progress=True)).encode())
 
     return run

@@ -8,8 +8,9 @@ from sparsedash.cli.arguments import Parser, Run
 def prepare(parser: Parser) -> Run:
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.compute.batch import run_demand
-        from sparsedash.study.catalogue.index import everything
+        from sparsedash.study.built_in import built_in
 
-        print(f"The cache holds all {len(run_demand(everything(), progress=True)):,} results that one tap can reach.")
+        results = run_demand(built_in().everything(), progress=True)
+        print(f"The cache holds all {len(results):,} results that one tap can reach.")
 
     return run

@@ -14,8 +14,8 @@ from sparsedash.io.suffixes import checked_suffix
 from sparsedash.io.tables import as_cells, as_json, csv_bytes, with_scale, without
 from sparsedash.io.writing import write_file
 from sparsedash.params import quote, spell
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.explore import Explore
 from sparsedash.study.recipe import recipe
 from sparsedash.study.views.base import Canvas, Drawing, Panel, View
 from sparsedash.study.views.pinned import PinnedCurves
@@ -108,7 +108,7 @@ class Export:
     def title(self) -> str:
         title = (
             self.panel.title
-            if self.exhibit is EXPLORE or not self.exhibit.title
+            if isinstance(self.exhibit, Explore) or not self.exhibit.title
             else self.exhibit.title_at(self.view.settings)
         )
         return f"{self.exhibit.label}: {title}"

@@ -9,41 +9,41 @@ from jinja2 import Environment, PackageLoader
 from sparsedash import params
 from sparsedash.experiment.task import Samples, merged
 from sparsedash.io.tables import as_cells
-from sparsedash.study.catalogue.departures import DEPARTURES
-from sparsedash.study.catalogue.index import EXHIBITS, SECTIONS, SOURCES
 from sparsedash.study.export import Export
+from sparsedash.study.library import Library
 from sparsedash.study.recipe import local_command
 from sparsedash.version import __version__
 
 
 class Report:
-    def __init__(self, most_trials: Any = None) -> None:
+    def __init__(self, library: Library, most_trials: Any = None) -> None:
+        self.library = library
         most = params.TRIALS.parse(params.TRIALS.limits[1] if most_trials is None else most_trials)
         self.views = {}
-        for key, exhibit in EXHIBITS.items():
+        for key, exhibit in library.exhibits.items():
             fewer = {"trials": most} if exhibit.complete({}).get("trials", 0) > most else {}
             self.views[key] = exhibit.open(exhibit.complete(fewer))
         self.demand = merged(*(view.demand for view in self.views.values()))
 
     def html(self, samples: Mapping[str, Samples]) -> str:
-        entries = {}
+        entries, exhibits = {}, self.library.exhibits
         for key, view in self.views.items():
-            charts = [Export(EXHIBITS[key], view, samples, name) for name in view.charts]
-            tables = [Export(EXHIBITS[key], view, samples, name) for name in view.tables]
+            charts = [Export(exhibits[key], view, samples, name) for name in view.charts]
+            tables = [Export(exhibits[key], view, samples, name) for name in view.tables]
             entries[key] = {
                 "drawing": (charts + tables)[0].drawing,
                 "images": [(chart.panel.title, b64encode(chart.to_bytes("svg")).decode()) for chart in charts],
                 "settings": view.settings,
-                "command": local_command(EXHIBITS[key], view),
+                "command": local_command(exhibits[key], view),
                 "tables": [as_cells(table.rows) for table in tables],
             }
         template = Environment(loader=PackageLoader("sparsedash.study", ""), autoescape=True).get_template(
             "report.html"
         )
         return template.render(
-            sections=SECTIONS,
+            sections=self.library.sections,
             entries=entries,
-            departures=DEPARTURES,
-            sources=SOURCES,
+            departures=self.library.departures,
+            sources=self.library.sources,
             version=__version__,
         )

@@ -1,5 +1,6 @@
 """Builds the Dash app around a scheduler."""
 
+from functools import partial
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output
@@ -8,6 +9,7 @@ from markupsafe import escape
 from pydantic import BaseModel
 
 from sparsedash.compute.scheduler import Scheduler
+from sparsedash.study.library import Library
 from sparsedash.web import live, router
 from sparsedash.web.downloads import serve_downloads
 from sparsedash.web.hosting import harden, path_prefix
@@ -38,19 +40,21 @@ def _opens_a_page(body: bytes) -> bool:
 
 
 class _App(Dash):
+    library: Library
+
     def interpolate_index(self, *arguments: Any, **parts: Any) -> str:
         path = request.path.strip("/")
-        if (title := router.title_of(path)) is None:
+        if (title := router.title_of(self.library, path)) is None:
             abort(404, "There is no such page.")
         page: str = super().interpolate_index(*arguments, **parts | {"title": escape(title)})
-        return page.replace("<!--preview-->", preview_tags(path, title))
+        return page.replace("<!--preview-->", preview_tags(self.library, path, title))
 
     def _config(self) -> dict[str, Any]:
         return {name: value for name, value in super()._config().items() if name != "python_version"}
 
 
-def create_app(scheduler: Scheduler | None = None, network_address: str = "") -> Dash:
-    """`network_address` is where other machines reach this one, for QR codes made on this one."""
+def create_app(scheduler: Scheduler | None = None, network_address: str = "", library: Library | None = None) -> Dash:
+    """Shows the studies of `library`. `network_address` is where other machines reach this one, for QR codes."""
     scheduler = scheduler or default_scheduler()
     app = _App(
         __name__,
@@ -66,6 +70,7 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     app.index_string = (
         INDEX.replace("PLOTLY", PLOTLY_PATH).replace("PREFIX", path_prefix()).replace("NETWORK", network_address)
     )
+    app.library = library or Library()
     app.layout = shell()
     _connect(app)
 
@@ -73,9 +78,10 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     service = server.extensions["sparsedash"] = Service(scheduler, Uploads())
     harden(server, app.csp_hashes())
     serve_static(server)
+    lookup = partial(exhibit_at, app.library)
     threads = Allowance(MOST_IN_ALL_LINES)
-    live.serve_frames(server, scheduler, exhibit_at)
-    serve_downloads(server, service, Line(threads), exhibit_at)
+    live.serve_frames(server, scheduler, lookup)
+    serve_downloads(server, service, Line(threads), lookup)
     accept_uploads(server, service, Line(threads))
     serve_qr_codes(server)
 
@@ -88,12 +94,12 @@ def create_app(scheduler: Scheduler | None = None, network_address: str = "") ->
     return app
 
 
-def _connect(app: Dash) -> None:
+def _connect(app: _App) -> None:
     @app.callback(
         Output("page", "children"), Output("opened", "data"), Input("route", "data"), prevent_initial_call=True
     )
     def open_page(route: Any) -> tuple[Any, Any]:
-        return router.open_page(route)
+        return router.open_page(app.library, route)
 
     def in_browser(name: str, source: Input, on_load: bool = False) -> None:
         app.clientside_callback(ClientsideFunction("sparsedash", name), source, prevent_initial_call=not on_load)

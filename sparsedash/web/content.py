@@ -6,7 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.io.tables import Rows, as_cells
-from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
+from sparsedash.study.explore import Explore
 from sparsedash.study.views.base import Drawing
 from sparsedash.study.views.pinned import pin_text
 from sparsedash.study.views.sweeps import SweepView, as_shown
@@ -23,9 +23,10 @@ def table(rows: Rows) -> Component:
 
 
 def explore_link(screen: Screen) -> str:
-    known = EXPLORE.parameters()
+    explore = Explore()
+    known = explore.parameters()
     given = {name: value for name, value in as_shown(screen.view.settings).items() if name in known}
-    return write_link(EXPLORE.complete(given | dict(screen.exhibit.explore or {})), EXPLORE)
+    return write_link(explore.complete(given | dict(screen.exhibit.explore or {})), explore)
 
 
 def wording(screen: Screen) -> dict[str, Any]:
@@ -46,8 +47,8 @@ def present(screen: Screen, drawing: Drawing) -> dict[str, Any]:
         remarks: list[Component] = [html.P(remark) for remark in drawing.remarks]
         remarks += [button(label, "set", value=query) for label, query in drawing.offers.items()]
         content |= {"finding": drawing.finding, "evidence": drawing.evidence, "remarks": remarks}
-    if screen.exhibit is EXPLORE:
-        content["question"] = QUESTIONS[settings["claim"]].question if settings["claim"] else EXPLORE.title
+    if isinstance(screen.exhibit, Explore):
+        content["question"] = screen.exhibit.question_at(settings)
         targets = {"pin": pin_text(settings)}
     else:
         content |= wording(screen)

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.explore import Explore
 from sparsedash.web.display import display_parameters
 
 VERSION = "2"
@@ -60,7 +60,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
                 faults[name] = fault
 
     settings = exhibit.complete({name: value for name, value in given.items() if name not in display})
-    if typed.get("v") == "1" and exhibit is EXPLORE and not given.keys() & {"methods", "claim"}:
+    if typed.get("v") == "1" and isinstance(exhibit, Explore) and not given.keys() & {"methods", "claim"}:
         # In that format, the methods that a link left out did not include the limit.
         settings["methods"] = tuple(key for key in settings["methods"] if key != BAYES_LIMIT.key)
     settings |= {name: given.get(name, parameter.default) for name, parameter in display.items()}
@@ -87,7 +87,7 @@ def spelled(settings: Values) -> dict[str, str]:
 
 def write_link(settings: Values, exhibit: Exhibit) -> str:
     kept = {
-        name: settings[name] for name in (_ALWAYS[settings["model"]] if exhibit is EXPLORE else ())
+        name: settings[name] for name in (_ALWAYS[settings["model"]] if isinstance(exhibit, Explore) else ())
     } | exhibit.changes(settings)
     kept |= {n: settings[n] for n, p in display_parameters(exhibit).items() if settings.get(n, p.default) != p.default}
     return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",:") if kept else ""

@@ -4,11 +4,9 @@ from flask import current_app, request
 from pydantic import BaseModel, Field
 
 from sparsedash.params import Values
-from sparsedash.study.catalogue.examples import EXAMPLES
-from sparsedash.study.catalogue.explore import EXPLORE
-from sparsedash.study.catalogue.index import EXHIBITS
-from sparsedash.study.catalogue.lessons import LESSONS
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.lecture import EXAMPLES
+from sparsedash.study.library import Library
 from sparsedash.web.links import write_link
 from sparsedash.web.own.comparison import comparison_exhibit
 from sparsedash.web.own.exhibits import SAMPLE, file_exhibit
@@ -19,14 +17,7 @@ YOUR_FILE, COMPARE = "data/upload", "data/compare"
 COOKIES = {YOUR_FILE: "sparsedash-upload", COMPARE: "sparsedash-answers"}
 """By the page that shows the upload. A visitor has one of each, so answers do not replace A and y."""
 NOT_FOUND = "There is no such page, or its upload has expired."
-_FIXED = {
-    "data": file_exhibit(SAMPLE),
-    "": EXPLORE,
-    "method": EXHIBITS["thesis-3.1"],
-    **{f"figures/{key}": exhibit for key, exhibit in EXHIBITS.items()},
-    **{f"lessons/{lesson.id}": lesson for lesson in LESSONS},
-    **{f"data/{exhibit.id}": exhibit for exhibit in EXAMPLES},
-}
+_DATA = {"data": file_exhibit(SAMPLE), **{f"data/{exhibit.id}": exhibit for exhibit in EXAMPLES}}
 
 
 class Place(BaseModel):
@@ -62,10 +53,15 @@ def answers_address(answers: Dataset | None, settings: Values | None = None) -> 
     return COMPARE + write_link({**(settings or exhibit.complete({})), **draws_of(answers)}, exhibit)
 
 
-def exhibit_at(path: str) -> Exhibit | None:
+def exhibit_at(library: Library, path: str) -> Exhibit | None:
     if path == COMPARE:
         return comparison_exhibit(upload_at(path))
     if path == YOUR_FILE:
         dataset = upload_at(path)
         return file_exhibit(dataset) if dataset else None
-    return _FIXED.get(path)
+    folder, _, key = path.partition("/")
+    if folder == "figures":
+        return library.exhibits.get(key)
+    if folder == "lessons":
+        return next((lesson for lesson in library.lessons if lesson.id == key), None)
+    return {"": library.explore, "method": library.method_figure, **_DATA}.get(path)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.study.catalogue.index import EXHIBITS
-from sparsedash.study.catalogue.lessons import LESSONS
+from sparsedash.study.library import Library
 from sparsedash.web.controls import data
 from sparsedash.web.display import may_be_framed
 from sparsedash.web.links import spelled
@@ -30,38 +29,41 @@ class Page:
     """Its layout when there is no exhibit."""
 
 
-_PAGES = {
-    "": Page("", explore.layout),
-    "figures": Page(MENU["figures"], static=figures.index),
-    "lessons": Page(MENU["lessons"], static=lessons.index),
-    "method": Page(MENU["method"], method.layout),
-    **{f"figures/{key}": Page(exhibit.name_at({}), figures.layout) for key, exhibit in EXHIBITS.items()},
-    **{f"lessons/{lesson.id}": Page(lesson.name_at({}), lessons.layout) for lesson in LESSONS},
-    **{
-        path: Page(MENU["data"], partial(data_page.layout, path=path), data_page.nothing_uploaded)
-        for path in data_page.SOURCES
-    },
-}
+@lru_cache(maxsize=8)
+def _pages(library: Library) -> dict[str, Page]:
+    figure, lesson, topics = (partial(page.layout, library) for page in (figures, lessons, method))
+    return {
+        "": Page("", partial(explore.layout, library)),
+        "figures": Page(MENU["figures"], static=partial(figures.index, library)),
+        "lessons": Page(MENU["lessons"], static=partial(lessons.index, library)),
+        "method": Page(MENU["method"], topics, topics),
+        **{f"figures/{key}": Page(exhibit.name_at({}), figure) for key, exhibit in library.exhibits.items()},
+        **{f"lessons/{each.id}": Page(each.name_at({}), lesson) for each in library.lessons},
+        **{
+            path: Page(MENU["data"], partial(data_page.layout, path=path), data_page.nothing_uploaded)
+            for path in data_page.SOURCES
+        },
+    }
 
 
-def title_of(path: str) -> str | None:
+def title_of(library: Library, path: str) -> str | None:
     """None if there is no such page."""
-    return tab_title(_PAGES[path].name) if path in _PAGES else None
+    return tab_title(page.name) if (page := _pages(library).get(path)) else None
 
 
 def _message(text: str) -> tuple[Component, dict[str, Any]]:
     return html.Div([html.H1(text), route("Go to Explore", "")], className="document"), {"title": "sparsedash"}
 
 
-def open_page(body: Any) -> tuple[Component, dict[str, Any]]:
+def open_page(library: Library, body: Any) -> tuple[Component, dict[str, Any]]:
     """The page's layout, and what the browser needs to bring it to life."""
     try:
         place = Place.model_validate(body)
     except ValueError:
         return _message("This address is too long or malformed.")
-    page = _PAGES.get(place.path)
-    opened = place.model_dump() | {"title": title_of(place.path), "embeddable": may_be_framed(place.path)}
-    if page and page.live and (exhibit := exhibit_at(place.path)):
+    page = _pages(library).get(place.path)
+    opened = place.model_dump() | {"title": title_of(library, place.path), "embeddable": may_be_framed(place.path)}
+    if page and page.live and (exhibit := exhibit_at(library, place.path)):
         screen = open_screen(exhibit, place.query)
         # A key of its own makes React build each page afresh, and not reuse the last one's elements.
         layout = html.Div(page.live(screen), key=str(place.sent), **data(opened=place.sent))

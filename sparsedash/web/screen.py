@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sparsedash.params import Values
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.explore import Explore
 from sparsedash.study.views.base import View
 from sparsedash.web.links import read_link, write_link
 
@@ -26,7 +26,7 @@ class Screen:
     @property
     def panels(self) -> str:
         """When this changes, the page must be laid out again. Explore has a place for all of its own."""
-        return "" if self.exhibit is EXPLORE else " ".join(self.view.panel_names)
+        return "" if isinstance(self.exhibit, Explore) else " ".join(self.view.panel_names)
 
 
 @lru_cache(maxsize=128)

@@ -38,9 +38,10 @@ def network_addresses(host: str, port: int) -> list[str]:
 
 
 def _dashboard(network_address: str) -> Any:
+    from sparsedash.study.built_in import built_in
     from sparsedash.web.app import create_app
 
-    return create_app(network_address=network_address).server
+    return create_app(network_address=network_address, library=built_in()).server
 
 
 def _load(host: str, port: int, build: Build) -> Any:

@@ -10,7 +10,7 @@ from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import open_store
 from sparsedash.experiment.task import Demand, Samples
-from sparsedash.study.catalogue.explore import EXPLORE
+from sparsedash.study.explore import Explore
 from sparsedash.web.own.uploads import Uploads
 
 
@@ -30,7 +30,8 @@ class Service:
         """Compute the default view. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
-            self.scheduler.request("start-up", EXPLORE.open(EXPLORE.complete({})).demand, seconds=math.inf)
+            explore = Explore()
+            self.scheduler.request("start-up", explore.open(explore.complete({})).demand, seconds=math.inf)
             threading.Thread(target=self._expire_uploads, name="expiry", daemon=True).start()
 
     def stop(self) -> None:

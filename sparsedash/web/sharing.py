@@ -6,16 +6,16 @@ import segno
 from flask import Flask, Response, request
 from markupsafe import Markup
 
-from sparsedash.study.catalogue.index import EXHIBITS
+from sparsedash.study.library import Library
 from sparsedash.web.links import read_link
 from sparsedash.web.shell import DESCRIPTION, tab_title
 
 _LONGEST_ADDRESS = 1500
 
 
-def preview_tags(path: str, title: str) -> Markup:
+def preview_tags(library: Library, path: str, title: str) -> Markup:
     description, picture = DESCRIPTION, "preview.png"
-    if exhibit := EXHIBITS.get(path.removeprefix("figures/")):
+    if exhibit := library.exhibits.get(path.removeprefix("figures/")):
         settings, _ = read_link(request.query_string.decode(errors="replace"), exhibit)
         title, description = tab_title(exhibit.name_at(settings)), exhibit.caption_at(settings)
         picture = f"thumbnails/{exhibit.id}.png"

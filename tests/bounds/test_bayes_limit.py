@@ -14,7 +14,7 @@ from sparsedash.chains.supports import walk_supports
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.model.scenario import Scenario
-from sparsedash.study.catalogue.index import EXHIBITS
+from tests.built_in import EXHIBITS
 from tests.helpers import ROOT, trials_of
 
 FINITE = json.loads((ROOT / "tests/reference/limit.json").read_text())["finite"]

@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.harness import fetch, running_server
-from sparsedash.study.catalogue.lessons import LESSONS
+from tests.built_in import LESSONS
 
 QUICK = "/?trials=4&methods=gamp,genie"
 

@@ -1,6 +1,6 @@
 from urllib.parse import urlencode
 
-from sparsedash.study.catalogue.index import EXHIBITS
+from tests.built_in import EXHIBITS
 from tests.helpers import small_budget
 
 

@@ -9,8 +9,8 @@ import pytest
 from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.experiment import bands
 from sparsedash.experiment.results import Results
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE
 from tests.helpers import db, scenario_at
 
 TRIALS = 400

@@ -1,6 +1,6 @@
 from sparsedash.compute.batch import run_demand
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE
 
 
 def explore(**settings):

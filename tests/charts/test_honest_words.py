@@ -13,8 +13,8 @@ from sparsedash.charts.readings import Reading, relative
 from sparsedash.charts.remarks import offers, remarks
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Results
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE
 
 SMALL = {"N": 20, "M": 12, "L": 2, "trials": 8}
 

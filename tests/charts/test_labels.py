@@ -14,9 +14,8 @@ from sparsedash.compute.batch import run_demand
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import methods
-from sparsedash.study.catalogue.explore import EXPLORE
-from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXHIBITS, EXPLORE
 
 EVERY = [key for key, method in methods().items() if method.listed and method.model == "sparse"]
 TIGHT = 66 + 12 * len(EVERY)

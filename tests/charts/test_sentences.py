@@ -9,8 +9,8 @@ from sparsedash.charts.penalty import penalty_chart
 from sparsedash.charts.remarks import remarks
 from sparsedash.charts.theme import Look
 from sparsedash.experiment.results import Results
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE
 from tests.helpers import trials_of
 
 NOISE = {"target": "noise", "N": 40, "snr": 20, "trials": 10, "methods": "em-sbl,marginal-crb-noise"}

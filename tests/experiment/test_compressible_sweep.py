@@ -3,9 +3,8 @@ import pytest
 
 import sparsedash
 from sparsedash.charts.remarks import remarks
-from sparsedash.study.catalogue.explore import EXPLORE
-from sparsedash.study.catalogue.slides import MAP
 from sparsedash.web.links import read_link
+from tests.built_in import EXHIBITS, EXPLORE
 from tests.helpers import db, drawn_matrix
 
 
@@ -54,7 +53,7 @@ def test_the_noise_tables_hcrb_cells_come_out_as_printed():
     assert marginal == [True, True, False, True]
 
 
-@pytest.mark.parametrize("address", [block.address for block in MAP if block.address])
+@pytest.mark.parametrize("address", EXHIBITS["slides-map"].links.values())
 def test_each_link_of_the_map_draws_a_bound(address):
     settings, notes = read_link(address, EXPLORE)
     rows = sparsedash.figure("explore", **EXPLORE.changes(settings) | {"trials": 2, "N": 32, "M": 24}).rows

@@ -3,7 +3,7 @@ import pytest
 import scipy
 
 from sparsedash.experiment.fingerprint import fingerprint
-from sparsedash.study.catalogue.index import find
+from tests.built_in import find
 from tests.helpers import ROOT
 
 

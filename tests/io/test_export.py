@@ -13,10 +13,10 @@ from sparsedash.cli import main
 from sparsedash.experiment.settings import methods
 from sparsedash.io.latex import as_latex
 from sparsedash.io.tables import csv_bytes
-from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.export import Export
 from sparsedash.study.views import sizes
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXHIBITS
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ import sparsedash
 from sparsedash.cli import main
 from sparsedash.web.app import create_app
 from sparsedash.web.own.uploads import KEPT_SECONDS, Uploads
+from tests.built_in import LIBRARY
 from tests.helpers import ROOT, planted, relative_error
 from tests.web.client import ask, finished
 
@@ -24,7 +25,7 @@ OURS = {"X-Sparsedash": "1"}
 @pytest.fixture
 def server(scheduler, tmp_path, monkeypatch):
     monkeypatch.setenv("SPARSEDASH_CACHE_DIR", str(tmp_path))
-    server = create_app(scheduler).server
+    server = create_app(scheduler, library=LIBRARY).server
     server.extensions["sparsedash"].started = True
     return server
 

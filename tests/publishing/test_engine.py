@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.sweeps import CurvesWithCursor
 from sparsedash.web.publishing.engine import publish_site
 from sparsedash.web.publishing.grid import Grid
 from sparsedash.web.publishing.packing import shared
 from sparsedash.web.publishing.site import Site
+from tests.built_in import EXPLORE
 from tests.publishing.reading import restored, states_of
 
 TREES = st.recursive(

@@ -9,8 +9,8 @@ from sparsedash.compute.batch import run_demand
 from sparsedash.linalg.arrays import abs2
 from sparsedash.solvers import gibbs
 from sparsedash.solvers.exhaustive import MMSE
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE
 from tests.helpers import planted, trials_of
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from sparsedash.compute.batch import run_demand
-from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
 from sparsedash.study.files.reading import read_study
 from sparsedash.study.files.writing import block_of
 from sparsedash.study.views.base import Canvas
 from sparsedash.web.screen import open_screen
+from tests.built_in import EXPLORE, QUESTIONS
 from tests.helpers import untimed
 
 SMALL = "N=20&M=10&L=2&trials=2&seed=5&methods=omp,genie&"

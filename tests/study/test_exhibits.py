@@ -7,11 +7,9 @@ import sparsedash
 from sparsedash.charts.theme import Look
 from sparsedash.compute.batch import run_demand
 from sparsedash.experiment.scalar import Posterior, four_bounds, gamma_normal_map
-from sparsedash.study.catalogue.departures import FROM_SLIDES, FROM_THESIS
-from sparsedash.study.catalogue.explore import EXPLORE, QUESTIONS
-from sparsedash.study.catalogue.index import EXHIBITS
 from sparsedash.study.views.base import Canvas
 from sparsedash.study.views.printed import BesidePrinted
+from tests.built_in import EXHIBITS, EXPLORE, LIBRARY, QUESTIONS
 from tests.helpers import ROOT, drawn_matrix, small_budget
 
 IN_THE_THESIS = [
@@ -79,11 +77,12 @@ def test_every_question_has_a_two_sentence_answer(key):
 
 
 def test_every_departure_links_to_evidence():
-    for row in FROM_THESIS:
+    from_thesis, from_slides = (topic.departures for topic in LIBRARY.method if topic.departures)
+    for row in from_thesis:
         assert row.evidence.removeprefix("?claim=") in QUESTIONS or row.evidence.removeprefix("figures/") in EXHIBITS
-    for row in FROM_SLIDES:
+    for row in from_slides:
         assert issubclass(EXHIBITS[row.evidence.removeprefix("figures/")].kind, BesidePrinted)
-    assert len({row.evidence for row in FROM_SLIDES}) == len(FROM_SLIDES)
+    assert len({row.evidence for row in from_slides}) == len(from_slides)
 
 
 def test_one_draw_steps_are_those_of_the_solver_on_the_same_problem():

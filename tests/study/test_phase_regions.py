@@ -5,9 +5,8 @@ import scipy
 import sparsedash
 from sparsedash.bounds import donoho_tanner, replica, state_evolution
 from sparsedash.charts.drawing import render
-from sparsedash.study.catalogue.explore import EXPLORE
-from sparsedash.study.catalogue.index import find
 from sparsedash.study.views.base import Canvas
+from tests.built_in import EXPLORE, find
 
 
 @pytest.mark.parametrize(("rate", "risk"), [(0.01, 0.061), (0.05, 0.204), (0.1, 0.329), (0.2, 0.511)])

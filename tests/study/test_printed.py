@@ -4,11 +4,10 @@ import math
 import pytest
 
 import sparsedash
-from sparsedash.study.catalogue.explore import EXPLORE
-from sparsedash.study.catalogue.printed import PRINTED
 from sparsedash.web.links import read_link
+from tests.built_in import EXPLORE, LIBRARY
 
-(EVIDENCE,) = PRINTED.values()
+EVIDENCE = LIBRARY.sections["Where we depart from the slides"]
 
 
 def values(key, **settings):

@@ -1,9 +1,8 @@
 import pytest
 
-from sparsedash.study.catalogue.examples import EXAMPLES
-from sparsedash.study.catalogue.index import EXHIBITS, find
-from sparsedash.study.catalogue.lessons import LESSONS
+from sparsedash.study.lecture import EXAMPLES
 from sparsedash.web.own.comparison import comparison_exhibit
+from tests.built_in import EXHIBITS, LESSONS, find
 
 
 def words(exhibit, **given):

@@ -15,10 +15,10 @@ from sparsedash.model.priors import PRIORS
 from sparsedash.model.priors.base import Spikes
 from sparsedash.params import Number
 from sparsedash.solvers import SOLVERS
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.links import spelled
 from sparsedash.web.pages.explore import layout
 from sparsedash.web.screen import open_screen
+from tests.built_in import EXPLORE, LIBRARY
 from tests.web.client import ask, finished
 
 
@@ -46,7 +46,7 @@ def offered(query):
                 found[setting].append(element.value)
             visit(element.children, setting)
 
-    visit(layout(screen), None)
+    visit(layout(LIBRARY, screen), None)
     return found
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparsedash.study.catalogue.explore import EXPLORE
 from sparsedash.web.links import read_link, write_link
+from tests.built_in import EXPLORE
 
 KNOWN = EXPLORE.parameters()
 

@@ -1,13 +1,14 @@
 import pytest
 
 from sparsedash.web.router import open_page
+from tests.built_in import LIBRARY
 
 
 @pytest.mark.parametrize("path", ["", "figures/thesis-3.2", "lessons", "data", "data/mri", "data/radar", "data/upload"])
 def test_share_offers_a_frame_only_where_the_server_allows_one(client, path):
     policy = client.get(f"/{path}?embed=yes").headers["Content-Security-Policy"]
     with client.application.test_request_context():
-        _, opened = open_page({"path": path, "query": ""})
+        _, opened = open_page(LIBRARY, {"path": path, "query": ""})
     assert opened["embeddable"] == ("frame-ancestors" not in policy)
 
 

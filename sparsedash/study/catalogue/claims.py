@@ -1,20 +1,10 @@
 """Questions that a committee will ask. Each sets the charts, and is answered from what they then show."""
 
-from dataclasses import dataclass
-
 from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.charts.readings import BEHIND, WORSE, Reading, bound_reading, in_db, relative
 from sparsedash.experiment.results import Results
-from sparsedash.params import Values, spell
-from sparsedash.study.views.pinned import Answer
-
-
-@dataclass(frozen=True)
-class Claim:
-    key: str
-    question: str
-    settings: Values
-    answer: Answer
+from sparsedash.params import spell
+from sparsedash.study.claim import Claim
 
 
 def _number(results: Results, at: float | None) -> int:

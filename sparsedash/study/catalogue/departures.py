@@ -1,17 +1,6 @@
 """Where the product departs from the printed thesis and slides, each with a link to the evidence."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Departure:
-    where: str
-    printed: str
-    used: str
-    why: str
-    evidence: str
-    """An address within the site."""
-
+from sparsedash.study.claim import Departure
 
 FROM_THESIS = (
     Departure(

@@ -1,41 +1,15 @@
 """Guided lessons: a question, one slider, and an answer that stays hidden until it is asked for."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import replace
 
 from sparsedash import params
-from sparsedash.params import Number, Parameter, Values
-from sparsedash.study.exhibit import Exhibit
+from sparsedash.params import Number, Values
+from sparsedash.study.lesson import Lesson
 from sparsedash.study.views.base import View
 from sparsedash.study.views.hard_phase import HardPhase, hard_phase_answer
 from sparsedash.study.views.one_draw import STEP, OneDraw
 from sparsedash.study.views.sweeps import LessonCurves, UncoveredCurves
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Lesson(Exhibit):
-    slider: Number
-    """With few positions, so that all of them can be computed before a class."""
-    explanation: str | Callable[[Values], str]
-    """The answer, or how to work it out from the lesson's own settings."""
-
-    @property
-    def answer(self) -> str:
-        return self.explanation if isinstance(self.explanation, str) else self.explanation(self.complete({}))
-
-    def parameters(self) -> dict[str, Parameter]:
-        return super().parameters() | {self.slider.name: self.slider}
-
-    def rests_on(self, name: str) -> bool:
-        return name != self.slider.name and super().rests_on(name)
-
-    def positions(self) -> list[Values]:
-        low, high = map(math.log10 if self.slider.log else float, self.slider.page_limits or self.slider.limits)
-        places = np.arange(low, high + 1e-9, self.slider.step).tolist()
-        return [self.resolve({self.slider.name: f"{10**p:.2g}" if self.slider.log else p}) for p in places]
 
 
 def _lesson(

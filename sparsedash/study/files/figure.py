@@ -22,14 +22,14 @@ def _original(fence: Fence) -> Exhibit | None:
     """The figure that the block borrows, if any."""
     if "figure" not in fence.values and fence.text("view", "curves") == "curves":
         return None
-    # The catalogue is itself read from study files.
-    from sparsedash.study.catalogue.index import EXHIBITS, find
+    # The built-in studies are themselves read from study files.
+    from sparsedash.study.built_in import built_in
 
     name = fence.text("figure", "explore")
     try:
-        return find(name)
+        return built_in().find(name)
     except ValueError:
-        raise fence.error(unknown("figure", name, EXHIBITS), "figure") from None
+        raise fence.error(unknown("figure", name, built_in().exhibits), "figure") from None
 
 
 def _subject(fence: Fence, original: Exhibit | None, written: Values) -> Subject:

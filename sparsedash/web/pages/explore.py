@@ -8,9 +8,10 @@ from dash.development.base_component import Component
 
 from sparsedash.experiment.models import MODELS
 from sparsedash.experiment.settings import MODEL, THESIS_SIZES, methods, numeric_settings
-from sparsedash.params import TARGET, Choice, Parameter, Values
-from sparsedash.study.catalogue.claims import CLAIMS
-from sparsedash.study.catalogue.explore import EXPLORE, VIEW
+from sparsedash.params import TARGET, Choice, Parameter, Values, listed
+from sparsedash.study.claim import Claim
+from sparsedash.study.explore import VIEW, Explore
+from sparsedash.study.library import Library
 from sparsedash.study.views.one_draw import STEP
 from sparsedash.web import conditions, panels
 from sparsedash.web.controls import aria, both, button, checklist, data, field, fold, select, slider, slider_group, when
@@ -36,7 +37,7 @@ def _method_boxes() -> Component:
 
 def _axis_menu(name: str, settings: Values) -> Component:
     """Every number that has an effect, those with sliders first. The second axis leaves out the first."""
-    numbers, menu = {p.name: p for p in _SLIDERS} | numeric_settings(), EXPLORE.parameters()[name]
+    numbers, menu = {p.name: p for p in _SLIDERS} | numeric_settings(), Explore().parameters()[name]
     assert isinstance(menu, Choice)
     shown = {key: conditions.has_effect(parameter) for key, parameter in numbers.items()}
     if name == "across":
@@ -61,7 +62,7 @@ def _folded(parameter: Parameter, settings: Values) -> Component:
 
 def _folds() -> dict[str, list[Parameter]]:
     """What a prior, a model or a method declares for itself finds its place here."""
-    known = EXPLORE.parameters()
+    known = Explore().parameters()
     of_models = [p.name for model in MODELS.values() for p in model.own() if p not in (TARGET, *_SLIDERS)]
     scenario = ["matrix", "condition", "matrices", "T", *of_models, "noise_error_db"]
     names = {
@@ -72,17 +73,18 @@ def _folds() -> dict[str, list[Parameter]]:
     return {title: [known[name] for name in dict.fromkeys(listed)] for title, listed in names.items()}
 
 
-def _rail(settings: Values) -> Component:
+def _rail(settings: Values, credits: tuple[str, ...]) -> Component:
     folds = {title: [_folded(parameter, settings) for parameter in listed] for title, listed in _folds().items()}
     folds["Solver settings"].append(button("Run SBL as listed", "set", value="update=em&tol=0.01", **_SPARSE))
     presets = {f"N={N}&M={M}&L={L}": f"N {N}, M {M}, L {L}" for N, M, L in THESIS_SIZES}
+    after = f"After {listed(credits)}. " if credits else ""
     more = [
         html.Div(select("preset", "Thesis size", {"": "Custom", **presets}), **_SPARSE),
         html.Div(fold("Solvers and bounds", [_method_boxes()]), **when("view=curves")),
         *(fold(title, controls) for title, controls in folds.items()),
         button("Reset everything", "load", value="", className="quiet"),
         html.P(
-            ["After Alhowaish (2019) and Prasad (2012). ", panels.route("Method and sources", "method")],
+            [after, panels.route("Method and sources", "method")],
             className="caption",
         ),
     ]
@@ -102,7 +104,7 @@ def _main_card(settings: Values) -> Component:
             button("Pin", "pin", id="pin", title="Keep these curves as ghosts"),
         ],
         "draw": [button("New draw", "draw")],
-        "phase": [field(EXPLORE.parameters()["solver"], settings)],
+        "phase": [field(Explore().parameters()["solver"], settings)],
     }
     charts = {"curves": "mse", "draw": "spikes", "phase": "phase"}
     bar = [
@@ -124,33 +126,36 @@ def _main_card(settings: Values) -> Component:
     )
 
 
-def _lower() -> list[Component]:
+def _lower(claims: list[Claim]) -> list[Component]:
     def caption(text: str) -> Component:
         return html.P(text, className="caption")
 
     questions = [
         button(claim.question, "load", value=f"claim={claim.key}", **data(pressed=f"claim={claim.key}"))
-        for claim in CLAIMS
+        for claim in claims
     ]
     curves = [
         panels.card("penalty", caption("Hatched: the part that no estimator can remove.")),
         panels.card("gain-loss", caption("Gain is no speed-up: labels give the time per solve."), **_SPARSE),
         panels.card("scope", is_table=True, **when("model=compressible")),
-        html.Section(
-            [html.Div(html.H2("Check the claim"), className="bar"), *questions], className="card claims", **_SPARSE
-        ),
     ]
+    if claims:
+        heading = html.Div(html.H2("Check the claim"), className="bar")
+        curves.append(html.Section([heading, *questions], className="card claims", **_SPARSE))
     return [
         html.Div(curves, className="lower", **when("view=curves")),
         html.Div([panels.card("picture"), panels.card("steps")], className="lower", **when("view=draw")),
     ]
 
 
-def layout(screen: Screen) -> Component:
-    settings = screen.view.settings
+def layout(library: Library, screen: Screen) -> Component:
+    settings, claims = screen.view.settings, [claim for claim in library.claims if claim.listed]
     # Presenter mode has no room for the lower cards, so it opens the questions as a menu.
-    claims = button(
+    menu = button(
         "Check the claim", "menu", id="claims-button", **aria(expanded="false"), **when("view=curves&model=sparse")
     )
-    lead = html.Div([html.H1(EXPLORE.title, id="question"), claims, panels.finding()], className="lead")
-    return html.Div([lead, _rail(settings), _main_card(settings), *_lower()], className="explore")
+    heading = html.H1(screen.exhibit.title, id="question")
+    lead = html.Div([heading, *([menu] if claims else []), panels.finding()], className="lead")
+    return html.Div(
+        [lead, _rail(settings, library.credits), _main_card(settings), *_lower(claims)], className="explore"
+    )

@@ -3,8 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
-from sparsedash.study.catalogue.index import EXHIBITS, SECTIONS, SOURCES
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.library import Library
 from sparsedash.web.controls import aria
 from sparsedash.web.pages.exhibit import exhibit_layout
 from sparsedash.web.panels import route
@@ -18,21 +18,29 @@ def _tile(exhibit: Exhibit) -> Component:
     )
 
 
-def index() -> Component:
+def index(library: Library) -> Component:
     intro = (
         "Each is recomputed from the formulas by the engine behind Explore. Open one to change its settings or"
         " export it."
     )
     sections = [
         html.Section([html.H2(heading), html.Div([_tile(exhibit) for exhibit in exhibits], className="tiles")])
-        for heading, exhibits in SECTIONS.items()
+        for heading, exhibits in library.sections.items()
     ]
-    credits = [html.P(f"Source: {source}.", className="caption") for source in SOURCES]
-    return html.Div([html.H1("Figures and tables"), html.P(intro), *sections, *credits], className="document wide")
+    credits = [html.P(f"Source: {source}.", className="caption") for source in library.sources]
+    return html.Div(
+        [
+            html.H1("Figures and tables"),
+            html.P(intro if sections else "This site has no figures."),
+            *sections,
+            *credits,
+        ],
+        className="document wide",
+    )
 
 
-def _neighbours(exhibit: Exhibit) -> Component:
-    order = list(EXHIBITS.values())
+def _neighbours(library: Library, exhibit: Exhibit) -> Component:
+    order = list(library.exhibits.values())
     place = order.index(exhibit)
     before = [
         route("← Previous", f"figures/{other.id}", title=other.title) for other in order[max(place - 1, 0) : place]
@@ -41,5 +49,5 @@ def _neighbours(exhibit: Exhibit) -> Component:
     return html.Nav([*before, *after], className="neighbours", **aria(label="Other figures"))
 
 
-def layout(screen: Screen) -> Component:
-    return exhibit_layout(screen, [_neighbours(screen.exhibit)], [])
+def layout(library: Library, screen: Screen) -> Component:
+    return exhibit_layout(screen, [_neighbours(library, screen.exhibit)], [])

@@ -1,36 +1,42 @@
 """Explore as an exhibit: every setting is free, and one of them chooses the view."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from sparsedash.experiment.settings import parameters, with_limit
 from sparsedash.params import Choice, Parameter, Values
-from sparsedash.study.catalogue.claims import CLAIMS, Claim
-from sparsedash.study.catalogue.evidence import EVIDENCE
+from sparsedash.study.claim import Claim
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.study.views.one_draw import DRAW, STEP, OneDraw
 from sparsedash.study.views.phase import CELL_TRIALS, SUCCESS, Phase, solver_choice
 from sparsedash.study.views.pinned import PIN, PinnedCurves
 
-QUESTIONS: dict[str, Claim] = {claim.key: claim for claim in (*CLAIMS, *EVIDENCE)}
 VIEWS: dict[str, type[View]] = {"curves": PinnedCurves, "draw": OneDraw, "phase": Phase}
 VIEW = Choice(
     "view", "View", "curves", "What Explore shows.", {"curves": "Curves", "draw": "One draw", "phase": "Phase diagram"}
 )
-CLAIM = Choice(
-    "claim", "Claim", None, "A question; it brings its own settings.", {k: c.question for k, c in QUESTIONS.items()}
-)
 
 
+@dataclass(frozen=True, eq=False)
 class Explore(Exhibit):
+    id: str = "explore"
+    label: str = "Explore"
+    title: str = "How close does sparse recovery get to its bound?"
+    kind: type[View] = PinnedCurves
+    claims: Mapping[str, Claim] = field(default_factory=dict)
+
     locked = ()
 
     def parameters(self) -> dict[str, Parameter]:
-        own = (VIEW, PIN, CLAIM, DRAW, STEP, solver_choice(), CELL_TRIALS, SUCCESS)
+        questions = {key: claim.question for key, claim in self.claims.items()}
+        claim = Choice("claim", "Claim", None, "A question; it brings its own settings.", questions)
+        own = (VIEW, PIN, claim, DRAW, STEP, solver_choice(), CELL_TRIALS, SUCCESS)
         return parameters() | {parameter.name: parameter for parameter in own}
 
     def base(self, given: Values) -> Values:
-        return QUESTIONS[given["claim"]].settings if given.get("claim") else {}
+        return self.claims[given["claim"]].settings if given.get("claim") else {}
 
     def complete(self, given: Values) -> dict[str, Any]:
         """A claim's answer is worded for its own settings, so it lapses when any of them moves."""
@@ -43,10 +49,10 @@ class Explore(Exhibit):
             settings["claim"] = None
         return settings
 
+    def question_at(self, settings: Values) -> str:
+        return self.claims[settings["claim"]].question if settings["claim"] else self.title
+
     def open(self, settings: Values) -> View:
         if settings["claim"]:
-            return PinnedCurves(settings, QUESTIONS[settings["claim"]].answer)
+            return PinnedCurves(settings, self.claims[settings["claim"]].answer)
         return VIEWS[settings["view"]](settings)
-
-
-EXPLORE = Explore("explore", "Explore", "How close does sparse recovery get to its bound?", PinnedCurves)
