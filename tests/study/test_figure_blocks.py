@@ -149,6 +149,8 @@ def test_a_slider_on_a_swept_setting_moves_only_the_cursor(block, toml, name, st
 def test_a_cursor_between_points_adds_its_own(block):
     view = block(SMALL + "snr = [0, 20]\nsliders = { snr = [5, 20] }").open({})
     assert [point["snr"] for point in view.sweep.points] == [0, 5, 20] and view.sweep.settings["snr"] == 5
+    view = block('sweep = "N"\nN = 100\nM = 30\nsliders = { N = [120] }').open({"N": 120})
+    assert {(100, 30), (120, 36)} <= {(point["N"], point["M"]) for point in view.sweep.points}
 
 
 @pytest.mark.parametrize("show", [["penalty", "gain-loss"], ["mse", "numbers"], ["numbers"]])

@@ -58,6 +58,7 @@ MISTAKES = [
     (figure('view = "draw"', 'model = "compressible"'), 4, "does not apply"),
     (figure('view = "phase"', 'solver = "fine.py:solver"'), 5, "files of your own"),
     (figure("N = 60", "sliders = { L = [2, 25], M = [30, 20] }"), 5, "at L = 25, M = 20: L must not exceed M"),
+    (figure("L = 5", "sliders = { M = [4, 20] }"), 5, "at M = 4: L must not exceed M"),
     (figure("[sliders]", "M = [30]", "L = [0, 1]"), 6, "L must be from 1"),
     (figure("[sliders]", "M = [30]", "snrr = [0, 1]"), 6, "unknown slider 'snrr'; did you mean 'snr'?"),
     (figure("N = 60", "sliders = { L = 3 }"), 5, "a list of its stops"),

@@ -54,7 +54,7 @@ def _blamed(fence: Fence, block: Block, state: Values) -> Iterator[None]:
             raise fence.error(unknown("key", name, known), name) from None
         keys = [*(key for key in fence.values if key not in _KEYS or key == "show"), *state]
         key = first_named(error, keys)
-        if state == block.complete({}) and key not in state.keys() - fence.values.keys():
+        if state == block.complete({}) and not first_named(error, state.keys() - fence.values.keys()):
             raise fence.error(error, key) from None
         stops = ", ".join(f"{name} = {spell(value)}" for name, value in state.items())
         raise fence.error(f"with the sliders at {stops}: {error}", "sliders", key if key in state else None) from None

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from sparsedash.experiment.own_problem import OwnProblem
 from sparsedash.experiment.plan import plan
-from sparsedash.experiment.settings import parameters
+from sparsedash.experiment.settings import parameters, sizes_at
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.model.matrices import MatrixSource
 from sparsedash.params import Choice, Parameter, Values, split
@@ -98,6 +98,10 @@ class Planned:
             for name, value in cursor.items():
                 listed = split(self.settings.get(name, []))
                 changes[name] = sorted({*map(float, listed), value}) if len(listed) > 1 else value
+            if sweeps[0].axis == "N" and changes.get("N") == cursor.get("N", 0) and not sweeps[0].problem:
+                # This curve keeps M/N and L/N, so those that the block fixes follow the cursor.
+                sizes = sizes_at(cursor["N"], sweeps[0].settings)
+                changes |= {size: count for size, count in sizes.items() if size in (*self.settings, *state)}
             found = _at_cursor(self._plan(changes), cursor)
         if not found:
             raise ValueError("L must not exceed M or N at the cursor")
