@@ -18,6 +18,7 @@ PARTS = (
     "interfaces",
     "files",
     "page",
+    "published",
     "load",
     "default_solver",
     "coverage",
@@ -29,10 +30,14 @@ PARTS = (
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     choices = f"Any of {', '.join(PARTS)}. Default: all. real_problems can be followed by any of {', '.join(KINDS)}."
+    choices += " published can be followed by a study's .md file."
     parser.add_argument("parts", nargs="*", metavar="PART", help=choices)
     words = parser.parse_args().parts or PARTS
-    problems = [word for word in words if word in KINDS and "real_problems" in words]
-    parts = [word for word in words if word not in problems]
+    following = {
+        "real_problems": [word for word in words if word in KINDS],
+        "published": [word for word in words if word.endswith(".md")],
+    }
+    parts = [word for word in words if not any(word in following.get(part, ()) for part in words)]
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)!r}")
     # An installed package has its bytecode, so start-up is timed with it.
@@ -44,7 +49,7 @@ def main():
     with tempfile.TemporaryDirectory() as cache, threadpool_limits(1):
         os.environ["SPARSEDASH_CACHE_DIR"] = cache
         for part, module in zip(parts, modules, strict=True):
-            module.report(*problems if part == "real_problems" else ())
+            module.report(*following.get(part, ()))
 
 
 if __name__ == "__main__":

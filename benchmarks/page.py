@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.harness import launch_browser, running_server
 from benchmarks.timing import table
 
+FOUR_G = {"offline": False, "latency": 170, "downloadThroughput": 9e6 / 8, "uploadThroughput": 1.5e6 / 8}
 # Runs in the page. It makes one move, then notes when each thing has been drawn.
 WATCH = """async ([action, patience]) => {
   const plot = document.querySelector('#mse-chart .js-plotly-plot');
@@ -106,8 +107,7 @@ def follow(page, address):
 
 def first_visit_on_4g(browser, url):
     page = browser.new_context(viewport={"width": 390, "height": 844}).new_page()
-    profile = {"offline": False, "latency": 170, "downloadThroughput": 9e6 / 8, "uploadThroughput": 1.5e6 / 8}
-    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", profile)
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", FOUR_G)
     return until_drawn(page, lambda: page.goto(url, wait_until="commit"), "#mse-chart .trace")
 
 

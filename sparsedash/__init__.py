@@ -9,11 +9,18 @@ if TYPE_CHECKING:
     from sparsedash.api import figure, sweep
     from sparsedash.interactive import Estimate, SolveWarning, solve
     from sparsedash.recovery.limits import bound
+    from sparsedash.web.publishing.study import publish
     from sparsedash.web.server import serve
 
-__all__ = ["Estimate", "SolveWarning", "__version__", "bound", "figure", "serve", "solve", "sweep"]
+__all__ = ["Estimate", "SolveWarning", "__version__", "bound", "figure", "publish", "serve", "solve", "sweep"]
 
-_HOMES = {"bound": "recovery.limits", "figure": "api", "serve": "web.server", "sweep": "api"}
+_HOMES = {
+    "bound": "recovery.limits",
+    "figure": "api",
+    "publish": "web.publishing.study",
+    "serve": "web.server",
+    "sweep": "api",
+}
 _HOMES |= dict.fromkeys(("Estimate", "SolveWarning", "solve"), "interactive")
 
 

@@ -5,13 +5,14 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 
-from sparsedash.cli import compile, figure, new, report, serve, solve, sweep, warm
+from sparsedash.cli import compile, figure, new, publish, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.cli.process import current_folder_last, print_in_utf8
 from sparsedash.version import __version__
 
 COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "serve": ("Serve the dashboard.", serve.prepare),
+    "publish": ("Write a study, or the built-in site, as static files that need no server.", publish.prepare),
     "sweep": ("Print the MSE of solvers, and bounds, over a range of one setting.", sweep.prepare),
     "solve": ("Estimate a sparse x from your own A and y.", solve.prepare),
     "figure": ("Compute a figure of the sources, and save it or print its numbers.", figure.prepare),

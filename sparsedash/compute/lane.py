@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from concurrent.futures import BrokenExecutor, Future
 
 from sparsedash.compute.costs import UsualPaces
@@ -105,4 +106,6 @@ def _fail(entry: Entry, traceback: str) -> None:
     entry.error = f"{entry.task.label} stopped with an error"
     # Only the owner's own functions are explained: other faults are for the log, not for visitors.
     if entry.task.supplied_by_user:
-        entry.error += f" ({traceback.splitlines()[-1]})"
+        # The frames are indented, and what follows the last of them may run over several lines.
+        cause = re.split(r'\n  File ".*(?:\n  .*)*', traceback)[-1]
+        entry.error += f" ({' '.join(cause.split())})"
