@@ -35,6 +35,9 @@ def sweep(
         With `rows`, `trials`, `figure()` and `save(path)`. Bad input raises ValueError.
     """
     sweeps = plan(settings, None if A is None else own_matrix(A))
+    if problem := sweeps[0].problem:
+        # A mistake in it is then told once, and is not laid to each solver in turn.
+        problem.draw(sweeps[0].settings, 0)
     demand = merged(*(each.demand for each in sweeps))
     # Unless asked otherwise, a user's function runs here, where a debugger and its side effects can reach it.
     workers = workers or (1 if any(task.supplied_by_user for task in demand) else None)

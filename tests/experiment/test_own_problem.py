@@ -160,7 +160,7 @@ def test_the_interval_of_a_root_mean_square_covers(outliers):
         ({"problem": lambda rng, snr, T: (1, 2)}, "must return four things"),
         ({"problem": lambda rng, snr, T: (np.eye(2), np.ones(3), 1, 0)}, r"shapes are \(2, 2\) and \(3,\)"),
         ({"problem": lambda rng, snr, T: (np.eye(2), np.ones(2), -1, 0)}, "noise variance must be one number"),
-        ({"problem": lambda rng, snr, T: 1 / 0}, r"the problem raised ZeroDivisionError at test_own_problem.py:\d+"),
+        ({"problem": lambda rng, snr, T: 1 / 0}, r"^the problem raised ZeroDivisionError at test_own_problem.py:\d+"),
         ({"problem": lambda rng, snr, width: 0}, "needs a default for 'width'"),
         ({"problem": lambda rng, c=343: 0}, "cannot call a setting 'c'"),
         ({"L": 3}, "'L' does not apply to your own problem, which takes snr, T, offset"),
