@@ -132,6 +132,14 @@ class FileFunction:
         with _running_from(self.path.parent):
             yield _module(self.path)
 
+    def is_current(self) -> bool:
+        return all(file.is_file() and _digest(file) == digest for file, digest in self.digests.items())
+
+    def beside(self, name: str) -> Any:
+        """What its file defines under that name, if anything, as it is and with no guard."""
+        with self._running() as module:
+            return getattr(module, name, None)
+
     @cached_property
     def __signature__(self) -> inspect.Signature:
         """Kept, so that an old study can still be laid out while its code is being edited."""

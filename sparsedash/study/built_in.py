@@ -1,36 +1,14 @@
-"""The studies that the site shows unless it is handed others. Only the interfaces' entry points choose them."""
+"""The studies that ship with the package. Only the entry points choose them; the rest is handed a Library."""
 
-import re
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from sparsedash.study.catalogue import claims, departures, evidence, lessons, printed, slides, thesis
-from sparsedash.study.library import Library, Topic
+from sparsedash.study.files.reading import read_study
+from sparsedash.study.library import Library, library_of
 
-
-def _topics(name: str) -> list[Topic]:
-    text = (Path(__file__).parent / "catalogue" / name).read_text(encoding="utf-8")
-    parts = (part.partition("\n") for part in re.split(r"^## ", text, flags=re.MULTILINE)[1:])
-    return [Topic(heading, body) for heading, _, body in parts]
+FOLDER = Path(__file__).parents[1] / "studies"
 
 
 @cache
 def built_in() -> Library:
-    slips = "Recomputing a thesis turns up small slips and unstated choices. Each link draws the evidence live."
-    sections = thesis.THESIS | slides.SLIDES | printed.PRINTED
-    return Library(
-        sections,
-        lessons.LESSONS,
-        (*claims.CLAIMS, *(replace(claim, listed=False) for claim in evidence.EVIDENCE)),
-        (
-            *_topics("thesis.md"),
-            Topic("Where we depart from the printed text", slips, departures.FROM_THESIS),
-            *_topics("slides.md"),
-            Topic("Where we depart from the slides", "", departures.FROM_SLIDES),
-        ),
-        "Equation numbers are those of the thesis.",
-        sections["Chapter 3: two priors, two bounds"][0],
-        (thesis.SOURCE, slides.SOURCE),
-        ("Alhowaish (2019)", "Prasad (2012)"),
-    )
+    return library_of([read_study(FOLDER / name / "study.md") for name in ("thesis", "slides")])

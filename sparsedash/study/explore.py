@@ -56,3 +56,17 @@ class Explore(Exhibit):
         if settings["claim"]:
             return PinnedCurves(settings, self.claims[settings["claim"]].answer)
         return VIEWS[settings["view"]](settings)
+
+
+@dataclass(frozen=True, eq=False)
+class ClaimFigure(Exhibit):
+    """A claim as a figure in the text of its study. It has no settings to move."""
+
+    claim: Claim = field(kw_only=True)
+
+    def parameters(self) -> dict[str, Parameter]:
+        return {}
+
+    def open(self, settings: Values) -> View:
+        explore = Explore(claims={self.claim.key: self.claim})
+        return explore.open(explore.complete({"claim": self.claim.key}))

@@ -1,10 +1,7 @@
 """A guided lesson: a question, one slider, and an answer that stays hidden until it is asked for."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
 
 from sparsedash.params import Number, Parameter, Values
 from sparsedash.study.exhibit import Exhibit
@@ -28,6 +25,4 @@ class Lesson(Exhibit):
         return name != self.slider.name and super().rests_on(name)
 
     def positions(self) -> list[Values]:
-        low, high = map(math.log10 if self.slider.log else float, self.slider.page_limits or self.slider.limits)
-        places = np.arange(low, high + 1e-9, self.slider.step).tolist()
-        return [self.resolve({self.slider.name: f"{10**p:.2g}" if self.slider.log else p}) for p in places]
+        return [self.resolve({self.slider.name: stop}) for stop in self.sliders[self.slider.name]]

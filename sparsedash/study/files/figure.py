@@ -1,6 +1,5 @@
 """A `figure` block."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,10 +7,12 @@ from sparsedash.params import Values, quote, spell
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.files.block import Block
 from sparsedash.study.files.fences import Fence
+from sparsedash.study.files.keys import id_of
 from sparsedash.study.files.mistakes import first_named, unknown
 from sparsedash.study.files.own import FILE_KEYS, matrix_of, with_functions
 from sparsedash.study.files.sliders import sliders_of, stops_of
 from sparsedash.study.files.subjects import Borrowed, Planned, Subject
+from sparsedash.study.files.viewed import viewed_figure
 from sparsedash.study.views.base import View
 
 _KEYS = ("title", "caption", "id", "label", "sliders", "show", "figure")
@@ -60,13 +61,6 @@ def _blamed(fence: Fence, block: Block, state: Values) -> Iterator[None]:
         raise fence.error(f"with the sliders at {stops}: {error}", "sliders", key if key in state else None) from None
 
 
-def _id(fence: Fence) -> str:
-    name = fence.text("id", f"figure-{fence.number}")
-    if not re.fullmatch(r"[A-Za-z0-9]([\w.-]{0,78}[A-Za-z0-9])?", name, re.ASCII):
-        raise fence.error(f"an id has only letters and digits, joined by - _ or ., so it cannot be {quote(name)}", "id")
-    return name
-
-
 def _show(fence: Fence) -> tuple[str, ...]:
     show = fence.values.get("show", [])
     names = show if isinstance(show, list) else [show]
@@ -76,6 +70,8 @@ def _show(fence: Fence) -> tuple[str, ...]:
 
 
 def figure_of(fence: Fence) -> Exhibit:
+    if "kind" in fence.values:
+        return viewed_figure(fence)
     original = _original(fence)
     written = {key: value for key, value in fence.values.items() if key not in _KEYS}
     subject = _subject(fence, original, written)
@@ -86,7 +82,7 @@ def figure_of(fence: Fence) -> Exhibit:
     sliders = sliders_of(fence, written, known)
     title, caption = (original.title, original.caption) if original and "figure" in fence.values else ("", "")
     block = Block(
-        _id(fence),
+        id_of(fence),
         fence.text("label", f"Figure {fence.number}"),
         fence.text("title", title),
         View,

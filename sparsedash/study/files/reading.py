@@ -11,13 +11,20 @@ from sparsedash.params import quote
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.files.fences import Fence, split
 from sparsedash.study.files.figure import figure_of
+from sparsedash.study.files.keys import with_inherited
 from sparsedash.study.files.mistakes import StudyError
+from sparsedash.study.files.teaching import claim_of, departure_of, lesson_of
 from sparsedash.study.record import Study
 
 FORMAT = 1
-HEADER_TEXTS = ("author", "description")
+HEADER_TEXTS = ("author", "description", "source", "credit", "method_note", "method_figure")
 """The keys of the `study` block, beside `format`."""
-BLOCKS: dict[str, Callable[[Fence], Any]] = {"figure": figure_of}
+BLOCKS: dict[str, Callable[[Fence], Any]] = {
+    "figure": figure_of,
+    "claim": claim_of,
+    "lesson": lesson_of,
+    "departure": departure_of,
+}
 
 
 def _text_of(path: Path) -> str:
@@ -51,11 +58,15 @@ def _header(fences: list[Fence]) -> dict[str, Any]:
 def _built(parts: list[Any]) -> tuple[Any, ...]:
     built: list[Any] = []
     lines: dict[str, int] = {}
+    named: dict[str, dict[str, Fence]] = {kind: {} for kind in BLOCKS}
     for part in parts:
         if not isinstance(part, Fence):
             built.append(part)
         elif part.kind != "study":
+            part = with_inherited(part, named[part.kind])
             built.append(made := BLOCKS[part.kind](part))
+            if isinstance(made, Exhibit):
+                named[part.kind][made.id] = part
             # An id names files too, and some file systems ignore case.
             if isinstance(made, Exhibit) and (first := lines.setdefault(made.id.lower(), part.line)) != part.line:
                 raise part.error(f"the block at line {first} has the id {quote(made.id)} already", "id")

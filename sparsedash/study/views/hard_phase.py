@@ -3,10 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from sparsedash.bounds import replica, state_evolution
 from sparsedash.charts.curves import shows_bounds
 from sparsedash.charts.readings import Reading, in_db
-from sparsedash.charts.text import db, position
+from sparsedash.charts.text import position
 from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import scaled
 from sparsedash.experiment.task import Samples
@@ -18,7 +17,7 @@ _SUCCESS_DB = -10
 """Against ‖x‖², as in the phase diagram."""
 
 
-def _region(reached_db: float, possible_db: float, L: int) -> str:
+def region_of(reached_db: float, possible_db: float, L: int) -> str:
     success = 10 * math.log10(L) + _SUCCESS_DB
     return "easy" if reached_db <= success else "hard" if possible_db <= success else "impossible"
 
@@ -34,27 +33,10 @@ class HardPhase(LessonCurves):
         rows = [results.series.get(key, {}).get(results.cursor, {}) for key in self.methods]
         if drawing.finding and shows_bounds(self.sweep) and all(row.get("mse_db") is not None for row in rows):
             measured, reached, possible = map(Reading.of, rows)
-            region = _region(reached.value, possible.value, self.settings["L"])
+            region = region_of(reached.value, possible.value, self.settings["L"])
             drawing.finding = (
                 f"At {position(self.settings, 'L')}, recovery is {region} for large N:"
                 f" the best estimator gets {in_db(possible)} and message passing {in_db(reached)}."
                 f" At N = {self.settings['N']}, GAMP gets {in_db(measured)}."
             )
         return drawing
-
-
-def hard_phase_answer(settings: Values) -> str:
-    N, M, snr, is_complex = settings["N"], settings["M"], 10 ** (settings["snr"] / 10), settings["field"] == "complex"
-    levels = {
-        L: [10 * math.log10(mse(N, M, L, L / M / snr, is_complex)) for mse in (state_evolution.mse, replica.mse)]
-        for L in range(1, M + 1)
-    }
-    hard = [L for L, (reached, possible) in levels.items() if _region(reached, possible, L) == "hard"]
-    reached, possible = levels[middle := hard[len(hard) // 2]]
-    return (
-        f"Not always, as far as anyone knows. From L = {hard[0]} to {hard[-1]}, the {M} measurements hold enough to"
-        f" find the spikes, but message passing stops at a poor fixed point: at L = {middle} it is predicted to end"
-        f" {db(reached - possible)} dB above the best estimator. No fast algorithm is known for this hard phase, though"
-        f" none has been ruled out. With more spikes every estimator fails. These edges are for large N. At N = {N}"
-        " some trials fail earlier, and they lift GAMP's mean."
-    )

@@ -1,10 +1,10 @@
-"""Questions that a committee will ask. Each sets the charts, and is answered from what they then show."""
+"""The answers to the study's claims. Each takes the results at the claim's settings, and those of its pin."""
 
 from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.charts.readings import BEHIND, WORSE, Reading, bound_reading, in_db, relative
 from sparsedash.experiment.results import Results
 from sparsedash.params import spell
-from sparsedash.study.claim import Claim
+from sparsedash.study.views.pinned import Answer
 
 
 def _number(results: Results, at: float | None) -> int:
@@ -21,7 +21,7 @@ def than(difference: Reading, other: str) -> str:
     return relative(difference, other, WORSE)
 
 
-def _support(blind: Results, aided: Results) -> str:
+def support(blind: Results, aided: Results) -> str:
     low, high = (mse(blind, "sbl", snr) - mse(aided, "sbl", snr) for snr in (0, 20))
     return (
         "Yes: the thesis gives it a larger b on the true support (4.20), as in the pale ghost just behind its curve. "
@@ -29,7 +29,7 @@ def _support(blind: Results, aided: Results) -> str:
     )
 
 
-def _bound(results: Results, _: Results) -> str:
+def bound(results: Results, _: Results) -> str:
     genie = mse(results, "genie")
     return (
         "The BCRB holds, but σ²/tr B does not grow with the number of unknowns, so it lies"
@@ -38,7 +38,7 @@ def _bound(results: Results, _: Results) -> str:
     )
 
 
-def _better(results: Results, _: Results) -> str:
+def better(results: Results, _: Results) -> str:
     bracket = Bracket.at(results, results.cursor)
     assert bracket
     gamp = Score(results, results.sweep.solvers[0], results.cursor)
@@ -48,7 +48,7 @@ def _better(results: Results, _: Results) -> str:
     )
 
 
-def _choice_of_b(results: Results, _: Results) -> str:
+def choice_of_b(results: Results, _: Results) -> str:
     best = min(results.series["sbl"].values(), key=lambda row: row["mse_db"])
     here, wide = (in_db(mse(results, "sbl", b) - mse(results, "mbcrb", b)) for b in (1e-6, 1e-2))
     gap = "the best b here"
@@ -60,7 +60,7 @@ def _choice_of_b(results: Results, _: Results) -> str:
     )
 
 
-def _second_algorithm(partial: Results, exact: Results) -> str:
+def second_algorithm(partial: Results, exact: Results) -> str:
     wrong, right = (than(mse(each, "sbl-b") - mse(each, "sbl"), "Algorithm 1") for each in (partial, exact))
     return (
         f"When the assumed support has wrong entries, which it learns to switch off: at 20 dB SNR it is then {wrong}. "
@@ -68,7 +68,7 @@ def _second_algorithm(partial: Results, exact: Results) -> str:
     )
 
 
-def _large(large: Results, small: Results) -> str:
+def large(large: Results, small: Results) -> str:
     gamp, sbl = ([mse(each, key) - mse(each, "genie") for each in (large, small)] for key in ("gamp", "sbl"))
     looseness = [mse(each, "genie") - mse(each, "bcrb") for each in (large, small)]
     return (
@@ -78,7 +78,7 @@ def _large(large: Results, small: Results) -> str:
     )
 
 
-def _gamma_normal(results: Results, _: Results) -> str:
+def gamma_normal(results: Results, _: Results) -> str:
     low, high = (mse(results, "gamp-gn", snr) - mse(results, "gamp", snr) for snr in (10, 30))
     versus = than(mse(results, "gamp-gn", 30) - mse(results, "sbl", 30), "SBL")
     return (
@@ -91,7 +91,7 @@ def _sbl_to_gamp(results: Results, at: float | None = None) -> str:
     return relative(mse(results, "sbl", at) - mse(results, "gamp", at), "GAMP", BEHIND)
 
 
-def _matrices(many: Results, one: Results) -> str:
+def matrices(many: Results, one: Results) -> str:
     gamp, sbl = (mse(many, key) - mse(one, key) for key in ("gamp", "sbl"))
     return (
         f"Over {many.sweep.settings['matrices']} matrices, at 20 dB SNR, GAMP is"
@@ -100,7 +100,7 @@ def _matrices(many: Results, one: Results) -> str:
     )
 
 
-def _amplitudes(unit: Results, gaussian: Results) -> str:
+def amplitudes(unit: Results, gaussian: Results) -> str:
     gamp = than(mse(unit, "gamp") - mse(gaussian, "gamp"), "its ghost with Gaussian ones")
     floor = unit.sweep.floor and bound_reading(unit, unit.sweep.floor, unit.cursor)
     headroom = f": GAMP is {relative(mse(unit, 'gamp') - floor, 'an oracle who does')}" if floor else ""
@@ -110,7 +110,7 @@ def _amplitudes(unit: Results, gaussian: Results) -> str:
     )
 
 
-def _wrong_noise(results: Results, _: Results) -> str:
+def wrong_noise(results: Results, _: Results) -> str:
     gamp, sbl = ([mse(results, key, error) - mse(results, key, 0) for error in (-6, 6)] for key in ("gamp", "sbl"))
     return (
         f"Told a variance 6 dB too low, GAMP is {than(gamp[0], 'its error with the true one')}, and SBL"
@@ -119,61 +119,41 @@ def _wrong_noise(results: Results, _: Results) -> str:
     )
 
 
-CLAIMS = (
-    Claim(
-        "better",
-        "Could any algorithm do better?",
-        {"snr": 0.0, "trials": 500, "methods": ("gamp", "bayes-limit", "genie")},
-        _better,
-    ),
-    Claim(
-        "support",
-        "Does SBL know the support?",
-        {"snr": 0.0, "support": "none", "methods": ("gamp", "sbl", "genie"), "pin": "N:100;methods:sbl"},
-        _support,
-    ),
-    Claim(
-        "bound",
-        "Is that really a bound? Why so low?",
-        {"methods": ("gamp", "bcrb", "genie")},
-        _bound,
-    ),
-    Claim("b", "Was b chosen kindly?", {"sweep": "b", "methods": ("gamp", "sbl", "mbcrb", "genie")}, _choice_of_b),
-    Claim(
-        "algorithm-2",
-        "When does Algorithm 2 win?",
-        {"support": "partial", "methods": ("sbl", "sbl-b", "genie"), "pin": "N:100;methods:sbl,sbl-b"},
-        _second_algorithm,
-    ),
-    Claim(
-        "large",
-        "Does it hold at N = 1000?",
-        {"N": 1000, "trials": 4, "methods": ("gamp", "sbl", "bcrb", "genie")}
-        | {"pin": "N:100;methods:gamp,sbl,bcrb,genie"},
-        _large,
-    ),
-    Claim(
-        "gamp-gn",
-        "What if GAMP takes SBL's kind of prior?",
-        {"methods": ("gamp", "gamp-gn", "sbl", "mbcrb", "genie")},
-        _gamma_normal,
-    ),
-    Claim(
-        "matrices",
-        "Does it hold over many matrices?",
-        {"matrices": 10, "methods": ("gamp", "sbl", "genie"), "pin": "N:100;methods:gamp,sbl"},
-        _matrices,
-    ),
-    Claim(
-        "amplitudes",
-        "Does it hold with other amplitudes?",
-        {"amplitudes": "unit", "methods": ("gamp", "sbl", "genie"), "pin": "N:100;methods:gamp,sbl,genie"},
-        _amplitudes,
-    ),
-    Claim(
-        "wrong-noise",
-        "What if the noise variance is wrong?",
-        {"sweep": "noise_error_db", "methods": ("gamp", "sbl", "genie")},
-        _wrong_noise,
-    ),
+def _variant(key: str, used: str, lead: str) -> Answer:
+    """A solver as printed, beside the one in use."""
+
+    def answer(results: Results, _: Results) -> str:
+        gap = than(mse(results, key) - mse(results, used), "that of the form used here")
+        return f"{lead}. At {results.sweep.settings['snr']:g} dB SNR its MSE is {in_db(mse(results, key))}, {gap}."
+
+    return answer
+
+
+def _pinned(solver: str, lead: str) -> Answer:
+    """A setting as printed, over the ghost of the one in use."""
+
+    def answer(results: Results, ghost: Results) -> str:
+        snr = results.sweep.settings["snr"]
+        gap = than(mse(results, solver) - mse(ghost, solver, snr), "the ghost curve")
+        return f"{lead}. At {snr:g} dB SNR that is {gap}."
+
+    return answer
+
+
+sbl_printed = _variant("sbl-printed", "sbl", "SBL then trusts the data less as the noise falls")
+sbl_start = _variant("sbl-start", "sbl", "That start prunes all but the true support before the first step")
+stop = _pinned("sbl", "The listed update then stops well short of its fixed point")
+squared_stop = _pinned("sbl-b", "Testing the square against 0.01 stops at a change of 10%")
+sbl_b_printed = _variant(
+    "sbl-b-printed", "sbl-b", "b then follows 1/α, and the prior no longer shrinks anything on the assumed support"
 )
+gamp_printed = _variant("gamp-printed", "gamp", "The estimate is then a variance, with no sign or phase")
+shape = _pinned("sbl", "A larger a prunes weak entries harder")
+
+
+def scale(results: Results, _: Results) -> str:
+    gap = mse(results, "gamp") - mse(results, "bcrb")
+    return (
+        f"With both on one scale, total or per entry, GAMP is {relative(gap, 'the BCRB')}. The gap is"
+        f" {in_db(gap - Reading(20, 20, 20))} only if the error is divided by N = 100 and the bound is not."
+    )
