@@ -96,6 +96,10 @@ class OneDraw(Picture):
         self.chain = ChainHistory(Trials.at(GIBBS, {**settings, "max_iter": asked}), settings["draw"])
         self.demand = dict.fromkeys([*self.runs, self.chain], 1)
 
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return super().parameters() | {STEP.name: STEP}
+
     def _conditions(self) -> list[str]:
         """Whatever makes the errors or the bars mean something else than usual."""
         prior, T = self.scenario.prior, self.scenario.T
