@@ -7,10 +7,10 @@ from sparsedash.version import __version__
 
 if TYPE_CHECKING:
     from sparsedash.api import figure, sweep
+    from sparsedash.dashboard import serve
     from sparsedash.interactive import Estimate, SolveWarning, solve
     from sparsedash.recovery.limits import bound
     from sparsedash.web.publishing.study import publish
-    from sparsedash.web.server import serve
 
 __all__ = ["Estimate", "SolveWarning", "__version__", "bound", "figure", "publish", "serve", "solve", "sweep"]
 
@@ -18,7 +18,7 @@ _HOMES = {
     "bound": "recovery.limits",
     "figure": "api",
     "publish": "web.publishing.study",
-    "serve": "web.server",
+    "serve": "dashboard",
     "sweep": "api",
 }
 _HOMES |= dict.fromkeys(("Estimate", "SolveWarning", "solve"), "interactive")

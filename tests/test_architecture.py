@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 
@@ -17,8 +18,9 @@ LAYERS = [
     {"compute", "io"},
     {"charts"},
     {"study"},
-    {"api", "interactive"},
+    {"api", "interactive", "studies"},
     {"web", "sklearn"},
+    {"dashboard"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -41,6 +43,24 @@ def test_imports_flow_one_way():
             assert top != "dash" or layer == "web", path
             if top == "sparsedash" and rest[0] != layer:
                 assert RANK[rest[0]] < RANK[layer], f"{path} imports {rest[0]}"
+
+
+def test_only_the_entry_points_choose_the_built_in_studies():
+    # A figure block may borrow a built-in figure by its id.
+    allowed = {"api.py", "dashboard.py", "study/files/figure.py"}
+    for path in SOURCES:
+        names = [name[1:3] for name in imports(path) if name[0] == "sparsedash"]
+        assert not any(name[0] == "studies" for name in names), path
+        assert ["study", "built_in"] not in names or path.parts[0] == "cli" or path.as_posix() in allowed, path
+
+
+def test_no_page_names_a_source_or_its_figures():
+    for path in SOURCES:
+        if path.parts[0] == "web":
+            nodes = list(ast.walk(ast.parse((ROOT / "sparsedash" / path).read_text(encoding="utf-8"))))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+            assert not re.search(r"Alhowaish|Prasad|\b(thesis|slides)-\w", " ".join(texts)), path
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,10 @@ from sparsedash.model.priors import PRIORS
 from sparsedash.params import Number
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solution, Solver
+from sparsedash.study.files.reading import read_study
 from sparsedash.web.router import open_page
 from tests.built_in import EXHIBITS, LIBRARY
-from tests.helpers import db, documented, planted
+from tests.helpers import code_blocks, db, documented, planted
 
 TOY = Solver(
     key="toy",
@@ -27,9 +28,11 @@ NEW = {"amplitudes": "positive", "metric": "peak", "methods": "matched,toy", "fi
 
 
 @pytest.fixture(autouse=True)
-def registered(monkeypatch):
+def registered(monkeypatch, tmp_path):
     names = documented("docs/architecture.md")
-    monkeypatch.setitem(EXHIBITS, "greedy", names["GREEDY"])
+    (block,) = code_blocks("docs/architecture.md", "figure")
+    (tmp_path / "study.md").write_text(f"# Extra\n```figure\n{block}```\n", encoding="utf-8")
+    monkeypatch.setitem(EXHIBITS, "greedy", read_study(tmp_path / "study.md").exhibits["greedy"])
     monkeypatch.setitem(SOLVERS, "toy", TOY)
     for registry, name in (PRIORS, "PositiveSpikes"), (METRICS, "PEAK"), (SOLVERS, "MATCHED"), (BOUNDS, "ORTHOGONAL"):
         monkeypatch.setitem(registry, names[name].key, names[name])

@@ -18,7 +18,8 @@ def prepare(parser: Parser) -> Run:
     add_own(parser)
 
     def run(arguments: argparse.Namespace) -> None:
-        from sparsedash.web.server import serve, serve_study
+        from sparsedash.dashboard import serve
+        from sparsedash.web.server import serve_study
 
         port = PORT.parse(arguments.port)
         if arguments.study is None:

@@ -6,6 +6,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.io.tables import Rows, as_cells
+from sparsedash.study.claim import Departure
 from sparsedash.study.explore import Explore
 from sparsedash.study.views.base import Drawing
 from sparsedash.study.views.pinned import pin_text
@@ -20,6 +21,16 @@ def table(rows: Rows) -> Component:
     names, *lines = as_cells(rows)
     head = html.Thead(html.Tr([html.Th(name, scope="col") for name in names]))
     return html.Table([head, html.Tbody([html.Tr([html.Td(cell) for cell in line]) for line in lines])])
+
+
+def departure(row: Departure, evidence: Component | None) -> Component:
+    parts = [
+        html.H3(row.where),
+        html.P([html.Span("Printed"), row.printed]),
+        html.P([html.Span("Used here"), row.used]),
+        html.P([row.why, " ", evidence]),
+    ]
+    return html.Div(parts, className="departure")
 
 
 def explore_link(screen: Screen) -> str:

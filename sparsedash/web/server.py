@@ -37,18 +37,11 @@ def network_addresses(host: str, port: int) -> list[str]:
     return [f"http://{ip}:{port}" for ip in usable]
 
 
-def _dashboard(network_address: str) -> Any:
-    from sparsedash.study.built_in import built_in
-    from sparsedash.web.app import create_app
-
-    return create_app(network_address=network_address, library=built_in()).server
-
-
 def _load(host: str, port: int, build: Build) -> Any:
     return build(next(iter(network_addresses(host, port)), ""))
 
 
-def run_waitress(host: str, port: int, build: Build = _dashboard) -> None:
+def run_waitress(host: str, port: int, build: Build) -> None:
     import waitress
 
     if threading.current_thread() is threading.main_thread():
@@ -64,7 +57,7 @@ def run_waitress(host: str, port: int, build: Build = _dashboard) -> None:
         server.extensions["sparsedash"].stop()
 
 
-def run_gunicorn(host: str, port: int, build: Build = _dashboard) -> None:
+def run_gunicorn(host: str, port: int, build: Build) -> None:
     from sparsedash.web.under_gunicorn import run_in_terminal
 
     run_in_terminal(_address(host, port), lambda: _load(host, port, build))
@@ -97,9 +90,8 @@ def _run(host: str, port: int, build: Build, query: str = "") -> None:
     (run_waitress if sys.platform == "win32" else run_gunicorn)(host, port, build)
 
 
-def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:
-    """Serve the dashboard until interrupted. `solvers` are functions of (A, y, noise variance) that return x."""
-    _run(host, port, _dashboard, _register(solvers) if solvers else "")
+def serve_dashboard(build: Build, host: str, port: int, solvers: Sequence[Callable[..., Any]]) -> None:
+    _run(host, port, build, _register(solvers) if solvers else "")
 
 
 def serve_study(path: Path, host: str, port: int) -> None:

@@ -11,7 +11,10 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 SERVE = [sys.executable, "-m", "sparsedash", "serve"]
-_ON_WAITRESS = "import os, sparsedash.web.server as s; s.run_waitress('127.0.0.1', int(os.environ['PORT']))"
+_ON_WAITRESS = (
+    "import os, sparsedash.dashboard as d, sparsedash.web.server as s;"
+    " s.run_waitress('127.0.0.1', int(os.environ['PORT']), d.build)"
+)
 WAITRESS = [sys.executable, "-c", _ON_WAITRESS]
 
 

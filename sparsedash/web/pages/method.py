@@ -10,7 +10,7 @@ from sparsedash.experiment.settings import methods
 from sparsedash.study.claim import Departure
 from sparsedash.study.library import Library, Topic
 from sparsedash.web import panels
-from sparsedash.web.content import table
+from sparsedash.web.content import departure, table
 from sparsedash.web.controls import aria
 from sparsedash.web.screen import Screen
 
@@ -20,21 +20,8 @@ def _anchor(heading: str) -> str:
 
 
 def _departures(rows: Sequence[Departure]) -> Component:
-    return html.Div(
-        [
-            html.Div(
-                [
-                    html.H3(row.where),
-                    html.P([html.Span("Printed"), row.printed]),
-                    html.P([html.Span("Used here"), row.used]),
-                    html.P([row.why, " ", panels.route("See the evidence", row.evidence)]),
-                ],
-                className="departure",
-            )
-            for row in rows
-        ],
-        className="departures",
-    )
+    cards = [departure(row, panels.route("See the evidence", row.evidence)) for row in rows]
+    return html.Div(cards, className="departures")
 
 
 def _topic(topic: Topic) -> list[Component]:

@@ -8,9 +8,12 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
+from sparsedash.study.claim import Departure
 from sparsedash.study.exhibit import Exhibit
+from sparsedash.study.lesson import Lesson
 from sparsedash.study.record import Study, Text
 from sparsedash.version import __version__
+from sparsedash.web.content import departure
 from sparsedash.web.controls import aria
 from sparsedash.web.reader.figures import in_flow
 from sparsedash.web.reader.images import image_files
@@ -37,6 +40,13 @@ def _contents(anchors: dict[str, Markup | None]) -> Any:
 def _part(part: Any, root: str, anchors: dict[str, Markup | None]) -> Any:
     if isinstance(part, Text):
         return html.Div(markdown(part.markdown, root, anchors), className="text")
+    if isinstance(part, Departure):
+        shown = part.evidence.removeprefix("?claim=").removeprefix("figures/")
+        link = html.A("See the evidence", href=f"#{shown}") if shown in anchors else None
+        return html.Div(departure(part, link), className="text")
+    if isinstance(part, Lesson):
+        answer = html.Details([html.Summary("Show the answer"), html.P(part.answer)], className="fold answer")
+        return in_flow(part, root=root, below=answer)
     assert isinstance(part, Exhibit)
     return in_flow(part, root=root)
 
