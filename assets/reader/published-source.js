@@ -67,6 +67,13 @@
     for (const path of [...paths].slice(0, MOST_AHEAD)) load(path).catch(() => {}); // A move there would try again.
   }
 
+  function layoutFor({ compact, presenting, sizes }) {
+    const { layouts } = sparsedash.source.index;
+    const room = Math.max(...Object.values(sizes).map(([width]) => width));
+    const suits = (layout) => layout.compact || (!compact && (presenting || !layout.presenting));
+    return layouts.find((layout) => suits(layout) && layout.main[0] <= room) ?? layouts.at(-1);
+  }
+
   // Plotly places a legend in fractions of the plot, so a stretched chart would push it off the edge.
   function stretch({ layout: { legend, margin, showlegend } }, drawn, shown) {
     if (!showlegend || !drawn || !shown) return;
@@ -92,8 +99,7 @@
   sparsedash.source = {
     receive: (path, text) => received.set(path, text),
     async frames({ figure, state, look, signal }, receive) {
-      const layout = look.compact ? "phone" : look.presenting ? "presenter" : "desktop";
-      const frame = await read(figure, state, "frames", `${layout}-${look.dark ? "dark" : "light"}`);
+      const frame = await read(figure, state, "frames", `${layoutFor(look).name}-${look.dark ? "dark" : "light"}`);
       for (const [panel, size] of Object.entries(frame.sizes)) {
         if (frame.charts[`${panel}-chart`]) stretch(frame.charts[`${panel}-chart`], size, look.sizes[panel]);
       }

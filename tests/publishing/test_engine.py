@@ -46,5 +46,5 @@ def test_a_state_that_cannot_exist_says_why(tmp_path):
     exhibit = Exhibit("small", "Small", "", CurvesWithCursor, assumed=own, sliders={"L": (2, 13)})
     publish_site(Site({}, [exhibit]), tmp_path, workers=1)
     possible, impossible = states_of(tmp_path, "small")
-    assert len(possible["frames"]) == 6
+    assert possible["frames"]["phone-dark"]["charts"]["mse-chart"]["data"]
     assert impossible["refusal"].startswith("L ")

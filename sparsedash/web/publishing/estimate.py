@@ -16,7 +16,7 @@ _CHUNKS_SAMPLED, _TASKS_TIMED, _UNITS_TIMED = 12, 6, 50
 """Of each figure; of each kind of task; and of each of those tasks."""
 _USUAL_SECONDS, _LONGEST_SECONDS = 5, 20
 """The pilot runs past the first only while some kind of task has not been timed."""
-_STATE_SECONDS, _POINT_SECONDS = 0.02, 1.2e-3
+_STATE_SECONDS, _POINT_SECONDS = 0.03, 1.6e-3
 """To draw all the frames of one state, and for each task that they show."""
 
 

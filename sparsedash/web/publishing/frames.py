@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from plotly.io.json import to_json_plotly
 from sparsedash.experiment.task import Samples, Task
 from sparsedash.params import Values
 from sparsedash.study.export import Export
+from sparsedash.study.views.base import Drawing
 from sparsedash.study.views.phase import Phase
 from sparsedash.web.content import present
 from sparsedash.web.publishing.grid import Chunk
@@ -25,6 +27,17 @@ def _csv_parts(text: str) -> dict[str, Any]:
     """Cut at the settings that stamp each row, since the rest is often the same for a whole chunk."""
     stamp = next(csv.DictReader(io.StringIO(text)))["settings"] or "\n"
     return {"pieces": text.split(stamp), "between": stamp}
+
+
+@dataclass(frozen=True, repr=False)
+class _Export(Export):
+    """One of several panels, which are drawn for paper only once."""
+
+    on_paper: Drawing
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return self.on_paper
 
 
 def _exported(export: Export) -> dict[str, Any]:
@@ -86,5 +99,6 @@ class Frames(Task):
             frame = present(screen, replace(view.draw(samples, canvas), pending=[]))
             # Targets are addresses of the live site.
             frames[name] = {key: value for key, value in frame.items() if key != "targets"} | {"sizes": canvas.sizes}
-        exports = {name: _exported(Export(exhibit, view, samples, name)) for name in view.panel_names}
+        on_paper = Export(exhibit, view, samples, None).drawing
+        exports = {name: _exported(_Export(exhibit, view, samples, name, on_paper)) for name in view.panel_names}
         return {"frames": frames, "exports": exports}

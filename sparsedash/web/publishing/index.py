@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sparsedash.study.export import PAPER
 from sparsedash.web.publishing.grid import Grid
+from sparsedash.web.publishing.looks import LAYOUTS
 from sparsedash.web.publishing.site import INDEX, SOURCE, Site
 from sparsedash.web.static import ASSETS
 
@@ -16,7 +17,8 @@ def with_index(site: Site, grids: Sequence[Grid]) -> dict[str, Path | bytes]:
     figures = {
         grid.exhibit.id: {"folder": grid.folder, "order": grid.order, "length": grid.chunk_length} for grid in grids
     }
-    known = json.dumps({"figures": figures, "paper": [PAPER.width, PAPER.height]})
+    layouts = [layout._asdict() for layout in LAYOUTS]
+    known = json.dumps({"figures": figures, "layouts": layouts, "paper": [PAPER.width, PAPER.height]})
     index = f"sparsedash.source.index = {known};\n".encode()
     name = INDEX.replace(".js", f"-{hashlib.sha256(index).hexdigest()[:12]}.js")
     pages = {

@@ -1,26 +1,36 @@
-"""The looks in which each state is drawn. Sizes are near the least that a page gives, as a chart stretches well."""
+"""The layouts in which each state is drawn. A page stretches the first that fits, since labels do not shrink well."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 from sparsedash.charts.theme import Look
 from sparsedash.study.views.base import Canvas, View
 
-Size = tuple[float, float]
 
-_LAYOUTS: dict[str, tuple[Look, Size, Size]] = {  # The look, and the sizes of the main chart and of each lower one.
-    "desktop": (Look(), (700, 400), (380, 200)),
-    "phone": (Look(compact=True), (330, 350), (320, 200)),
-    "presenter": (Look(presenting=True), (960, 500), (480, 260)),
-}
+class Layout(NamedTuple):
+    name: str
+    main: tuple[int, int]
+    lower: tuple[int, int]
+    """The sizes of the main chart, and of each one under it."""
+    compact: bool = False
+    presenting: bool = False
+
+
+LAYOUTS = (
+    Layout("presenter", (880, 460), (420, 260), presenting=True),
+    Layout("narrow-presenter", (620, 460), (420, 260), presenting=True),
+    Layout("desktop", (640, 380), (330, 192)),
+    Layout("phone", (340, 350), (326, 200), compact=True),
+    Layout("narrow-phone", (310, 350), (310, 200), compact=True),
+)
 
 
 def canvases(view: View) -> dict[str, Canvas]:
     """By the names that `published-source.js` asks for, such as "phone-dark"."""
     return {
-        f"{layout}-{theme}": Canvas(
-            replace(look, dark=theme == "dark"),
-            {name: main if name == view.panel_names[0] else lower for name in view.charts},
+        f"{layout.name}-{theme}": Canvas(
+            Look(dark=theme == "dark", compact=layout.compact, presenting=layout.presenting),
+            {name: layout.main if name == view.charts[0] else layout.lower for name in view.charts},
         )
-        for layout, (look, main, lower) in _LAYOUTS.items()
+        for layout in LAYOUTS
         for theme in ("light", "dark")
     }
