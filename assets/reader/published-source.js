@@ -3,10 +3,11 @@
   const MOST_UNPACKED = 24;
   const MOST_AHEAD = 24; // Chunks to fetch around one state.
   const loads = new Map(); // By path, the promise of a chunk's text.
-  const received = new Map();
+  const received = new Map(); // The page itself brings the first.
   const unpacked = new Map(); // The same chunks as objects, the least recently used first.
 
-  function load(path) {
+  async function load(path) {
+    if (received.has(path)) return received.get(path);
     if (!loads.has(path)) {
       const text = sparsedash.load(path).then(() => received.get(path) ?? Promise.reject(new Error()));
       const failed = () => {

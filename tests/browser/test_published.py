@@ -64,6 +64,7 @@ def test_a_study_with_its_own_solver_is_read_from_a_sub_path_and_from_disk(tmp_p
 
     with hosted(site) as url:
         page = (reader := settled(visit("/", origin=url.rstrip("/")))).page
+        assert page.locator("script[src^='assets/']:not([src*=vendor])").count() == 2
         light = assert_shows(reader, L=2, M=10)["line"]["color"]
         sentence = reader.text("[data-part=finding]")
         press(reader, "L", "ArrowRight")

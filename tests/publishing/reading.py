@@ -22,8 +22,8 @@ def restored(parts):
 
 
 def states_of(site, figure):
-    (index,) = site.glob("frames/index-*.js")
-    folder = site / json.loads(re.search(r"= (.*);", index.read_text())[1])["figures"][figure]["folder"]
+    (index,) = re.findall(rb"source.index = (.*);\n", b"".join(path.read_bytes() for path in site.glob("*/*.js")))
+    folder = site / json.loads(index)["figures"][figure]["folder"]
     texts = (path.read_text().split('"')[3] for path in sorted(folder.iterdir(), key=lambda path: int(path.stem)))
     return [state for text in texts for state in restored(json.loads(gzip.decompress(base64.b64decode(text))))]
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.sweeps import CurvesWithCursor
+from sparsedash.web.publishing.bundles import bundled
 from sparsedash.web.publishing.engine import publish_site
 from sparsedash.web.publishing.grid import Grid
 from sparsedash.web.publishing.packing import shared
@@ -31,7 +32,17 @@ def test_sharing_parts_loses_nothing(one, other):
 def test_the_cursors_states_share_a_chunk():
     grid = Grid(replace(EXPLORE, sliders={"snr": (0.0, 10.0, 20.0), "b": (1e-6, 1.0), "L": (3, 5)}), "key")
     assert len(grid.chunks) == 4
+    assert {"snr": 20, "b": 1e-6, "L": 5} in grid.first_chunk.states
     assert grid.chunks[1].states == [{"snr": snr, "b": 1e-6, "L": 5} for snr in (0, 10, 20)]
+
+
+def test_a_bundle_keeps_the_order_of_styles_and_their_addresses():
+    page = "".join(f'<link rel="stylesheet" href="../assets/{name}.css">\n' for name in ("z", "deep/a"))
+    styles = {"assets/z.css": b'url("data:x")', "assets/deep/a.css": b"url(font.woff2)"}
+    files = bundled({"figures/one.html": page}, styles)
+    (name,) = files.keys() - {"figures/one.html"}
+    assert files[name] == b'url("data:x")\nurl(deep/font.woff2)'
+    assert files["figures/one.html"].decode() == f'<link rel="stylesheet" href="../{name}">\n'
 
 
 def test_an_absurd_grid_is_refused_with_its_size(tmp_path):

@@ -87,7 +87,7 @@ def test_only_what_has_changed_is_made_again(folder, capsys):
     edit(folder / "study.md", "L = 2", "L = 2\nseed = 9")
     publish()
     assert_numbers_of_sweep(folder, 0.7, seed=9)
-    assert len(list(folder.glob("site/frames/*"))) == 2
+    assert len(list(folder.glob("site/frames/*"))) == 1
 
 
 def test_a_stopped_run_leaves_the_last_site_and_resumes(folder, monkeypatch):

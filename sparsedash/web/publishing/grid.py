@@ -90,6 +90,14 @@ class Grid:
         return [Chunk(self, number) for number in range(math.ceil(count_states(self.exhibit) / self.chunk_length))]
 
     @property
+    def first_chunk(self) -> "Chunk":
+        """The one with the state that the sliders start at."""
+        number = 0
+        for name in self.order:
+            number = number * len(stops := self.exhibit.sliders[name]) + stops.index(self.start[name])
+        return Chunk(self, number // self.chunk_length)
+
+    @property
     def folder(self) -> str:
         """Within the site. Named by content, so that a browser never mixes an old build's frames with a new page."""
         return f"frames/{self.key}"
