@@ -15,6 +15,8 @@ from sparsedash.params import Values, listed, spell
 from sparsedash.solvers.base import Solver
 
 WHOSE_TIMES = "Times are CPU time per solve of our accelerated solvers, on the machine that computed this."
+_WIDE_SHARE = 0.35
+"""A band this wide, relative to its value, spans 3 dB of an amplitude."""
 _NO_BAND = " (no band yet)"
 _MOST_BESIDE_LIMIT, _MOST_ON_OWN_PROBLEM = 3, 4
 """Solvers that the headline has room for."""
@@ -75,12 +77,16 @@ def _beside_limit(results: Results, rows: dict[Solver, Row]) -> str:
     return "; ".join(clauses) + (f". The best possible lies {bracket.span}" if bracket and bracket.is_open else "")
 
 
-def _value(row: Row, metric: Metric) -> str:
+def _value(row: Row, metric: Metric, brief: bool) -> str:
+    """In brief, as for dB: the value alone, or the range alone where that is wide."""
     reading, scale = Reading.of(row, metric), scale_of(metric)
     if not reading.has_band:
         return scale.say(reading.value) + _NO_BAND
     if metric.unit == "error":
         return in_db(reading)
+    if brief:
+        is_wide = reading.high - reading.low > _WIDE_SHARE * abs(reading.value)
+        return scale.between(reading.low, reading.high) if is_wide else scale.say(reading.value)
     return f"{scale.say(reading.value)} ({scale.between(reading.low, reading.high)})"
 
 
@@ -89,9 +95,8 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
     metric, values = results.sweep.metric, []
     for solver, row in rows.items():
         other = metric.against and scale_of(metric.against).say(row[metric.against.columns[0]])
-        values.append(
-            f"{_value(row, metric)}{f' at {other}' if other else ''} for {solver.label_at(results.sweep.settings)}"
-        )
+        value = _value(row, metric, brief=len(rows) > 2)
+        values.append(f"{value}{f' at {other}' if other else ''} for {solver.label_at(results.sweep.settings)}")
     readings = [Reading.of(row, metric) for row in rows.values()]
     overlap = len(readings) == 2 and all(r.has_band for r in readings) and not (readings[0] - readings[1]).excludes_zero
     joined = listed(values) if len(values) > 2 else (", and " if "," in values[0] else " and ").join(values)

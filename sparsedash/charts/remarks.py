@@ -8,7 +8,7 @@ from sparsedash.charts.bracket import Bracket, Score
 from sparsedash.charts.curves import charted, metric_name, own_bounds, shows_bounds, shows_mean_error
 from sparsedash.charts.family import tag_of
 from sparsedash.charts.readings import Reading, is_clear, was_run
-from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position, setting_is, with_minus
+from sparsedash.charts.text import SYMBOLS, in_sentence, own_unit, plural, position, setting_is, with_minus
 from sparsedash.experiment.metrics.error import MEDIAN
 from sparsedash.experiment.results import Results, has_collapsed
 from sparsedash.params import listed, spell
@@ -21,10 +21,10 @@ Test = Callable[[Results, int, Solver], bool]
 """Whether something is true of a solver that has results at that point number."""
 
 
-def _extent(axis: str, grid: Collection[float], among: Collection[float]) -> str:
+def _extent(axis: str, grid: Collection[float], among: Collection[float], unit: str = "") -> str:
     """Where these values lie, as in "from −10 to 0 dB SNR and at 40 dB SNR"."""
     grouped = groupby(sorted(grid), among.__contains__)
-    runs = [[with_minus(spell(value)) for value in run] for inside, run in grouped if inside]
+    runs = [[with_minus(spell(value)) + unit for value in run] for inside, run in grouped if inside]
     return listed(
         [
             f"at {setting_is(axis, run[0])}" if len(run) == 1 else f"from {setting_is(axis, f'{run[0]} to {run[-1]}')}"
@@ -37,6 +37,7 @@ def _places(family: Sequence[Results], test: Test) -> list[tuple[list[str], str]
     """The solvers that pass the test somewhere, grouped by where."""
     axis = family[0].sweep.axis
     grid = {point[axis] for each in family for point in each.sweep.points}
+    unit = own_unit(family[0].sweep.settings, axis)
     groups: dict[frozenset[float], list[str]] = {}
     solvers = []
     for solver in family[0].sweep.solvers:
@@ -54,8 +55,8 @@ def _places(family: Sequence[Results], test: Test) -> list[tuple[list[str], str]
                 groups.setdefault(at, []).append(name)
         solvers += [solver.label] * any(found)
     if len(groups) > _MOST_RANGES:
-        return [(solvers, f"{_extent(axis, grid, frozenset().union(*groups))}, though not each at every point")]
-    return [(names, _extent(axis, grid, at)) for at, names in groups.items()]
+        return [(solvers, f"{_extent(axis, grid, frozenset().union(*groups), unit)}, though not each at every point")]
+    return [(names, _extent(axis, grid, at, unit)) for at, names in groups.items()]
 
 
 def _for_each(places: Sequence[tuple[list[str], str]]) -> str:

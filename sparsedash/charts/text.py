@@ -67,9 +67,14 @@ def unit_suffix(unit: str) -> str:
     return unit if unit in ("", "°", "%") else f" {unit}"
 
 
-def position(point: Values, axis: str) -> str:
+def own_unit(point: Values, axis: str) -> str:
+    """What follows the value of a setting of the user's own problem."""
     own = point["problem"].parameters.get(axis) if "problem" in point and axis != "snr" else None
-    return setting_is(axis, with_minus(spell(point[axis]))) + unit_suffix(own.unit if own else "")
+    return unit_suffix(own.unit) if own else ""
+
+
+def position(point: Values, axis: str) -> str:
+    return setting_is(axis, with_minus(spell(point[axis]))) + own_unit(point, axis)
 
 
 def text_width(text: str, size: float) -> float:

@@ -219,3 +219,13 @@ def test_a_block_and_its_command_give_the_same_numbers(tmp_path, monkeypatch, ca
     main([*shlex.split(view.recipe().splitlines()[-1])[1:], "--format", "json"])
     rows = json.loads(capsys.readouterr().out)["rows"]
     assert column(rows, "rmse", offset=2.5) == column(panels["numbers"].rows, "rmse") != []
+
+
+def test_a_sentence_on_many_solvers_gives_a_range_only_where_the_band_is_wide():
+    methods = {"Far": lambda A, y, noise_var: 100, "Zero": lambda A, y, noise_var: 0, "Mean": average}
+    result = run(snr=0, offset=[1, 2], methods=methods, bounds={"Ten": lambda: 10})
+    far, _, mean = (row for row in result.rows if row["offset"] == 2 and "trials" in row)
+    said = finding(result.results)
+    assert said.startswith(f"At offset = 2 V and 0 dB SNR, the RMSE is {far['rmse']:.3g} V for Far,")
+    assert f" and {mean['rmse_low']:.3g} to {mean['rmse_high']:.3g} V for Mean." in said
+    assert remarks(result.results) == ["Zero and Mean go under “Ten” from offset = 1 V to 2 V."]
