@@ -1,8 +1,11 @@
 """How kernels are compiled. Importing this loads Numba, so only kernels do, and they are imported on first use."""
 
 import sys
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -33,14 +36,24 @@ event.register("numba:compile", _Announcer())
 
 
 def part(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a function that only kernels call. It needs no wrapper for Python, which is a third of the compiling."""
+    """For a function that only kernels call. It needs no wrapper for Python."""
     register_jitable(**_OPTIONS)(function)
     return function
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Numba's cache notices a change to this function's own file, and not to a part that it calls in another."""
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        kernel = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # No folder can be written to, so each process compiles for itself.
         return numba.njit(**_OPTIONS)(function)
+    forget_outdated(Path(kernel.stats.cache_path), Path(function.__code__.co_filename))
+    return kernel
+
+
+def forget_outdated(cache: Path, source: Path) -> None:
+    """Numba notices a change to a kernel's own file, but not to a part that it calls in another."""
+    changed = max(path.stat().st_mtime for path in source.parent.glob("*.py"))
+    for index in cache.glob(f"{source.stem}.*.nbi"):
+        with suppress(OSError):
+            if index.stat().st_mtime < changed <= time.time():
+                index.unlink()

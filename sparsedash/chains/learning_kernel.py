@@ -8,98 +8,13 @@ from numpy.random import Generator
 from sparsedash.chains.compiler import compiled, part
 from sparsedash.chains.fit_kernel import EMPTY, RULED_OUT, Fit, abs2, draw_rival, insert, remove, weigh_rivals
 from sparsedash.chains.learning_state import Data, Learned, Model, State, Tally
+from sparsedash.chains.prior_kernel import drawn_x, redraw_prior
+from sparsedash.chains.refit_kernel import DEPENDENT, fitted, gram_row, inverse_root, misfit, posterior_means
 from sparsedash.linalg.arrays import Array
 
-_DEPENDENT = 1e-11
-"""A column with less of its energy outside the support is left out, since rounding would decide its weight."""
 _MOST_DRIFT = 1e-4
 _ROOM = 8
 """Empty slots in a new fit, and half as many as it has in use."""
-_TAILS = (0.25, 32.0)
-"""The range of ν: from sizes that span many decades, to sizes that are all alike."""
-_LEANING, _CONTRARY = 0.1, 0.01
-"""The prior odds that the nonzeros lean to a given sign, and the share that then go against it."""
-_OFF_GRID, _RUNS_ON = 0.5, 0.4
-"""The prior odds that sources lie between columns, and the odds that a nonzero's neighbour is then in use too."""
-
-
-@part
-def _overlaps(data: Data, k: int) -> Array:
-    return data.gram[k] if len(data.gram) else data.columns @ data.columns[k].conjugate()
-
-
-@part
-def _inverse_root(rows: Array, S: Array, ridge: Array, energy: Array) -> Array:
-    """The lower triangle R with RᴴR = (B_SS + diag ρ)⁻¹."""
-    L = len(S)
-    R, along = np.zeros((L, L), rows.dtype), np.zeros(L, rows.dtype)
-    for n in range(L):
-        pivot, overlaps = energy[S[n]] + ridge[n], rows[n][S]
-        for i in range(n):
-            total = 0 * along[0]
-            for j in range(i + 1):
-                total += R[i, j].conjugate() * overlaps[j]
-            along[i] = total
-            pivot -= abs2(total)
-        R[n, n] = scale = 1 / math.sqrt(max(pivot, _DEPENDENT * energy[S[n]]))
-        for i in range(n):
-            share = along[i] * scale
-            for j in range(i + 1):
-                R[n, j] -= share * R[i, j]
-    return R
-
-
-@part
-def _misfit(data: Data, S: Array, x: Array) -> float:
-    """‖y − Ax‖², from the residual itself, which keeps its digits when the fit is close."""
-    total = data.out_of_reach
-    for t in range(len(x)):
-        residual = data.y[t].copy()
-        for i in range(len(S)):
-            amplitude, column = x[t, i], data.columns[S[i]]
-            for m in range(len(residual)):
-                residual[m] -= amplitude * column[m]
-        for m in range(len(residual)):
-            total += abs2(residual[m])
-    return total
-
-
-@part
-def _means(data: Data, S: Array, R: Array) -> Array:
-    """g, as (T, L)."""
-    g = np.zeros((len(data.h), len(S)), R.dtype)
-    for t in range(len(g)):
-        for i in range(len(S)):
-            along = 0 * R[0, 0]
-            for j in range(i + 1):
-                along += R[i, j] * data.h[t, S[j]]
-            for j in range(i + 1):
-                g[t, j] += R[i, j].conjugate() * along
-    return g
-
-
-@part
-def _fitted(data: Data, S: Array, rows: Array, ridge: Array) -> Fit:
-    """A fit from scratch, with a slot for each ridge. `rows` are those of B on the support."""
-    L, slots, (T, N), kind = len(S), len(ridge), data.h.shape, data.h.dtype
-    P, g, W = np.zeros((slots, slots), kind), np.zeros((T, slots), kind), np.zeros((slots, N), kind)
-    fit = Fit(np.full(slots, EMPTY), P, g, W, data.energy.copy(), data.h.copy())
-    if L:
-        R = _inverse_root(rows, S, ridge, data.energy)
-        adjoint, V, means = R.conjugate().T.copy(), R @ rows, _means(data, S, R)
-        np.dot(adjoint, V, W[:L])
-        inverse = adjoint @ R
-        for i in range(L):
-            fit.S[i] = S[i]
-            for j in range(L):
-                P[i, j] = inverse[i, j]
-            for j in range(N):
-                fit.d[j] -= abs2(V[i, j])
-            for t in range(T):
-                g[t, i] = mean = means[t, i]
-                for j in range(N):
-                    fit.q[t, j] -= rows[i, j].conjugate() * mean
-    return fit
 
 
 @part
@@ -132,7 +47,7 @@ def _add_or_drop(
         # A column that is out takes its variance from the prior.
         rho = ridge[slot] if is_in else noise_var / slab * (2 * rng.standard_gamma(tail / 2) / tail + 1e-30)
         D = 1 / P[slot, slot].real if is_in else max(d[j], 0) + rho
-        if drift > _MOST_DRIFT or (not is_in and _DEPENDENT * data.energy[j] > D):
+        if drift > _MOST_DRIFT or (not is_in and DEPENDENT * data.energy[j] > D):
             continue
         energy, total = 0.0, 0.0
         for t in range(T):
@@ -159,7 +74,7 @@ def _add_or_drop(
             slot_of[j], L, changes = EMPTY, L - 1, changes + 1
         if not is_in and len(S) > L:
             free = S.argmin()
-            drift = insert(fit, _overlaps(data, j), free, j, rho)
+            drift = insert(fit, gram_row(data, j), free, j, rho)
             slot_of[j], ridge[free], L, changes = free, rho, L + 1, changes + 1
     return changes, drift <= _MOST_DRIFT
 
@@ -182,7 +97,7 @@ def _swap(data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rn
                     weight[other] += learned.pull * (other != EMPTY)
         own = weight[held]
         for j in range(N):
-            weight[j] = RULED_OUT if schur[j] < _DEPENDENT * energy[j] else weight[j]
+            weight[j] = RULED_OUT if schur[j] < DEPENDENT * energy[j] else weight[j]
         if positive != 0.5:
             total[:] = 0
             for t in range(T):
@@ -200,94 +115,9 @@ def _swap(data: Data, model: Model, fit: Fit, ridge: Array, learned: Learned, rn
         if drawn != held:
             remove(fit, slot)
             changes += 2
-            if insert(fit, _overlaps(data, drawn), slot, drawn, ridge[slot]) > _MOST_DRIFT:
+            if insert(fit, gram_row(data, drawn), slot, drawn, ridge[slot]) > _MOST_DRIFT:
                 break
     return changes
-
-
-@part
-def _log_student(energy: Array, shape: float, slab: float, tail: float) -> float:
-    """Of nonzeros with these c·Σ_t|x|², up to a constant. `shape` is cT."""
-    total = len(energy) * (math.lgamma(tail / 2 + shape) - math.lgamma(tail / 2) - shape * math.log(tail * slab / 2))
-    for each in energy:
-        total -= (tail / 2 + shape) * math.log1p(2 * each / (tail * slab))
-    return total
-
-
-@part
-def _drawn_x(data: Data, g: Array, R: Array, noise_var: float, rng: Generator) -> Array:
-    x, deviation = g.copy(), math.sqrt(noise_var / (2 * data.c))
-    for t in range(len(x)):
-        for i in range(len(R)):
-            z = deviation * (rng.standard_normal() + data.imaginary[0] * rng.standard_normal())
-            for j in range(i + 1):
-                x[t, j] += R[i, j].conjugate() * z
-    return x
-
-
-@part
-def _drawn_lean(x: Array, rng: Generator) -> float:
-    """Signs are even, or nearly all positive, or nearly all negative."""
-    above = 0
-    for each in x:
-        above += each.real > 0
-    fewer, more = min(above, len(x) - above), max(above, len(x) - above)
-    log_odds = math.log(_LEANING) + more * math.log(2 - 2 * _CONTRARY) + fewer * math.log(2 * _CONTRARY)
-    if rng.random() * (1 + math.exp(min(log_odds, 600.0))) < 1:
-        return 0.5
-    return 1 - _CONTRARY if above == more else _CONTRARY
-
-
-@part
-def _drawn_pull(model: Model, S: Array, rng: Generator) -> tuple[float, float]:
-    """What a neighbour in use adds to a column's log odds, if anything, and what that adds to the log prior."""
-    in_use, pairs, lone = np.zeros(len(model.neighbours), np.bool_), 0.0, 0
-    for j in S:
-        in_use[j] = True
-    for j in S:
-        lone += model.neighbours[j, 0] == EMPTY and model.neighbours[j, 1] == EMPTY
-        for other in model.neighbours[j]:
-            pairs += 0.5 * (other != EMPTY and in_use[other])
-    pull = math.log(_RUNS_ON) - model.to_join[len(S)]
-    gain = pairs * pull + (len(S) - lone - pairs) * math.log(1 - _RUNS_ON)
-    if pull < 0 or lone == len(S) or rng.random() * (1 + _OFF_GRID * math.exp(min(gain, 600.0))) < 1:
-        return 0.0, 0.0
-    return pull, gain
-
-
-@part
-def _redraw_prior(
-    data: Data, model: Model, S: Array, x: Array, ridge: Array, learned: Learned, rng: Generator
-) -> tuple[Learned, float]:
-    """Given x, draws all that is learned, and then each nonzero's variance, which it writes to `ridge`.
-
-    Also returns what those variances gain on their prior, in log density.
-    """
-    (T, L), c, (noise_var, slab, tail, positive, _) = x.shape, data.c, learned
-    energy = np.zeros(L)
-    for t in range(T):
-        for i in range(L):
-            energy[i] += c * abs2(x[t, i])
-    if model.learns_noise:
-        drawn = max(c * _misfit(data, S, x) / rng.standard_gamma(c * data.rows * T), model.quietest)
-        noise_var = drawn if slab >= model.narrowest * drawn else noise_var
-    if model.learns_signs:
-        positive = _drawn_lean(x[0], rng)
-    now = _log_student(energy, c * T, slab, tail)
-    for attempt in range(6):
-        step = rng.standard_normal()
-        new_tail = tail * math.exp(step) if attempt % 2 else tail
-        new_slab = slab if attempt % 2 else slab * math.exp(step * (4 if attempt else 12) / math.sqrt(L + 1))
-        if _TAILS[0] <= new_tail <= _TAILS[1] and min(model.narrowest * noise_var, slab) <= new_slab <= model.widest:
-            then = _log_student(energy, c * T, new_slab, new_tail)
-            if then - now > math.log(1 - rng.random()):
-                now, slab, tail = then, new_slab, new_tail
-    pull, paired = _drawn_pull(model, S, rng)
-    gain = -now - paired - L * math.log(2 * max(positive, 1 - positive))
-    for i in range(L):
-        precision = rng.standard_gamma(tail / 2 + c * T) / (tail * slab / 2 + energy[i])
-        ridge[i], gain = noise_var * precision, gain + c * T * math.log(precision) - precision * energy[i]
-    return Learned(noise_var, slab, tail, positive, pull), gain
 
 
 @part
@@ -326,12 +156,12 @@ def walk(data: Data, model: Model, state: State, work: float, rng: Generator, ta
         L = len(S)
         rows = np.empty((L, N), data.h.dtype)
         for i in range(L):
-            overlaps = _overlaps(data, S[i])
+            overlaps = gram_row(data, S[i])
             for j in range(N):
                 rows[i, j] = overlaps[j]
-        R = _inverse_root(rows, S, ridge, data.energy)
-        g = _means(data, S, R)
-        quadratic, log_evidence = _misfit(data, S, g), 0.0
+        R = inverse_root(rows, S, ridge, data.energy)
+        g = posterior_means(data, S, R)
+        quadratic, log_evidence = misfit(data, S, g), 0.0
         for i in range(L):
             log_evidence += c * T * math.log(ridge[i] * abs2(R[i, i])) + model.to_join[i]
             for t in range(T):
@@ -343,9 +173,9 @@ def walk(data: Data, model: Model, state: State, work: float, rng: Generator, ta
             noise_var, slab = drawn, min(slab * drawn / noise_var, model.widest)
         log_evidence -= c * (quadratic / noise_var + data.rows * T * math.log(noise_var))
 
-        x, ridge = _drawn_x(data, g, R, noise_var, rng), np.zeros(max(min(L + _ROOM + L // 2, model.most), L))
-        learned, gain = _redraw_prior(data, model, S, x, ridge, Learned(noise_var, slab, tail, positive, pull), rng)
-        fit = _fitted(data, S, rows, ridge)
+        x, ridge = drawn_x(data, g, R, noise_var, rng), np.zeros(max(min(L + _ROOM + L // 2, model.most), L))
+        learned, gain = redraw_prior(data, model, S, x, ridge, Learned(noise_var, slab, tail, positive, pull), rng)
+        fit = fitted(data, S, rows, ridge)
         changes, exact = _add_or_drop(data, model, fit, ridge, learned, rng, tally)
         if exact:
             changes += _swap(data, model, fit, ridge, learned, rng)

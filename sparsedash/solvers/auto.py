@@ -1,8 +1,8 @@
 """The default of `solve`: VAMP where that can be shown to have worked, and otherwise the sampler.
 
 1. VAMP runs on all trials at once, and `quick_route` says which of its answers stand.
-2. For each of the rest, forward selection looks for an offset and outliers, and VAMP runs again without any it finds.
-3. The sampler starts from the answers of both. Its support is then used to look again at what was taken out.
+2. For each of the rest, `screening` looks for an offset, outliers and uneven noise, and VAMP runs again if any.
+3. The sampler starts from the answers of VAMP and forward selection. Its support is then screened again.
 4. As far as sampling error explains the difference between the sampler's answer and VAMP's, they are averaged. So on
    a problem too large for long chains, the answer moves back to VAMP's by degrees.
 
@@ -74,14 +74,8 @@ def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int)
     if limit - steps < _FEWEST_SWEEPS:
         return replace(quick, status=np.where(quick.status == Status.DIVERGED, quick.status, Status.ITERATION_LIMIT))
     if repeats := repeated_rows(problem):
-        distinct = Cleaned(problem, False, repeats).problem
-        solution = run(distinct, tol, limit - steps)
-        if (found := solution.outliers) is not None:
-            solution.outliers = np.zeros_like(problem.Y)
-            solution.outliers[..., np.delete(np.arange(problem.matrix.M), repeats)] = found
-        return replace(
-            solution, iterations=solution.iterations + steps, route=f"{solution.route}, repeated rows left out"
-        )
+        solution = _without_rows(problem, repeats, tol, limit - steps)
+        return replace(solution, iterations=solution.iterations + steps)
     selection, cleaned = screened(problem)
     while cleaned.kind not in tried and limit - steps >= _FEWEST_SWEEPS:
         tried.add(cleaned.kind)
@@ -100,6 +94,14 @@ def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int)
         if not np.array_equal(columns := _found(solution), np.sort(selection.columns)):
             selection, cleaned = screened(problem, columns)
     return replace(solution, iterations=np.array([steps]))
+
+
+def _without_rows(problem: Problem, repeats: tuple[int, ...], tol: float | None, limit: int) -> Solution:
+    solution = run(Cleaned(problem, False, repeats).problem, tol, limit)
+    if (found := solution.outliers) is not None:
+        solution.outliers = np.zeros_like(problem.Y)
+        solution.outliers[..., np.delete(np.arange(problem.matrix.M), repeats)] = found
+    return replace(solution, route=f"{solution.route}, repeated rows left out")
 
 
 def _found(solution: Solution) -> Array:

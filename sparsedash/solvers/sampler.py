@@ -13,10 +13,10 @@ import numpy as np
 from sparsedash.chains.learning import QUIETEST, Chain, Run
 from sparsedash.chains.learning_state import State
 from sparsedash.linalg.arrays import Array, abs2
-from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.model.problem import Problem
-from sparsedash.solvers.base import Group, Solution, Status, overflowed
+from sparsedash.solvers.ambiguity import is_undetermined
+from sparsedash.solvers.base import Solution, Status, overflowed
 from sparsedash.solvers.groups import groups
 
 _MOST_CHAINS, _AGREEING = 12, 3
@@ -37,11 +37,6 @@ _NEAR_BEST = 5.0
 """In log evidence. Its estimate also errs by about √L, which is allowed for twice."""
 _SAFE_NOISE = 1e-10
 """Against the power of y: the least noise of a second try."""
-_DENSE_MARGIN = 9.0
-"""Log odds, for a square A. On a wide one a dense x could not be recovered anyway, so it gets less benefit of doubt."""
-_MOSTLY_NOISE, _SURE = 0.4, 0.95
-_NOISY, _DECADES_OF_DOUBT = 1e-4, 2.5
-"""A share of the power of y under which a fit counts as exact, and a span of the noise's posterior."""
 
 Start = tuple[Array, Array, float]
 """Columns, x on them as (T, len(columns)), and a noise variance."""
@@ -56,16 +51,12 @@ class Budget:
 
     @classmethod
     def of(cls, problem: Problem, coherent: bool, sweeps: int) -> "Budget":
-        M, N, arithmetic = (
-            min(problem.matrix.M, 2 * problem.matrix.N),
-            problem.matrix.N,
-            3 if problem.matrix.is_complex else 1,
-        )
+        N, arithmetic = problem.matrix.N, 3 if problem.matrix.is_complex else 1
+        M = min(problem.matrix.M, 2 * N)
         work = (_LEAST_WORK + _WORK_PER_ENTRY * M * N * (1 + M / 250)) * (_COHERENT if coherent else 1)
         work = min(work * arithmetic * math.sqrt(problem.T), _MOST_WORK)
-        return cls(
-            work, max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8), int(sweeps / _OVERRUN), coherent
-        )
+        most_nonzeros = max(int(math.sqrt(work / (_FEWEST_SWEEPS * arithmetic * N))), 8)
+        return cls(work, most_nonzeros, int(sweeps / _OVERRUN), coherent)
 
 
 @dataclass
@@ -124,7 +115,13 @@ def _sample(problem: Problem, starts: Sequence[Start], budget: Budget, quietest:
         # A run that stands alone has just found a better mode, or is still climbing.
         if (len(runs) > 1 and (used() > 0.9 or _is_precise(runs))) or used() > _OVERRUN - 0.3:
             break
-    return _averaged(problem, runs, sum(run.sweeps for run in done))
+    sampled = _averaged(problem, runs, sum(run.sweeps for run in done))
+    is_cramped = len(runs[-1].end.S) >= 0.95 * budget.most_nonzeros and budget.most_nonzeros < min(
+        problem.matrix.M, problem.matrix.N
+    )
+    if sampled.status[0] == Status.CONVERGED and (len(runs) == 1 or is_cramped):
+        sampled.status[0] = Status.ITERATION_LIMIT
+    return sampled
 
 
 def _agreeing(runs: list[Run]) -> int:
@@ -172,16 +169,14 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
     )
     noises = np.concatenate([run.tally.noise_var[: run.sweeps] for run in runs])
     found = groups(problem.matrix, np.concatenate([run.tally.supports[: run.sweeps] for run in runs]), probability)
-    status = Status.CONVERGED if len(runs) > 1 else Status.ITERATION_LIMIT
-    if _is_undetermined(problem, noises, max(run.log_evidence for run in runs), found):
-        status = Status.UNDETERMINED
+    undetermined = is_undetermined(problem, noises, max(run.log_evidence for run in runs), found)
     each_trials_groups = np.empty(1, object)
     each_trials_groups[0] = found
     return Sampled(
         x[None],
         variance[None],
         np.array([sweeps]),
-        np.array([status], object),
+        np.array([Status.UNDETERMINED if undetermined else Status.CONVERGED], object),
         noise_var=np.full((1, 1, 1), noises.mean()),
         support_probability=probability[None, None],
         extrinsic_mean=centre[None],
@@ -190,17 +185,3 @@ def _averaged(problem: Problem, runs: list[Run], sweeps: int) -> Sampled:
         route="vamp, sampler",
         sampling_error=_sampling_error(runs),
     )
-
-
-def _is_undetermined(problem: Problem, noises: Array, log_evidence: float, found: tuple[Group, ...]) -> bool:
-    """Whether a dense x without noise would explain y about as well as an answer that has some."""
-    matrix, (low, high) = problem.matrix, np.quantile(noises, [0.05, 0.95])
-    if problem.noise_known or matrix.M > matrix.N or high < _NOISY * problem.mean_power().item():
-        return False
-    if high > _MOSTLY_NOISE * problem.mean_power().item() and all(group.probability < _SURE for group in found):
-        return True
-    s2, U, _ = matrix.spectrum
-    s2 = np.maximum(s2, DEPENDENT * s2.max())
-    variance = (abs2(problem.Y[0] @ U.conj()) / s2).mean()
-    dense = -(1 if matrix.is_complex else 0.5) * problem.T * (np.log(variance * s2) + 1).sum()
-    return bool(dense > log_evidence - _DENSE_MARGIN * (matrix.M / matrix.N) ** 2 or high > 10**_DECADES_OF_DOUBT * low)

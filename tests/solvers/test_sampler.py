@@ -1,5 +1,6 @@
 """The chain that learns its prior, against its own model worked out another way."""
 
+import os
 from itertools import product
 
 import numpy as np
@@ -81,3 +82,17 @@ def test_a_group_holds_rivals_and_not_companions():
     A = np.array([[1, 1, 1, 0], [0, 0.1, 0.2, 1.0]])
     supports = np.array([[0, 2, -1]] * 60 + [[1, 2, -1]] * 20 + [[1, 2, 3]] * 19 + [[2, -1, -1]])
     assert groups(Matrix(A), supports, np.array([0.6, 0.39, 1, 0.19])) == (Group((0, 1), 0.99), Group((2,), 1))
+
+
+def test_a_kernel_is_compiled_afresh_after_a_change_to_one_of_its_parts(tmp_path):
+    from sparsedash.chains.compiler import forget_outdated
+
+    kernel, part, index = (tmp_path / name for name in ("kernel.py", "part.py", "kernel.walk-1.py311.nbi"))
+    for age, path in enumerate((kernel, part, index)):
+        path.touch()
+        os.utime(path, (age, age))
+    forget_outdated(tmp_path, kernel)
+    assert index.exists()
+    os.utime(part, (9, 9))
+    forget_outdated(tmp_path, kernel)
+    assert not index.exists()
