@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from sparsedash.api import figure, sweep
     from sparsedash.dashboard import serve
     from sparsedash.interactive import Estimate, SolveWarning, solve
+    from sparsedash.publication import publish
     from sparsedash.recovery.limits import bound
-    from sparsedash.web.publishing.study import publish
 
 __all__ = ["Estimate", "SolveWarning", "__version__", "bound", "figure", "publish", "serve", "solve", "sweep"]
 
 _HOMES = {
     "bound": "recovery.limits",
     "figure": "api",
-    "publish": "web.publishing.study",
+    "publish": "publication",
     "serve": "dashboard",
     "sweep": "api",
 }

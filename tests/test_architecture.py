@@ -20,7 +20,7 @@ LAYERS = [
     {"study"},
     {"api", "interactive", "studies"},
     {"web", "sklearn"},
-    {"dashboard"},
+    {"dashboard", "publication"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -47,7 +47,7 @@ def test_imports_flow_one_way():
 
 def test_only_the_entry_points_choose_the_built_in_studies():
     # A figure block may borrow a built-in figure by its id.
-    allowed = {"api.py", "dashboard.py", "study/files/figure.py"}
+    allowed = {"api.py", "dashboard.py", "publication.py", "study/files/figure.py"}
     for path in SOURCES:
         names = [name[1:3] for name in imports(path) if name[0] == "sparsedash"]
         assert not any(name[0] == "studies" for name in names), path

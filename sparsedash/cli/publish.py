@@ -15,7 +15,7 @@ def prepare(parser: Parser) -> Run:
 
     def run(arguments: argparse.Namespace) -> None:
         from sparsedash.cli.process import output_diverted
-        from sparsedash.web.publishing.study import publish
+        from sparsedash.publication import publish
 
         with output_diverted():
             site = publish(

@@ -51,6 +51,11 @@ class Exhibit:
     locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep", "across")
     """They make it the figure that it is: its grid and its series are laid out for them."""
 
+    @property
+    def original(self) -> "Exhibit":
+        """The exhibit that `sparsedash figure` knows it by."""
+        return self
+
     def parameters(self) -> dict[str, Parameter]:
         return self.kind.parameters()
 

@@ -64,9 +64,16 @@ class ClaimFigure(Exhibit):
 
     claim: Claim = field(kw_only=True)
 
+    @classmethod
+    def of(cls, claim: Claim) -> "ClaimFigure":
+        return cls(claim.key, "Claim", claim.question, PinnedCurves, claim=claim)
+
+    @property
+    def original(self) -> Explore:
+        return Explore(claims={self.claim.key: self.claim})
+
     def parameters(self) -> dict[str, Parameter]:
         return {}
 
     def open(self, settings: Values) -> View:
-        explore = Explore(claims={self.claim.key: self.claim})
-        return explore.open(explore.complete({"claim": self.claim.key}))
+        return self.original.open(self.original.complete({"claim": self.claim.key}))

@@ -44,7 +44,7 @@ def local_command(exhibit: Exhibit, view: View) -> str:
 def recipe(exhibit: Exhibit, view: View, panel: str | None) -> str:
     if own := view.recipe():
         return own
-    changes = _changes(exhibit, view)
+    changes = _changes(exhibit := exhibit.original, view)
     if panel and (view.main_table or panel != view.panel_names[0]):
         changes["chart"] = panel
     commands = [_figure_command(exhibit, changes)]

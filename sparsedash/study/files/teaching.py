@@ -13,7 +13,6 @@ from sparsedash.study.files.fences import Fence
 from sparsedash.study.files.sentences import is_function, sentence_of
 from sparsedash.study.files.viewed import KEYS, exhibit_of
 from sparsedash.study.lesson import Lesson
-from sparsedash.study.views.pinned import PinnedCurves
 
 
 def claim_of(fence: Fence) -> ClaimFigure:
@@ -27,7 +26,7 @@ def claim_of(fence: Fence) -> ClaimFigure:
     with keys.blaming(fence, "settings"):
         explore.resolve(settings)
     claim = Claim(keys.id_of(fence), keys.words(fence, "question"), settings, sentence_of(fence, "answer"), listed)
-    return ClaimFigure(claim.key, "Claim", claim.question, PinnedCurves, claim=claim)
+    return ClaimFigure.of(claim)
 
 
 def _slider(fence: Fence, exhibit: Exhibit) -> Number:

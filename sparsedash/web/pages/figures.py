@@ -39,7 +39,7 @@ def index(library: Library) -> Component:
     )
 
 
-def _neighbours(library: Library, exhibit: Exhibit) -> Component:
+def neighbours(library: Library, exhibit: Exhibit) -> Component:
     order = list(library.exhibits.values())
     place = order.index(exhibit)
     before = [
@@ -50,4 +50,4 @@ def _neighbours(library: Library, exhibit: Exhibit) -> Component:
 
 
 def layout(library: Library, screen: Screen) -> Component:
-    return exhibit_layout(screen, [_neighbours(library, screen.exhibit)], [])
+    return exhibit_layout(screen, [neighbours(library, screen.exhibit)], [])

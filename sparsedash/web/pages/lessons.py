@@ -19,10 +19,16 @@ def index(library: Library) -> Component:
     return html.Div([html.H1("Lessons"), html.P(intro), html.Ol(items, className="lessons")], className="document")
 
 
+def following(library: Library, lesson: Lesson) -> Component:
+    later = library.lessons[library.lessons.index(lesson) + 1 :]
+    return html.Div([route("Next →", f"lessons/{after.id}") for after in later[:1]], className="neighbours")
+
+
+def answer(lesson: Lesson) -> Component:
+    return html.Details([html.Summary("Show the answer"), html.P(lesson.answer)], className="fold answer")
+
+
 def layout(library: Library, screen: Screen) -> Component:
     lesson = screen.exhibit
     assert isinstance(lesson, Lesson)
-    later = library.lessons[library.lessons.index(lesson) + 1 :]
-    following = [route("Next →", f"lessons/{after.id}") for after in later[:1]]
-    answer = html.Details([html.Summary("Show the answer"), html.P(lesson.answer)], className="fold answer")
-    return exhibit_layout(screen, [html.Div(following, className="neighbours")], [answer])
+    return exhibit_layout(screen, [following(library, lesson)], [answer(lesson)])

@@ -1,7 +1,9 @@
 """The Method page. It alone loads MathJax, which `dcc.Markdown` fetches from this server on demand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from dash import dcc, html
 from dash.development.base_component import Component
@@ -24,15 +26,21 @@ def _departures(rows: Sequence[Departure]) -> Component:
     return html.Div(cards, className="departures")
 
 
-def _topic(topic: Topic) -> list[Component]:
-    text: list[Component] = [dcc.Markdown(topic.markdown, mathjax=True)] if topic.markdown else []
-    return [*text, _departures(topic.departures)] if topic.departures else text
+def _topic(topic: Topic, text: Callable[[str], Any]) -> list[Component]:
+    parts = [text(topic.markdown)] if topic.markdown else []
+    return [*parts, _departures(topic.departures)] if topic.departures else parts
 
 
 def layout(library: Library, screen: Screen | None = None) -> Component:
+    figure = panels.card(screen.view.panel_names[0], tools=[panels.status_bar()]) if screen else None
+    return document(library, figure, partial(dcc.Markdown, mathjax=True))
+
+
+def document(library: Library, figure: Component | None, text: Callable[[str], Any]) -> Component:
+    """`text` sets Markdown."""
     listed = [{"Key": m.key, "Name": m.label, "What it is": m.summary} for m in methods().values() if m.listed]
     sections: dict[str, list[Component]] = {
-        **{topic.heading: _topic(topic) for topic in library.method},
+        **{topic.heading: _topic(topic, text) for topic in library.method},
         "Every solver and bound": [html.Div(table(listed), className="table prose", tabIndex=0)],
     }
     if library.sources:
@@ -42,7 +50,7 @@ def layout(library: Library, screen: Screen | None = None) -> Component:
         html.H1("Method"),
         html.P(f"What is computed, and how. {library.method_note}".strip()),
         html.Nav(html.Ol(contents), className="contents", **aria(label="Contents")),
-        *([panels.card(screen.view.panel_names[0], tools=[panels.status_bar()])] if screen else []),
+        *([] if figure is None else [figure]),
         *(html.Section([html.H2(heading), *body], id=_anchor(heading)) for heading, body in sections.items()),
     ]
     return html.Div(parts, className="document")

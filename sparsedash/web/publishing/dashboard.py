@@ -61,7 +61,7 @@ def _relinked(content: Any, root: str) -> Any:
         part: Any = content
         if hasattr(part, "data-route"):
             part.href = root + _file(part.href)
-        if isinstance(part, html.Img):
+        if hasattr(part, "src"):
             part.src = root + part.src
         else:
             part.children = _relinked(part.children, root)
@@ -81,9 +81,13 @@ def _explore(library: Library, stops: Mapping[str, tuple[float, ...]]) -> _Page:
 
 def _claims(library: Library) -> Iterator[_Page]:
     shown = {f"claims/{claim.key}": ClaimFigure.of(claim) for claim in library.claims}
-    items = [html.Li(route(figure.title, address)) for address, figure in shown.items()]
+
+    def listed(wanted: bool) -> Component:
+        items = [html.Li(route(figure.title, to)) for to, figure in shown.items() if figure.claim.listed == wanted]
+        return html.Ol(items, className="lessons")
+
     intro = "Questions that a committee will ask. Each is answered from the charts that it opens."
-    listing = [html.H1("Claims"), html.P(intro), html.Ol(items, className="lessons")]
+    listing = [html.H1("Claims"), html.P(intro), listed(True), html.H2("On the printed text"), listed(False)]
     yield _Page("claims", "Claims", html.Div(listing, className="document"))
     for (address, figure), following in zip(shown.items(), [*list(shown)[1:], None], strict=True):
         links = [route("All claims", "claims"), *([route("Next →", following)] if following else [])]
