@@ -48,7 +48,6 @@
     ready,
     draw,
     clear: (holder) => [...holder.children].forEach(remove),
-    fitAll: () => plots().forEach((plot) => fit(plot, plot.getBoundingClientRect())),
     heldRanges: (within) => Object.assign({}, ...plots(within).map((plot) => plot.layout?.meta?.ranges)),
     discard() {
       resizer.disconnect();

@@ -2,7 +2,7 @@
 (() => {
   const { byId, element, actions } = sparsedash;
   const shown = (value) => (typeof value === "number" ? String(+value.toPrecision(4)) : (value ?? ""));
-  const isLocal = () => ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"].includes(location.hostname);
+  const isLocal = () => ["localhost", "127.0.0.1", "[::1]", "0.0.0.0", ""].includes(location.hostname);
   let openings = 0; // A late answer must not fill the dialog of another chart.
 
   function table(rows) {
@@ -34,8 +34,8 @@
       fill("export-table", rows.then(table));
       for (const [id, promise] of Object.entries(more)) fill(id, promise);
     },
-    openShare() {
-      byId("share-local").hidden = !isLocal() || Boolean(document.body.dataset.network);
+    openShare(advice = byId("share-local")) {
+      advice.hidden = !isLocal() || Boolean(document.body.dataset.network);
       byId("share").showModal();
     },
     addressForOthers: (address) => new URL(address, (isLocal() && document.body.dataset.network) || location.href),

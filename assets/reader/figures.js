@@ -3,6 +3,7 @@
   const { all, element, actions, charts } = sparsedash;
   const LONG_MS = 2000;
   const RESIZE_MS = 120;
+  const PAPER_PIXELS = 670;
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
   class Figure {
@@ -152,11 +153,12 @@
     document.addEventListener("sparsedash-look", catchUp);
   });
 
-  // A browser lays out for print without letting observers run, so the charts are fitted to the paper here.
+  // Printing cannot wait for new frames, so each chart keeps the shape that it has, and is shrunk to fit the paper.
   addEventListener("beforeprint", () => {
-    document.documentElement.classList.add("printing");
     document.documentElement.classList.toggle("dark-charts", sparsedash.look().dark);
-    charts.fitAll();
+    for (const { element: node } of figures) {
+      node.style.setProperty("--zoom", Math.min(1, PAPER_PIXELS / node.clientWidth));
+      for (const chart of all(".chart", node)) chart.style.cssText = `--width: ${chart.clientWidth}px; --height: ${chart.clientHeight}px`;
+    }
   });
-  addEventListener("afterprint", () => document.documentElement.classList.remove("printing"));
 })();

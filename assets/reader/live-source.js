@@ -18,6 +18,7 @@
   const textOf = async (call) => (await call).response.text();
 
   sparsedash.source = {
+    isLive: true,
     async frames({ figure, state, look: { presenting, ...look }, run, signal }, receive) {
       const query = String(new URLSearchParams({ ...state, present: presenting ? "yes" : "no" }));
       // The server keeps one demand for each tab, so each figure counts as a tab.

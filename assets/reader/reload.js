@@ -14,11 +14,6 @@
     location.reload();
   }
 
-  function goBack({ id, index, top }) {
-    const block = byId(id) ?? blocks()[index];
-    if (block) scrollBy(0, block.getBoundingClientRect().top - top);
-  }
-
   async function poll() {
     const now = await fetch(`${sparsedash.root}edition`).then((response) => response.json()).catch(() => null);
     if (now && now.edition !== edition) return reload();
@@ -27,7 +22,8 @@
   }
 
   addEventListener("load", () => {
-    if (history.state?.place) goBack(history.state.place);
+    const place = history.state?.place;
+    if (place) sparsedash.hold(byId(place.id) ?? blocks()[place.index], place.top);
     history.replaceState(null, "");
     history.scrollRestoration = "auto";
     poll();

@@ -8,9 +8,8 @@
     const figure = sparsedash.figureOf?.(document.querySelector(".current") ?? button);
     const link = String(dialogs.addressForOthers(sparsedash.links?.to(figure) ?? location.pathname));
     byId("share-link").textContent = link;
-    byId("share-disk").hidden = location.protocol !== "file:";
-    dialogs.openShare();
-    if (!window.qrcode) await sparsedash.load(LIBRARY);
+    dialogs.openShare(byId(sparsedash.source?.isLive ? "share-local" : "share-unpublished"));
+    if (typeof qrcode !== "function") await sparsedash.load(LIBRARY);
     const code = qrcode(0, "L");
     code.addData(link);
     code.make();

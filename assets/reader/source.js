@@ -11,6 +11,7 @@
 //     JSON. It may add `status` ("done" if left out), `message` and `progress`. `look` has `dark`, `compact`,
 //     `presenting`, `sizes` (each chart's [width, height], by panel) and `held`. `run` is true after Run and false after
 //     Stop. `signal` aborts when the figure has moved on; frames that come after that are ignored.
+//   isLive                                True if a server computes the frames.
 //   formats                               The files on offer, of "pdf", "svg", "png", "csv", "trials.csv" and "tex".
 //   file(figure, state, panel, format)    -> Promise of a File
 //   command(figure, state, panel)         -> Promise of the text that makes the panel again

@@ -47,7 +47,7 @@ def share_dialog(*more: Component) -> Component:
         "Share this view",
         html.Img(id="share-qr", alt="A QR code of the link below"),
         html.Pre(id="share-link"),
-        html.P(local, id="share-local", className="caption"),
+        html.P(local, id="share-local", className="caption", hidden=True),
         *more,
     )
 

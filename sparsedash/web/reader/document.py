@@ -8,6 +8,7 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
+from sparsedash.params import quote
 from sparsedash.study.claim import Departure
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.lesson import Lesson
@@ -18,6 +19,7 @@ from sparsedash.web.controls import aria
 from sparsedash.web.reader.figures import in_flow
 from sparsedash.web.reader.images import image_files
 from sparsedash.web.reader.markup import markup
+from sparsedash.web.reader.mistakes import mistake_at
 from sparsedash.web.reader.page import asset_files, page
 from sparsedash.web.reader.text import inline, markdown, plain
 
@@ -25,8 +27,12 @@ _FEWEST_IN_CONTENTS = 4
 
 
 def _taken_ids(study: Study) -> dict[str, Markup | None]:
-    """A heading such as "Notes" must not take an id that the page itself uses."""
-    return dict.fromkeys([*re.findall(r' id="([^"]+)"', page("", "")), "menu", "present", "mistake", *study.exhibits])
+    """Those that a heading such as "Notes" must not take. A figure that has one of the page's own is a mistake."""
+    own = [*re.findall(r' id="([^"]+)"', page("", "", menu={"": ""})), "present", "mistake"]
+    if clash := next((name for name in study.exhibits if name in own), None):
+        cause = f"the page itself uses the id {quote(clash)}; choose another"
+        raise mistake_at(study, rf"\bid\s*=\s*.{clash}\b", cause)
+    return dict.fromkeys([*own, *study.exhibits])
 
 
 def _contents(anchors: dict[str, Markup | None]) -> Any:

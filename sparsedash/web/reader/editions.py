@@ -10,6 +10,7 @@ from sparsedash.compute.watchdog import Watchdog
 from sparsedash.study.files.mistakes import StudyError
 from sparsedash.study.files.reading import read_study
 from sparsedash.study.record import Study
+from sparsedash.web.reader.document import study_body
 from sparsedash.web.reader.images import image_files, named_images
 
 
@@ -48,6 +49,7 @@ class Editions:
             self._watch(error.files)
             raise
         self._watch([*study.files, *named_images(study).values()])
+        study_body(study)  # Laying it out can find a mistake too.
         return Edition(study, image_files(study))
 
     def refresh(self) -> Edition:

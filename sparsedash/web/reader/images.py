@@ -1,12 +1,12 @@
 """The images that a study shows. They are the only files of its folder that are ever served or published."""
 
+import re
 from pathlib import Path
-from urllib.parse import unquote
 
 from sparsedash.params import quote
 from sparsedash.study.exhibit import Exhibit
-from sparsedash.study.files.mistakes import StudyError
 from sparsedash.study.record import Study, Text
+from sparsedash.web.reader.mistakes import mistake_at
 from sparsedash.web.reader.text import IMAGES, images_in
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp", ".avif")
@@ -34,6 +34,5 @@ def image_files(study: Study) -> dict[str, Path]:
     files = named_images(study)
     for name, file in files.items():
         if fault := _fault(name, file, study.path.parent):
-            lines = enumerate(study.path.read_text(encoding="utf-8-sig").split("\n"), 1)
-            raise StudyError(study.path, next((at for at, line in lines if name in unquote(line)), 1), fault)
+            raise mistake_at(study, re.escape(name), fault)
     return {IMAGES + Path(name).as_posix(): file for name, file in files.items()}

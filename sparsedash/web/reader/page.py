@@ -15,7 +15,7 @@ from sparsedash.web.static import ASSETS, PLOTLY_PATH
 _STYLES = ("base.css", "controls.css", "documents.css", "explore.css", "teaching.css", "reader/reader.css")
 _EARLY = ("0-namespace.js", "look.js")
 """These run before the page shows, so that it never flashes in the wrong theme."""
-_ALWAYS = ("dialogs.js", "files.js", "tables.js", "reader/source.js", "reader/share.js")
+_ALWAYS = ("dialogs.js", "files.js", "tables.js", "reader/source.js", "reader/place.js", "reader/share.js")
 _FOR_FIGURES = (
     "charts.js",
     "steering.js",
@@ -73,10 +73,11 @@ def _header(root: str, menu: Mapping[str, str], current: str | None, has_figures
 
 
 def _surroundings() -> list[Any]:
-    on_disk = "This is a file on this machine. Once the site is on the web, the link and the code work for anyone."
+    local = "Only this machine can open it. Once the site is on the web, the link and the code work for anyone."
+    unpublished = html.P(local, id="share-unpublished", className="caption", hidden=True)
     return [
         export_dialog(about_files="These are of the figure as it stands, with its sliders where they are now."),
-        share_dialog(html.P(on_disk, id="share-disk", className="caption"), html.P(button("Copy link", "copy"))),
+        share_dialog(unpublished, html.P(button("Copy link", "copy"))),
     ]
 
 

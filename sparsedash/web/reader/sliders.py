@@ -1,8 +1,8 @@
 """Sliders that stop at a figure's listed values. `assets/reader/sliders.js` moves them."""
 
 import json
-import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from dash import html
@@ -16,7 +16,8 @@ from sparsedash.web.controls import aria, chip, data
 
 _MOST_WITHOUT_CHIPS = 3
 """A phone has room for this many sliders under a chart. Of more, it shows one at a time."""
-_TRACK_PIXELS, _LABEL_PIXELS = 190, 11
+_TRACK_PIXELS, _THUMB_PIXELS, _LABEL_PIXELS = 170, 18, 11
+"""At the narrowest."""
 
 
 def _shown(parameter: Parameter, value: Any) -> str:
@@ -26,13 +27,18 @@ def _shown(parameter: Parameter, value: Any) -> str:
     return power_of_ten(value) if is_extreme and float(f"{value:.2e}") == value else with_minus(spell(value))
 
 
+def _fit(texts: Sequence[str]) -> bool:
+    """Whether labels fit, evenly spaced along the track. Those at its ends lie wholly within it."""
+    reach = [text_width(text, _LABEL_PIXELS) / 2 for text in texts]
+    reach[0], reach[-1] = (max(end, 2 * end - _THUMB_PIXELS / 2) for end in (reach[0], reach[-1]))
+    return all(left + right + 3 <= _TRACK_PIXELS / (len(texts) - 1) for left, right in pairwise(reach))
+
+
 def _labelled(texts: Sequence[str]) -> range:
-    """The stops whose labels fit under the track, evenly spaced from end to end."""
+    """The stops that get a label: as many as fit, evenly spaced from end to end."""
     gaps = len(texts) - 1
-    widest = max(text_width(text, _LABEL_PIXELS) for text in texts) + 4
-    least = math.ceil(gaps * widest / _TRACK_PIXELS)
-    stride = next((stride for stride in range(max(least, 1), gaps + 1) if gaps % stride == 0), None)
-    return range(0, gaps + 1, stride) if stride and 2 * widest <= _TRACK_PIXELS else range(0)
+    strides = (stride for stride in range(1, gaps + 1) if gaps % stride == 0 and _fit(texts[::stride]))
+    return range(0, gaps + 1, stride) if (stride := next(strides, 0)) else range(0)
 
 
 def _slider(parameter: Parameter, stops: Sequence[Any], start: Any, is_chosen: bool) -> Component:
