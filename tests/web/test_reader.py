@@ -1,4 +1,5 @@
 import re
+import time
 from itertools import count
 
 import pytest
@@ -12,7 +13,7 @@ from sparsedash.web.reader.editions import Editions
 from sparsedash.web.reader.figures import alone
 from sparsedash.web.reader.page import page
 from sparsedash.web.reader.text import markdown
-from tests.web.client import finished
+from tests.web.client import ask, finished
 
 FIGURE = """```figure
 title = "<b>Bold</b>"
@@ -144,9 +145,12 @@ def test_saving_a_file_that_only_the_bad_version_names_mends_it(path):
     assert not editions.mistake
 
 
-def test_a_hung_function_of_a_study_is_stopped(path, scheduler, monkeypatch):
+def test_a_hung_function_of_a_study_is_stopped(path, request, monkeypatch):
     monkeypatch.setenv("SPARSEDASH_SOLVER_SECONDS", "1")
+    scheduler = request.getfixturevalue("scheduler")  # It reads the limit when it is made.
     save(path.parent / "mine.py", "import time\ndef solver(A, y, noise_var):\n    time.sleep(40)\n    return A[0]")
     save(path, "# Title\n" + FIGURE.replace('"omp"', '"mine.py:solver"').replace("[0, 50]", "0"))
-    reply = finished(client_of(path, scheduler), "", path="figure-1")
-    assert reply["status"] == "error"
+    client = client_of(path, scheduler)
+    while (reply := ask(client, "", path="figure-1"))["status"] == "running":
+        time.sleep(0.2)  # The solver's process has a low priority.
+    assert reply["message"] == "solver gave no answer for 1 s, and was stopped."
