@@ -25,7 +25,8 @@
     const place = history.state?.place;
     if (place) sparsedash.hold(byId(place.id) ?? blocks()[place.index], place.top);
     history.replaceState(null, "");
-    history.scrollRestoration = "auto";
-    poll();
+    // Any sooner, and the browser would still go back to its own number of pixels.
+    setTimeout(() => (history.scrollRestoration = "auto"), POLL_MS);
+    setTimeout(poll, POLL_MS);
   });
 })();

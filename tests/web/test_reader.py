@@ -151,6 +151,6 @@ def test_a_hung_function_of_a_study_is_stopped(path, request, monkeypatch):
     save(path.parent / "mine.py", "import time\ndef solver(A, y, noise_var):\n    time.sleep(40)\n    return A[0]")
     save(path, "# Title\n" + FIGURE.replace('"omp"', '"mine.py:solver"').replace("[0, 50]", "0"))
     client = client_of(path, scheduler)
-    while (reply := ask(client, "", path="figure-1"))["status"] == "running":
-        time.sleep(0.2)  # The solver's process has a low priority.
+    while (reply := ask(client, "", path="figure-1", order=1))["status"] == "running":
+        time.sleep(0.1)
     assert reply["message"] == "solver gave no answer for 1 s, and was stopped."

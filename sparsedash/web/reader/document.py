@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -49,9 +50,9 @@ def _part(part: Any, root: str, anchors: dict[str, Markup | None]) -> Any:
     if isinstance(part, Departure):
         shown = part.evidence.removeprefix("?claim=").removeprefix("figures/")
         link = html.A("See the evidence", href=f"#{shown}") if shown in anchors else None
-        return html.Div(departure(part, link), className="text")
+        return html.Div(departure(Departure(*(inline(words, root) for words in astuple(part))), link), className="text")
     if isinstance(part, Lesson):
-        answer = html.Details([html.Summary("Show the answer"), html.P(part.answer)], className="fold answer")
+        answer = html.Details([html.Summary("Show the answer"), markdown(part.answer, root)], className="fold answer")
         return in_flow(part, root=root, below=answer)
     assert isinstance(part, Exhibit)
     return in_flow(part, root=root)

@@ -16,6 +16,7 @@ from sparsedash.web.controls import aria, chip, data
 
 _MOST_WITHOUT_CHIPS = 3
 """A phone has room for this many sliders under a chart. Of more, it shows one at a time."""
+_MOST_DOTS = 21
 _TRACK_PIXELS, _THUMB_PIXELS, _LABEL_PIXELS = 170, 18, 11
 """At the narrowest."""
 
@@ -46,8 +47,9 @@ def _slider(parameter: Parameter, stops: Sequence[Any], start: Any, is_chosen: b
     texts = [_shown(parameter, stop) for stop in stops]
     unit = f" {parameter.unit}" if isinstance(parameter, Number) and parameter.unit else ""
     place, labelled = list(stops).index(start), _labelled(texts)
+    dot = "·" if len(stops) <= _MOST_DOTS else ""
     marks = [
-        html.Span(html.Span(text if at in labelled else "·"), **data(text=text + unit)) for at, text in enumerate(texts)
+        html.Span(html.Span(text if at in labelled else dot), **data(text=text + unit)) for at, text in enumerate(texts)
     ]
     # Without autocomplete="off", Firefox would put the thumb back where it was before a reload.
     thumb = Markup(
