@@ -1,9 +1,12 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loky.backend.reduction import dumps
 
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.sweeps import CurvesWithCursor
@@ -12,7 +15,7 @@ from sparsedash.web.publishing.engine import publish_site
 from sparsedash.web.publishing.grid import Grid
 from sparsedash.web.publishing.packing import shared
 from sparsedash.web.publishing.site import Site
-from tests.built_in import EXPLORE
+from tests.built_in import EXHIBITS, EXPLORE, LESSONS
 from tests.publishing.reading import restored, states_of
 
 TREES = st.recursive(
@@ -43,6 +46,11 @@ def test_a_bundle_keeps_the_order_of_styles_and_their_addresses():
     (name,) = files.keys() - {"figures/one.html"}
     assert files[name] == b'url("data:x")\nurl(deep/font.woff2)'
     assert files["figures/one.html"].decode() == f'<link rel="stylesheet" href="../{name}">\n'
+
+
+def test_every_built_in_exhibit_reaches_the_process_that_draws_it():
+    sent = bytes(dumps([EXPLORE, *EXHIBITS.values(), *LESSONS]))
+    subprocess.run([sys.executable, "-c", "import pickle, sys; pickle.load(sys.stdin.buffer)"], input=sent, check=True)
 
 
 def test_an_absurd_grid_is_refused_with_its_size(tmp_path):

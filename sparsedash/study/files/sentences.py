@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from sparsedash.experiment.own_file import FileFunction
 from sparsedash.params import quote
@@ -17,6 +18,20 @@ def is_function(text: str) -> bool:
     return text.endswith(".py") or (bool(file) and name.isidentifier())
 
 
+class _Sentence:
+    """It is pickled by its file and name, since the process that draws it for a site has not loaded that file."""
+
+    def __init__(self, file: FileFunction, name: str) -> None:
+        self._origin = file, name
+        self._function: Callable[..., str] = file.beside(name)
+
+    def __call__(self, *arguments: Any) -> str:
+        return self._function(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Sentence, self._origin
+
+
 def sentence_of(fence: Fence, key: str) -> Callable[..., str]:
     if not is_function(text := fence.text(key)):
         raise fence.error(f'{key} must name a function, as in "claims.py:support", not {quote(text)}', key)
@@ -26,5 +41,4 @@ def sentence_of(fence: Fence, key: str) -> Callable[..., str]:
     if not (known and known.is_current() and callable(known.beside(name))):
         known = _loaded[path] = with_functions(fence, key, text)
     fence.files.update(known.digests)
-    function: Callable[..., str] = known.beside(name)
-    return function
+    return _Sentence(known, name)
