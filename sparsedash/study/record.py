@@ -24,6 +24,8 @@ class Study:
     """Its `study` block."""
     files: frozenset[Path] = frozenset()
     """All that it was read from: itself, its matrices, its code, and the files beside it that the code imports."""
+    blocks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By an exhibit's id, the keys of its block, with those that it inherits."""
 
     def all(self, kind: type[Part]) -> list[Part]:
         return [part for part in self.parts if isinstance(part, kind)]

@@ -5,7 +5,9 @@ import pytest
 
 import sparsedash
 from sparsedash.cli import main
+from sparsedash.study.files.reading import read_study
 from sparsedash.web.publishing.finished import Finished
+from sparsedash.web.publishing.study import site_of
 from tests.publishing.reading import csv_rows, listing, states_of
 
 SOLVER = """
@@ -90,6 +92,16 @@ def test_only_what_has_changed_is_made_again(folder, capsys):
     assert len(list(folder.glob("site/frames/*"))) == 1
 
 
+def test_frames_depend_on_inherited_keys_and_on_blocks_of_every_kind(folder):
+    (folder / "words.py").write_text("def answer(now, pinned): return 'Yes.'")
+    more = '```figure\nlike = "figure-1"\n```\n```claim\nid = "so"\nquestion = "So?"\nanswer = "words.py:answer"\n```'
+    (path := folder / "study.md").write_text(STUDY + more)
+    before = site_of(read_study(path)).depends_on
+    edit(path, "L = 2", "L = 3")
+    after = site_of(read_study(path)).depends_on
+    assert {name: after[name] == before[name] for name in before} == {"figure-1": False, "figure-2": False, "so": True}
+
+
 def test_a_stopped_run_leaves_the_last_site_and_resumes(folder, monkeypatch):
     def keep_one(finished, chunk, packed, keep=Finished.__setitem__):
         keep(finished, chunk, packed)
@@ -134,7 +146,7 @@ def test_the_site_holds_no_path_of_this_machine(folder):
     edit(folder / "study.md", "M = [6, 8, 10]", "seed = [1, 2]")
     sparsedash.publish(folder / "study.md", folder / "site", workers=1)
     states = states_of(folder / "site", "figure-1")
-    assert "--A A.csv" in states[1]["exports"]["mse"]["command"].replace(" -A ", " --A ")
+    assert "-A A.csv" in states[1]["exports"]["mse"]["command"]
     assert folder.name not in json.dumps(states)
     assert [
         name for name, content in listing(folder / "site").items() if folder.name.encode() in (content or b"")

@@ -55,7 +55,8 @@ def _header(fences: list[Fence]) -> dict[str, Any]:
     return fence.values
 
 
-def _built(parts: list[Any]) -> tuple[Any, ...]:
+def _built(parts: list[Any]) -> tuple[tuple[Any, ...], dict[str, dict[str, Any]]]:
+    """The parts, and the keys of each exhibit's block."""
     built: list[Any] = []
     lines: dict[str, int] = {}
     named: dict[str, dict[str, Fence]] = {kind: {} for kind in BLOCKS}
@@ -70,7 +71,7 @@ def _built(parts: list[Any]) -> tuple[Any, ...]:
             # An id names files too, and some file systems ignore case.
             if isinstance(made, Exhibit) and (first := lines.setdefault(made.id.lower(), part.line)) != part.line:
                 raise part.error(f"the block at line {first} has the id {quote(made.id)} already", "id")
-    return tuple(built)
+    return tuple(built), {name: fence.values for fences in named.values() for name, fence in fences.items()}
 
 
 def read_study(path: Path, guard: Guard = UNGUARDED) -> Study:
@@ -86,7 +87,8 @@ def read_study(path: Path, guard: Guard = UNGUARDED) -> Study:
         fences += [part for part in parts if isinstance(part, Fence)]
         # First, since a newer format would explain any other mistake.
         header = _header([fence for fence in fences if fence.kind == "study"])
-        return Study(title, _built(parts), path, header, files())
+        built, blocks = _built(parts)
+        return Study(title, built, path, header, files(), blocks)
     except StudyError as error:
         error.files = files()
         raise

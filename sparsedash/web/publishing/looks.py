@@ -18,7 +18,7 @@ class Layout(NamedTuple):
 LAYOUTS = (
     Layout("presenter", (880, 460), (420, 260), presenting=True),
     Layout("narrow-presenter", (620, 460), (420, 260), presenting=True),
-    Layout("desktop", (640, 380), (330, 192)),
+    Layout("desktop", (640, 350), (330, 192)),
     Layout("phone", (340, 350), (326, 200), compact=True),
     Layout("narrow-phone", (310, 350), (310, 200), compact=True),
 )

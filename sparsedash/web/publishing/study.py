@@ -2,7 +2,6 @@
 
 import hashlib
 
-from sparsedash.study.files.fences import Fence, split
 from sparsedash.study.record import Study
 from sparsedash.web.publishing.site import SCRIPTS, Site
 from sparsedash.web.reader.document import study_files, study_page
@@ -12,9 +11,7 @@ def _depends_on(study: Study) -> dict[str, str]:
     """Each figure's block and the study's other files. Not its text, so a change to that alone draws nothing again."""
     others = sorted(study.files - {study.path.resolve()})
     contents = [(file.name, hashlib.sha256(file.read_bytes()).hexdigest()) for file in others]
-    _, parts = split(study.path.read_text(encoding="utf-8-sig"), study.path, {"figure"})
-    blocks = [part.values for part in parts if isinstance(part, Fence)]
-    return {name: repr((block, contents)) for name, block in zip(study.exhibits, blocks, strict=True)}
+    return {name: repr((block, contents)) for name, block in study.blocks.items()}
 
 
 def site_of(study: Study) -> Site:
