@@ -3,7 +3,7 @@
 import gzip
 import mimetypes
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
@@ -19,6 +19,10 @@ def hosted(folder):
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def handle(self):
+            with suppress(ConnectionError):  # A page may close while it is still fetching ahead.
+                super().handle()
 
         def do_GET(self):
             path = unquote(urlsplit(self.path).path)

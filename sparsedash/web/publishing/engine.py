@@ -19,6 +19,9 @@ from sparsedash.web.publishing.index import with_index
 from sparsedash.web.publishing.packing import as_script
 from sparsedash.web.publishing.site import Site
 
+_OVERHEAD_SECONDS = 2
+"""For the pool to load what draws, and to write the files."""
+
 
 @dataclass(frozen=True)
 class Published:
@@ -48,7 +51,7 @@ def _make(missing: Mapping[Grid, Sequence[Chunk]], finished: Finished, workers: 
     with start_workers(workers) as started:
         expected = estimate(missing, started)
         total = sum(expected.seconds[grid] * len(chunks) for grid, chunks in missing.items())
-        wait = duration(max(total / started.cores, 1))
+        wait = duration(total / started.cores + _OVERHEAD_SECONDS)
         _say(
             progress,
             f"This takes {'more than' if expected.is_least else 'about'} {wait} on {_counted(started.cores, 'core')}. "
