@@ -1,13 +1,17 @@
 """`sweep` and `figure`, the parts of the Python interface that run simulations."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from sparsedash.compute.batch import run_demand
 from sparsedash.experiment.own_matrix import own_matrix
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.task import merged
+from sparsedash.registry import named
 from sparsedash.study.built_in import built_in
 from sparsedash.study.export import Export, choose_panel
+from sparsedash.study.files.reading import read_study
 from sparsedash.study.sweep_result import SweepResult
 
 
@@ -47,6 +51,7 @@ def sweep(
 def figure(
     id: str,
     *,
+    study: str | PathLike[str] | None = None,
     chart: str | None = None,
     workers: int | None = None,
     cache: bool = True,
@@ -55,10 +60,10 @@ def figure(
 ) -> Export:
     """Compute a figure of the sources, such as "thesis-4.3", or any view of the page with "explore".
 
-    Keywords change its settings, and `chart` picks one of its panels. The result has `rows`, `figure()` and
-    `save(path)`.
+    With `study`, the id is that of a figure in that file. Keywords change its settings, and `chart` picks one of its
+    panels. The result has `rows`, `figure()` and `save(path)`.
     """
-    exhibit = built_in().find(id)
+    exhibit = built_in().find(id) if study is None else named("figure", id, read_study(Path(study)).exhibits)
     view = exhibit.open(exhibit.resolve(settings))
     name = choose_panel(view, chart)
     return Export(exhibit, view, run_demand(view.demand, workers, cache, progress), name)

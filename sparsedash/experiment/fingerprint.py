@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 _PACKAGE = Path(__file__).parents[1]
-_COMPUTES_NOTHING = ("charts", "cli", "compute", "io", "web")
+_COMPUTES_NOTHING = ("charts", "cli", "compute", "io", "studies", "web")
 """Every other module counts, so a new one is covered without being listed."""
 
 

@@ -11,4 +11,4 @@ FOLDER = Path(__file__).parents[1] / "studies"
 
 @cache
 def built_in() -> Library:
-    return library_of([read_study(FOLDER / name / "study.md") for name in ("thesis", "slides")])
+    return library_of([read_study(FOLDER / name / "study.md", is_built_in=True) for name in ("thesis", "slides")])

@@ -47,6 +47,8 @@ class Exhibit:
     """Related addresses within the site, by label."""
     sliders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """The values that each slider stops at in a study's page, and so the states that are published."""
+    study: str = ""
+    """The name of its study's file, unless that ships with the package."""
 
     locked: ClassVar[tuple[str, ...]] = ("model", "target", "sweep", "across")
     """They make it the figure that it is: its grid and its series are laid out for them."""

@@ -69,11 +69,15 @@ class ClaimFigure(Exhibit):
         return cls(claim.key, "Claim", claim.question, PinnedCurves, claim=claim)
 
     @property
-    def original(self) -> Explore:
+    def _explore(self) -> Explore:
         return Explore(claims={self.claim.key: self.claim})
+
+    @property
+    def original(self) -> Exhibit:
+        return self if self.study else self._explore
 
     def parameters(self) -> dict[str, Parameter]:
         return {}
 
     def open(self, settings: Values) -> View:
-        return self.original.open(self.original.complete({"claim": self.claim.key}))
+        return self._explore.open(self._explore.complete({"claim": self.claim.key}))

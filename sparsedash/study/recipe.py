@@ -21,10 +21,12 @@ def _keywords(settings: Values) -> list[str]:
 
 
 def _changes(exhibit: Exhibit, view: View) -> dict[str, Any]:
-    changes = exhibit.changes(view.settings) | ({"seed": view.settings["seed"]} if "seed" in view.settings else {})
+    known = exhibit.parameters() if exhibit.study else view.settings
+    settings = {name: value for name, value in view.settings.items() if name in known}
+    changes = exhibit.changes(settings) | ({"seed": settings["seed"]} if "seed" in settings else {})
     if own := _own_solvers(view):
         changes["methods"] = tuple(key for key in changes["methods"] if key not in own) or DEFAULT_METHODS
-    return changes
+    return {"study": exhibit.study, **changes} if exhibit.study else changes
 
 
 def _own_solvers(view: View) -> list[str]:
@@ -49,7 +51,7 @@ def recipe(exhibit: Exhibit, view: View, panel: str | None) -> str:
         changes["chart"] = panel
     commands = [_figure_command(exhibit, changes)]
     calls = [f"sparsedash.figure({', '.join([repr(exhibit.id), *_keywords(changes)])}).save('figure.pdf')"]
-    if isinstance(view, PinnedCurves):
+    if isinstance(view, PinnedCurves) and not exhibit.study:
         plain = {n: v for n, v in changes.items() if n in parameters()} | {"sweep": view.settings["sweep"]}
         # Explore shows the limit unasked, and `sweep` does not.
         plain |= {"methods": view.settings["methods"]} if view.sweep.limit and "methods" not in plain else {}

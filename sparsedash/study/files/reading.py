@@ -55,7 +55,7 @@ def _header(fences: list[Fence]) -> dict[str, Any]:
     return fence.values
 
 
-def _built(parts: list[Any]) -> tuple[tuple[Any, ...], dict[str, dict[str, Any]]]:
+def _built(parts: list[Any], file: str) -> tuple[tuple[Any, ...], dict[str, dict[str, Any]]]:
     """The parts, and the keys of each exhibit's block."""
     built: list[Any] = []
     lines: dict[str, int] = {}
@@ -65,7 +65,8 @@ def _built(parts: list[Any]) -> tuple[tuple[Any, ...], dict[str, dict[str, Any]]
             built.append(part)
         elif part.kind != "study":
             part = with_inherited(part, named[part.kind])
-            built.append(made := BLOCKS[part.kind](part))
+            made = BLOCKS[part.kind](part)
+            built.append(replace(made, study=file) if isinstance(made, Exhibit) else made)
             if isinstance(made, Exhibit):
                 named[part.kind][made.id] = part
             # An id names files too, and some file systems ignore case.
@@ -74,7 +75,7 @@ def _built(parts: list[Any]) -> tuple[tuple[Any, ...], dict[str, dict[str, Any]]
     return tuple(built), {name: fence.values for fences in named.values() for name, fence in fences.items()}
 
 
-def read_study(path: Path, guard: Guard = UNGUARDED) -> Study:
+def read_study(path: Path, guard: Guard = UNGUARDED, is_built_in: bool = False) -> Study:
     """A mistake raises ValueError, with its line. The author's functions will be called under `guard`."""
     fences: list[Fence] = []
 
@@ -87,7 +88,7 @@ def read_study(path: Path, guard: Guard = UNGUARDED) -> Study:
         fences += [part for part in parts if isinstance(part, Fence)]
         # First, since a newer format would explain any other mistake.
         header = _header([fence for fence in fences if fence.kind == "study"])
-        built, blocks = _built(parts)
+        built, blocks = _built(parts, "" if is_built_in else path.name)
         return Study(title, built, path, header, files(), blocks)
     except StudyError as error:
         error.files = files()
