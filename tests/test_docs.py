@@ -37,5 +37,6 @@ def test_the_reference_names_every_setting():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png|txt))", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png|txt|yml))", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []

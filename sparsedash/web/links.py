@@ -39,6 +39,12 @@ def _corrected(parameter: Parameter, raw: str) -> tuple[Any, str | None]:
     return value, f"{parameter.name} must be {kind}from {spell(low)} to {spell(high)}, not {typed}"
 
 
+def _stop(exhibit: Exhibit, name: str, raw: str) -> tuple[Any, str | None]:
+    """A study's figure has only its sliders' stops, live as when it is published. Its author's limits are not ours."""
+    stops = {"none" if stop is None else spell(stop): stop for stop in exhibit.sliders.get(name, ())}
+    return (stops[raw], None) if raw in stops else (None, f"{name} has no stop at {quote(raw)}")
+
+
 def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
     display = display_parameters(exhibit)
     known = exhibit.parameters() | display
@@ -53,7 +59,8 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
         elif name not in known:
             notes.append(f"There is no setting {quote(name)}; it was ignored.")
         else:
-            value, fault = _corrected(known[name], raw)
+            is_stopped = exhibit.study and name not in display
+            value, fault = _stop(exhibit, name, raw) if is_stopped else _corrected(known[name], raw)
             if value is not None:
                 given[name] = value
             if fault:
@@ -69,7 +76,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
         if settings[name] != value and name != "claim":
             faults[name] = f"{name} = {spell(value)} does not apply here"
     for size, ceiling in CEILINGS.items():
-        if "model" in settings and settings[size] > settings[ceiling]:
+        if "model" in settings and not exhibit.study and settings[size] > settings[ceiling]:
             if size in given:
                 faults[size] = f"{size} must not exceed {ceiling}"
             settings[size] = settings[ceiling]

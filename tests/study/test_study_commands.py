@@ -9,6 +9,7 @@ import sparsedash
 from sparsedash.cli import main
 from sparsedash.study.files.reading import read_study
 from sparsedash.study.recipe import recipe
+from sparsedash.web.links import read_link
 
 STUDY = """# A study
 ```lesson
@@ -57,3 +58,8 @@ def test_a_block_is_saved_for_a_paper_at_a_stop_of_its_slider(study, tmp_path):
     assert main(["figure", "plain", "--study", "paper.md", "-L", "2", "-o", "plain.pdf"]) == 0
     assert (tmp_path / "plain.pdf").read_bytes().startswith(b"%PDF")
     assert {row["L"] for row in sparsedash.figure("plain", study="paper.md", L=2).rows} == {2}
+
+
+def test_a_link_chooses_only_among_the_authors_stops(study):
+    settings, notes = read_link("?snr=20&N=900", study.exhibits["mine"])
+    assert (settings["snr"], settings["N"]) == (20, 20) and notes == ["N has no stop at '900'; using 20."]
