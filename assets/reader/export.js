@@ -1,6 +1,7 @@
 // The Export dialog of a study's figure, filled from the source.
 (() => {
   const { all, actions, dialogs, files } = sparsedash;
+  const IMAGES = ["pdf", "svg", "png"];
   let asked;
 
   actions.export = (button) => {
@@ -9,7 +10,8 @@
     asked = [figure, figure.state, panel];
     for (const link of all("#export [data-format]")) {
       const { format } = link.dataset;
-      link.hidden = !source.formats.includes(format) || (format === "trials.csv" && !figure.hasTrials);
+      const lacks = format === "trials.csv" ? !figure.hasTrials : IMAGES.includes(format) && !figure.part(`${panel}-chart`);
+      link.hidden = lacks || !source.formats.includes(format);
       link.href = "#";
     }
     const title = `${figure.element.dataset.label}, ${figure.part(`${panel}-title`).textContent}`;

@@ -4,6 +4,7 @@ import contextvars
 import os
 import signal
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -35,6 +36,9 @@ class Pool(ABC):
 
     @staticmethod
     def of_processes(slots: int, spare: int = 0) -> "Pool":
+        # Loky replaces a process that has grown by 300 MB, as loading the chains can make it. No work is lost.
+        warnings.filterwarnings("ignore", "A worker was restarted while some jobs", UserWarning)
+
         def make() -> Executor:
             executor: Executor = loky.ProcessPoolExecutor(
                 slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_FREED_MEMORY

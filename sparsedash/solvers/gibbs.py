@@ -144,7 +144,7 @@ def _work(scenario: Scenario) -> float:
 GIBBS = Solver(
     key="gibbs",
     label="Gibbs sampler",
-    summary="The posterior mean, from a tempered chain over supports that starts at Auto's answer. Told L.",
+    summary="The posterior mean, from a tempered chain over supports that starts at message passing's answer. Told L.",
     source="a posterior chain that never sees the truth",
     style=Style("purple", marker="diamond"),
     compute=run,

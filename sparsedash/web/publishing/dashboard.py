@@ -74,7 +74,7 @@ def _explore(library: Library, stops: Mapping[str, tuple[float, ...]]) -> _Page:
     links = [route("Check the claims", "claims"), route("Method and sources", "method")]
     around = {
         "lead": [html.H1(explore.title, id="question"), panels.finding()],
-        "in_rail": [html.P(about, className="caption"), html.Div(links, className="links")],
+        "in_rail": [html.Div(links, className="links"), html.P(about, className="caption")],
     }
     return _Page("", "", exhibit=explore, around=around)
 
@@ -89,11 +89,18 @@ def _claims(library: Library) -> Iterator[_Page]:
     intro = "Questions that a committee will ask. Each is answered from the charts that it opens."
     listing = [html.H1("Claims"), html.P(intro), listed(True), html.H2("On the printed text"), listed(False)]
     yield _Page("claims", "Claims", html.Div(listing, className="document"))
-    for (address, figure), following in zip(shown.items(), [*list(shown)[1:], None], strict=True):
-        links = [route("All claims", "claims"), *([route("Next →", following)] if following else [])]
-        nearby = html.Nav(links, className="neighbours", **aria(label="Other claims"))
-        lead = [html.Div([html.H1(figure.title), nearby], className="bar"), panels.finding()]
-        yield _Page(address, figure.title, exhibit=figure, around={"lead": lead})
+    for address, figure in shown.items():
+        alike = {to: other for to, other in shown.items() if other.claim.listed == figure.claim.listed}
+        links = [
+            route(other.title, to, **(aria(current="page") if to == address else {})) for to, other in alike.items()
+        ]
+        around = {
+            "lead": [html.H1(figure.title, id="question"), panels.finding()],
+            "in_rail": html.Nav(
+                [*links, route("All claims", "claims")], className="links", **aria(label="Other claims")
+            ),
+        }
+        yield _Page(address, figure.title, exhibit=figure, around=around)
 
 
 def _method(library: Library) -> _Page:
