@@ -114,7 +114,7 @@ class OneDraw(Picture):
         sweeps = Plan.of(self.scenario.N, self.settings["L"], self.scenario.T).sweeps
         return (
             f" The strip shows how often a Gibbs sampler has had each entry in the support, at {sweeps} sweeps an"
-            " iteration. It starts from Auto's answer, and never sees the truth."
+            " iteration. It starts from message passing's answer, and never sees the truth."
         )
 
     def draw(self, samples: Mapping[str, Samples], canvas: Canvas, running: bool = False) -> Drawing:

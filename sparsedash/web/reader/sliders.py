@@ -9,7 +9,7 @@ from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
 
-from sparsedash.charts.text import power_of_ten, text_width, with_minus
+from sparsedash.charts.text import power_of_ten, text_width, unit_suffix, with_minus
 from sparsedash.params import Choice, Number, Parameter, spell
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.web.controls import aria, chip, data
@@ -45,7 +45,7 @@ def _labelled(texts: Sequence[str]) -> range:
 def _slider(parameter: Parameter, stops: Sequence[Any], start: Any, is_chosen: bool) -> Component:
     values = ["none" if stop is None else spell(stop) for stop in stops]
     texts = [_shown(parameter, stop) for stop in stops]
-    unit = f" {parameter.unit}" if isinstance(parameter, Number) and parameter.unit else ""
+    unit = unit_suffix(parameter.unit) if isinstance(parameter, Number) else ""
     place, labelled = list(stops).index(start), _labelled(texts)
     dot = "·" if len(stops) <= _MOST_DOTS else ""
     marks = [
