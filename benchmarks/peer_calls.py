@@ -1,6 +1,6 @@
 """How each peer is called. Every function takes a Batch and returns x, one problem to a column."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -56,7 +56,8 @@ def lasso(batch, unchecked=False, gram=False, dtype=float, tol=1e-4):
     M, N = batch.A.shape
     alpha = np.sqrt(batch.noise_var * np.log(N) / 2) / M
     if not unchecked:
-        return each(batch, lambda y: Lasso(alpha, fit_intercept=False).fit(batch.A, y).coef_)
+        # One fit for all targets, with a Gram matrix, is its quickest public call for a batch.
+        return Lasso(alpha, fit_intercept=False, precompute=batch.Y.shape[1] > 1).fit(batch.A, batch.Y).coef_.T
     A, alphas = np.asfortranarray(batch.A, dtype), np.array([alpha])
     options = {"alphas": alphas, "precompute": A.T @ A if gram else False, "tol": tol, "check_input": False}
 
@@ -83,25 +84,20 @@ class Peer:
     ours: str
     told: tuple[str, ...]
     """What both sides are given."""
-    goals: tuple[int, int]
-    """For a batch, at N = 100 and at N = 1000."""
-    call: object = None
+    call: object
+    """Its public call, at its defaults."""
     settings: tuple[dict, ...] = ()
     """Tried beside the defaults."""
-    carried: dict[int, tuple[float, float]] = field(default_factory=dict)
-    """For a peer that is not on PyPI: by N, its time as a multiple of the default Lasso's, and its MSE in dB."""
 
 
 PRECISIONS = (np.float64, np.float32)
 NOISE, BOTH = ("noise_var",), ("noise_var", "L")
 LASSO_SETTINGS = grid(unchecked=[True], gram=[False, True], dtype=PRECISIONS, tol=[1e-4, 3e-4, 1e-3, 3e-3])
 PEERS = (
-    Peer("fastrvm", "real", "sbl", NOISE, (2, 2), fastrvm, grid(private=[True], prefer_adding=[False, True])),
-    Peer("scikit-learn ARD", "real", "auto", (), (10, 10), ard, grid(tol=[1e-2])),
-    Peer("gerstoft/SBL", "complex", "sbl", NOISE, (10, 10), carried={100: (12.7, -25.7), 1000: (586, -17.7)}),
-    Peer("vampyre", "real", "gamp", BOTH, (10, 4), carried={100: (4.85, -32.2), 1000: (0.639, -22.0)}),
-    Peer("scikit-learn OMP", "real", "omp", BOTH, (3, 3), sklearn_omp, grid(gram=[True, False], dtype=PRECISIONS)),
-    Peer("pylops OMP", "complex", "omp", BOTH, (5, 5), pylops_omp, grid(niter_inner=[2, 4, 8])),
-    Peer("scikit-learn Lasso", "real", "lasso", NOISE, (2, 2), lasso, LASSO_SETTINGS),
-    Peer("spgl1", "complex", "bpdn", NOISE, (3, 3), spgl1, grid(opt_tol=[1e-3, 3e-3, 1e-2])),
+    Peer("fastrvm", "real", "sbl", NOISE, fastrvm, grid(private=[True], prefer_adding=[False, True])),
+    Peer("scikit-learn ARD", "real", "auto", (), ard, grid(tol=[1e-2])),
+    Peer("scikit-learn OMP", "real", "omp", BOTH, sklearn_omp, grid(gram=[True, False], dtype=PRECISIONS)),
+    Peer("pylops OMP", "complex", "omp", BOTH, pylops_omp, grid(niter_inner=[2, 4, 8])),
+    Peer("scikit-learn Lasso", "real", "lasso", NOISE, lasso, LASSO_SETTINGS),
+    Peer("spgl1", "complex", "bpdn", NOISE, spgl1, grid(opt_tol=[1e-3, 3e-3, 1e-2])),
 )
