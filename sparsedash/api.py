@@ -18,25 +18,52 @@ from sparsedash.study.sweep_result import SweepResult
 def sweep(
     *, A: Any = None, workers: int | None = None, cache: bool = True, progress: bool = False, **settings: Any
 ) -> SweepResult:
-    """Run solvers and bounds on simulated problems, over the numeric settings that are given as lists.
+    """Run solvers and bounds on simulated problems, at every value of the settings that are given as lists.
 
     Parameters
     ----------
-    A
-        Your own matrix, whose columns are scaled to norm 1. It fixes N, M and the field.
-    workers, cache, progress
-        Processes to use, whether to use the disk cache, and whether to show a bar on a terminal.
-    settings
-        Those of `sparsedash sweep --help`. Two lists give every pair. With no list, `snr=20` is one point, and no
-        `snr` is the range from −10 to 40 dB. `methods` holds keys and functions of (A, y, noise variance) that
-        return x, or is a dict of them by label. `metrics` is a dict of functions of (x, estimate) by name.
-        `problem` is your own function of (rng, settings...) that returns A, y, the noise variance and the truth, and
-        `bounds` is a dict of your own bounds on the main chart's metric. docs/experiments.md describes both.
+    A : array_like, shape (M, N), optional
+        Your own matrix. Its columns are scaled to norm 1, and it fixes N, M and the field.
+    workers : int, optional
+        The number of processes. By default every core is used, but a sweep with a function of yours runs in the
+        calling process.
+    cache : bool, default True
+        Whether to read and write the disk cache.
+    progress : bool, default False
+        Whether to show a progress bar on a terminal.
+    **settings
+        Those of `sparsedash sweep --help`, such as `N`, `M`, `L`, `snr`, `trials` and `seed`. A numeric setting that
+        is a list is swept, and two lists give every pair. With no list, `snr=20` is one point, and leaving `snr` out
+        sweeps it from −10 to 40 dB. Four settings take your own code:
+
+        - `methods`: a list of keys and of functions (A, y, noise_var) that return x, or a dict of them by label.
+        - `metrics`: a dict of functions (x, estimate) that return a number, by name.
+        - `problem`: a function (rng, settings...) that returns A, y, the noise variance and the truth.
+        - `bounds`: a dict of functions that bound the main chart's metric, by label.
 
     Returns
     -------
     SweepResult
-        With `rows`, `trials`, `figure()` and `save(path)`. Bad input raises ValueError.
+        It has `rows`, `trials`, `settings`, `figure()` and `save(path)`.
+
+    Raises
+    ------
+    ValueError
+        If a setting is unknown or bad.
+    RuntimeError
+        If a function of yours fails.
+
+    References
+    ----------
+    docs/experiments.md describes your own functions, docs/reference.md every setting and column, and
+    docs/methods.md the solvers, the bounds and the intervals.
+
+    Examples
+    --------
+    >>> import sparsedash
+    >>> result = sparsedash.sweep(snr=[0, 20], methods=["omp", "genie"], trials=10)
+    >>> [(row["method"], row["snr_db"]) for row in result.rows]
+    [('omp', 0.0), ('omp', 20.0), ('genie', 0.0), ('genie', 20.0)]
     """
     sweeps = plan(settings, None if A is None else own_matrix(A))
     if problem := sweeps[0].problem:
@@ -58,10 +85,41 @@ def figure(
     progress: bool = False,
     **settings: Any,
 ) -> Export:
-    """Compute a figure of the sources, such as "thesis-4.3", or any view of the page with "explore".
+    """Compute one figure of the thesis, of the slides or of your own study.
 
-    With `study`, the id is that of a figure in that file. Keywords change its settings, and `chart` picks one of its
-    panels. The result has `rows`, `figure()` and `save(path)`.
+    Parameters
+    ----------
+    id : str
+        An id from `sparsedash figure --list`, such as "thesis-4.3", or "explore" for any view of the Explore page.
+    study : path, optional
+        A study file. `id` then names one of its figures.
+    chart : str, optional
+        Which of the figure's panels to give, such as "penalty". By default, the main one.
+    workers : int, optional
+        The number of processes. By default every core is used.
+    cache : bool, default True
+        Whether to read and write the disk cache.
+    progress : bool, default False
+        Whether to show a progress bar on a terminal.
+    **settings
+        Changes to the figure's own settings, such as `trials=10`.
+
+    Returns
+    -------
+    Export
+        It has the numbers in `rows`, a Plotly figure from `figure()`, and `save(path)`.
+
+    Raises
+    ------
+    ValueError
+        If the id, the chart or a setting is unknown or bad.
+
+    References
+    ----------
+    A. Alhowaish, "Bayesian Framework for Sparse Vector Recovery and Parameter Bounds with Application to Compressive
+    Sensing", MS thesis, Arizona State University, 2019.
+
+    R. Prasad, "Cramér Rao-Type Bounds for Sparse Bayesian Learning", slides, 2012.
     """
     exhibit = built_in().find(id) if study is None else named("figure", id, read_study(Path(study)).exhibits)
     view = exhibit.open(exhibit.resolve(settings))

@@ -15,5 +15,19 @@ def build(network_address: str) -> Any:
 
 
 def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:
-    """Serve the dashboard until interrupted. `solvers` are functions of (A, y, noise variance) that return x."""
+    """Serve the dashboard until you interrupt it. The call does not return.
+
+    Parameters
+    ----------
+    host : str, default "127.0.0.1"
+        The address to listen on. "0.0.0.0" lets in anyone on your network, and there is no login.
+    port : int, default 8050
+        The port to listen on.
+    solvers : sequence of callable, optional
+        Your own solvers, to offer on Explore and Your data. Each takes (A, y, noise_var) and returns x.
+
+    References
+    ----------
+    docs/dashboard.md describes the pages, and docs/hosting.md the limits and the environment variables.
+    """
     serve_dashboard(build, host, port, solvers)

@@ -44,9 +44,30 @@ def _extreme_eigenvalues(A: Array) -> tuple[float, float]:
 
 
 def diagnose(A: Any) -> dict[str, Any]:
-    """Coherence, its Welch bound, the condition number, and whether GAMP suits A and why.
+    """Describe how well a matrix suits sparse recovery, and GAMP in particular.
 
-    All are of A with masked rows and columns of zeros left out, and the other columns normalised.
+    Parameters
+    ----------
+    A : array_like, shape (M, N)
+        The matrix. Masked rows and columns of zeros are left out, and the other columns are scaled to norm 1.
+
+    Returns
+    -------
+    dict
+        - `coherence`: the largest overlap |aᵢᴴaⱼ| between two columns.
+        - `welch_bound`: the least coherence that a matrix of this size can have.
+        - `condition`: the largest singular value over the smallest.
+        - `suits_gamp`: whether A is like the random matrices that GAMP assumes.
+        - `why`: a sentence that explains `suits_gamp`.
+
+    Raises
+    ------
+    ValueError
+        If A is not a valid matrix, or is a LinearOperator that is too large to write out.
+
+    References
+    ----------
+    docs/solving.md, under "Is GAMP suited?".
     """
     columns = Columns.of(*matrix_and_rows(A), rescale=True)
     if not isinstance(columns.A, np.ndarray):

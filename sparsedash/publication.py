@@ -18,10 +18,37 @@ def publish(
     fresh: bool = False,
     progress: bool = True,
 ) -> Published:
-    """Writes a study, or with none the built-in site, as static files in the folder `output`.
+    """Compute every slider position of a study, and write it as a static site that needs no server.
 
-    A figure is made again only when its block, or a file that the study names or its code imports, has changed.
-    `fresh` runs your own code again in any case. Bad input raises ValueError, and a failed run RuntimeError.
+    Parameters
+    ----------
+    study : path, optional
+        The study's Markdown file. Reading it runs the code that it names. With none, the built-in site is published.
+    output : path, default "site"
+        The folder to write. Files in it that sparsedash did not write are never replaced or deleted.
+    workers : int, optional
+        The number of processes. By default every core is used.
+    fresh : bool, default False
+        Whether to make every figure again. Otherwise one is made again only when its block, or a file that the study
+        names or its code imports, has changed.
+    progress : bool, default True
+        Whether to report the number of states and the expected time on standard error.
+
+    Returns
+    -------
+    Published
+        It has the `folder`, its `size` in bytes, the number of `states`, and how many were `drawn` by this run.
+
+    Raises
+    ------
+    ValueError
+        If the study or an argument is bad.
+    RuntimeError
+        If a run fails. The last site is then left whole.
+
+    References
+    ----------
+    docs/studies.md, under "Publishing".
     """
     site = dashboard_site(built_in()) if study is None else site_of(read_study(Path(study)))
     return publish_site(site, Path(output), workers, fresh, progress)

@@ -23,17 +23,31 @@ class SparseRegressor(RegressorMixin, BaseEstimator):
 
     Parameters
     ----------
-    solver, noise_var, L, nonnegative
-        As in `sparsedash.solve`.
-    fit_intercept
+    solver : str, default "auto"
+        A solver's key, as in `sparsedash.solve`.
+    noise_var : float, optional
+        The variance of the noise in y. It is learned if left out.
+    L : int, optional
+        The number of nonzero coefficients. It is learned if left out.
+    nonnegative : bool, default False
+        Whether the coefficients are known not to be negative.
+    fit_intercept : bool, default True
         Whether to centre X and y. The intercept is never shrunk, and may be negative even with `nonnegative`.
 
     Attributes
     ----------
-    coef_, intercept_, noise_var_
-        The fit. Samples that were set aside as outliers count in none of them.
-    estimate_
-        The `Estimate`, with its intervals, probabilities and groups. None if no feature varies.
+    coef_ : ndarray, shape (n_features,)
+        The coefficients. Samples that were set aside as outliers count in neither these nor the next two.
+    intercept_ : float
+        The constant term.
+    noise_var_ : float
+        The noise variance, as given or as learned.
+    estimate_ : Estimate or None
+        The whole result, with its intervals, probabilities and groups. None if no feature varies.
+
+    References
+    ----------
+    docs/solving.md, under "With scikit-learn".
     """
 
     def __init__(
@@ -57,6 +71,20 @@ class SparseRegressor(RegressorMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit the coefficients with `sparsedash.solve`.
+
+        Parameters
+        ----------
+        X : array_like or sparse matrix, shape (n_samples, n_features)
+            The features, which must be real. Sparse input is made dense.
+        y : array_like, shape (n_samples,)
+            The target.
+
+        Returns
+        -------
+        SparseRegressor
+            This estimator, fitted.
+        """
         X, y = validate_data(self, X, y, accept_sparse=_SPARSE, dtype=float, y_numeric=True)
         X, y = numeric("X", X), numeric("y", y)
         A, target = (_centred(X), _centred(y)) if self.fit_intercept else (X, y)
@@ -80,7 +108,22 @@ class SparseRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Array | tuple[Array, Array]:
-        """With `return_std`, also the deviation of a new measurement: that of the fit and the noise together."""
+        """Predict the target for new samples.
+
+        Parameters
+        ----------
+        X : array_like or sparse matrix, shape (n_samples, n_features)
+            The features.
+        return_std : bool, default False
+            Whether to return the standard deviations too.
+
+        Returns
+        -------
+        mean : ndarray, shape (n_samples,)
+            The predictions.
+        std : ndarray, shape (n_samples,)
+            Only with `return_std`: the standard deviation of a new measurement, from the fit and the noise together.
+        """
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse=_SPARSE, dtype=float, reset=False)
         mean = X @ self.coef_ + self.intercept_

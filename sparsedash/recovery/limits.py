@@ -25,13 +25,48 @@ _latest: list[Matrix] = []
 
 
 def bound(key: str, A: ArrayLike, *, noise_var: ArrayLike | None = None, L: int | None = None, **options: Any) -> Any:
-    """A bound on a total MSE for this A: a float, linear, and inf where there is no finite, informative one.
+    """Compute a bound on the total mean squared error (MSE) of sparse recovery with your matrix.
 
-    The sparse model's bounds are on x with L nonzeros of unit power, which are Gaussian unless `amplitudes` is given.
-    The compressible model's, such as "marginal-crb-x", take what they need of `gamma`, `nu`, `lam`, `tau`, `T`,
-    `noise_known`, and `c` and `d` for a random noise variance. "bayes-limit" is in both: give it L, or `nu` and `lam`.
-    A list for `noise_var` gives an array, for which A is factored once.
-    Rows of A with a masked entry are left out. Bad input raises ValueError.
+    Parameters
+    ----------
+    key : str
+        Which bound, such as "bayes-limit", "genie", "crb", "bcrb", "mbcrb" or "marginal-crb-x".
+    A : array_like, shape (M, N)
+        The measurement matrix. Rows with a masked entry are left out.
+    noise_var : float or sequence of float, optional
+        The variance of each entry of the noise. Most bounds need it. For a sequence, A is factored only once.
+    L : int, optional
+        The number of nonzeros, for the sparse model's bounds. Each nonzero has unit mean power.
+    **options
+        The sparse model's bounds take `amplitudes` (Gaussian by default), `T`, and their own settings, such as `b`.
+        The compressible model's take what they need of `gamma`, `nu`, `lam`, `tau`, `T` and `noise_known`, with `c`
+        and `d` for a random noise variance. "bayes-limit" is in both models: give it L, or `nu` and `lam`.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not in dB, or an array with one for each noise variance. It is inf where there is no finite,
+        informative bound.
+
+    Raises
+    ------
+    ValueError
+        If the input is bad or incomplete, or the bound does not hold for this problem.
+
+    References
+    ----------
+    docs/methods.md gives each bound's formula, its options, and the estimators for which it holds.
+
+    A. Alhowaish, "Bayesian Framework for Sparse Vector Recovery and Parameter Bounds with Application to Compressive
+    Sensing", MS thesis, Arizona State University, 2019.
+
+    R. Prasad, "Cramér Rao-Type Bounds for Sparse Bayesian Learning", slides, 2012.
+
+    Examples
+    --------
+    >>> import numpy as np, sparsedash
+    >>> round(sparsedash.bound("crb", np.eye(8), noise_var=0.01, L=2), 6)
+    0.02
     """
     method, matrix = named("bound", key, BOUNDS), _recalled(checked_matrix(A))
     if isinstance(noise_var, list | tuple) or (isinstance(noise_var, np.ndarray) and noise_var.ndim > 0):

@@ -55,11 +55,32 @@ class Estimate:
         return "\n".join(sentences(self))
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
-        """(low, high) for each entry. For complex x, the real and imaginary parts each bound their own part.
+        """Give an interval for each entry of x.
 
-        x ± 1.96·√variance is too sure of a small nonzero that was shrunk to zero, and almost never misses a zero.
-        Leaving out the entry's own prior gives an interval that covers both kinds at about `level`. It is
-        widened to hold 0 where the chance that the entry is zero exceeds 1 − `level`.
+        Parameters
+        ----------
+        level : float, default 0.95
+            The share of true values that the intervals should hold, between 0 and 1.
+
+        Returns
+        -------
+        low, high : ndarray
+            Each has the shape of x. For complex x, the real parts bound the real part, and likewise the imaginary.
+
+        Raises
+        ------
+        ValueError
+            If the solver gives no variance, or `level` is out of range.
+
+        Notes
+        -----
+        Under a sparse prior, x ± 1.96·√variance is too sure of a small nonzero that was shrunk to zero. So, where the
+        solver allows it, the interval is built without the entry's own prior, and is not centred on x. It is widened
+        to hold 0 where the probability that the entry is zero exceeds 1 − `level`.
+
+        References
+        ----------
+        docs/solving.md, under "Intervals".
         """
         if self.centre is None or self.deviation is None:
             raise ValueError(f"{self.solver} gives no uncertainty, so it has no intervals")

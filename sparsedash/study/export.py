@@ -47,6 +47,16 @@ def choose_panel(view: View, name: str | None) -> str | None:
 
 @dataclass(frozen=True, repr=False)
 class Export:
+    """One panel of a figure, as `sparsedash.figure` returns it.
+
+    Attributes
+    ----------
+    rows : list of dict
+        The panel's numbers.
+    settings : dict
+        The settings that it was computed at.
+    """
+
     exhibit: Exhibit
     view: View
     samples: Mapping[str, Samples]
@@ -123,7 +133,13 @@ class Export:
         return ". ".join(sentences)
 
     def figure(self) -> "Figure":
-        """As a Plotly figure."""
+        """Draw the panel.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            The chart. A panel that is only a table raises ValueError.
+        """
         if self.panel.chart is None:
             raise ValueError(f"{self.exhibit.label} is a table; its numbers are in `rows`")
         return as_figure(self.panel.chart)
@@ -153,7 +169,14 @@ class Export:
         )
 
     def save(self, path: str | Path) -> None:
-        """The format follows the ending: .svg, .pdf, .png, .csv, .tex, .json, or .txt for the recipe."""
+        """Write the panel to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Its ending chooses the format: .pdf, .svg or .png for the chart, .csv, .tex or .json for the numbers, and
+            .txt for the commands that make it again.
+        """
         write_file(Path(path), self.to_bytes(Path(path).suffix))
 
     def __repr__(self) -> str:

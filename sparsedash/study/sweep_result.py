@@ -25,6 +25,22 @@ _SWEEP = Exhibit("sweep", "Sweep", "", GivenSweeps)
 
 @dataclass(frozen=True, repr=False)
 class SweepResult:
+    """What `sweep` found.
+
+    Attributes
+    ----------
+    rows : list of dict
+        One for each method and point, with `mse_db` and its 95% interval. `pandas.DataFrame(rows)` makes a table.
+    trials : list of dict
+        One for each solver, point and trial.
+    settings : dict
+        Every setting, with a list for each that is swept.
+
+    References
+    ----------
+    docs/reference.md, under "Rows", lists the columns.
+    """
+
     sweeps: Sequence[Sweep]
     """One for each value of a second swept setting."""
     samples: Mapping[str, Samples]
@@ -72,11 +88,30 @@ class SweepResult:
         return Export(_SWEEP, GivenSweeps(self.settings, sweeps), self.samples, None)
 
     def figure(self, metric: str | None = None) -> "Figure":
-        """A Plotly figure, styled as on the page. `metric` may be another than the sweep's, or one of your own."""
+        """Draw the sweep, styled as on the page.
+
+        Parameters
+        ----------
+        metric : str, optional
+            What to draw, such as "support", "time" or one of your own. By default, the sweep's `metric`.
+
+        Returns
+        -------
+        plotly.graph_objects.Figure
+            The curves with their 95% bands.
+        """
         return self._export(metric).figure()
 
     def save(self, path: str | Path, metric: str | None = None) -> None:
-        """That figure as .pdf, .svg or .png, or the rows as .csv, .tex or .json."""
+        """Write the chart or the rows to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Its ending chooses the format: .pdf, .svg or .png for the chart, and .csv, .tex or .json for the rows.
+        metric : str, optional
+            As in `figure`.
+        """
         checked_suffix(Path(path).suffix, SUFFIXES)
         self._export(metric).save(path)
 
