@@ -1,6 +1,7 @@
 """From a bare Python 3.11 or newer: `python scripts/run.py serve`, or `python scripts/run.py test`.
 
-Both install what they need into .venv first. Further arguments go to `sparsedash serve` or to pytest.
+Both install what they need into .venv first, which is all that `install` does.
+Further arguments go to `sparsedash serve` or to pytest.
 """
 
 import hashlib
@@ -77,6 +78,8 @@ def main(command: str = "", *arguments: str) -> None:
             call(*server)
         else:
             os.execv(PYTHON, server)
+    elif command == "install":
+        install("requirements-dev.txt")
     elif command == "test":
         install("requirements-dev.txt")
         install_programs()

@@ -22,19 +22,20 @@ def groups_of(solution: Solution) -> list[tuple[Group, ...]]:
     groups = [None] * len(solution.x) if solution.groups is None else list(solution.groups)
     if solution.support_probability is None:
         return [found or () for found in groups]
-    return [
-        tuple(Group((k,), float(chance[k])) for k in np.flatnonzero(chance >= LIKELY).tolist())
-        if found is None
-        else found
-        for found, chance in zip(groups, solution.support_probability[:, 0], strict=True)
-    ]
+    chances, likely = solution.support_probability[:, 0], [list[Group]() for _ in groups]
+    trials, columns = np.nonzero(chances >= LIKELY)
+    for trial, column, chance in zip(trials.tolist(), columns.tolist(), chances[trials, columns].tolist(), strict=True):
+        likely[trial].append(Group((column,), chance))
+    return [tuple(singles if found is None else sorted(found)) for found, singles in zip(groups, likely, strict=True)]
 
 
-def outliers_of(solution: Solution) -> list[Array]:
+def outliers_of(solution: Solution) -> list[tuple[int, ...]]:
     """Each trial's rows in which any snapshot has an outlier."""
-    if solution.outliers is None:
-        return [np.zeros(0, int)] * len(solution.x)
-    return [np.flatnonzero(trial.any(axis=0)) for trial in solution.outliers]
+    found: list[tuple[int, ...]] = [()] * len(solution.x)
+    if solution.outliers is not None:
+        for trial in np.flatnonzero(solution.outliers.any(axis=(1, 2))):
+            found[trial] = tuple(np.flatnonzero(solution.outliers[trial].any(axis=0)).tolist())
+    return found
 
 
 def numbered_groups(groups: Iterable[Group], numbers: Array) -> tuple[Group, ...]:
@@ -42,6 +43,6 @@ def numbered_groups(groups: Iterable[Group], numbers: Array) -> tuple[Group, ...
     return tuple(sorted(Group(tuple(sorted(numbers[list(columns)].tolist())), float(p)) for columns, p in groups))
 
 
-def numbered_rows(rows: Array, numbers: Array) -> tuple[int, ...]:
+def numbered_rows(rows: tuple[int, ...], numbers: Array) -> tuple[int, ...]:
     """The two parts of a complex measurement have one number."""
-    return tuple(sorted(set(numbers[rows].tolist())))
+    return tuple(sorted(set(numbers[list(rows)].tolist())))

@@ -97,6 +97,8 @@ def solve(
         seen_L, seen_support = L and min(L, len(columns.unit)), None if in_use is None else in_use[columns.seen]
         request = Request(method, given, columns, noise_var, seen_L, seen_support, rescale, nonnegative, progress)
         fields = _by_field(request, Y[problems] if rows.all() else Y[problems].compress(rows, 2))
+        if columns.all_seen and rows.all() and not is_stacked:
+            return fields
         return _with_unseen(columns, _renumbered(fields, row_numbers[rows], np.flatnonzero(columns.seen)))
 
     def all_solved(A: Any) -> Fields:
