@@ -2,17 +2,17 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sparsedash.compute.batch import run_demand
 from sparsedash.experiment.own_matrix import own_matrix
 from sparsedash.experiment.plan import plan
 from sparsedash.experiment.task import merged
 from sparsedash.registry import named
-from sparsedash.study.built_in import built_in
-from sparsedash.study.export import Export, choose_panel
-from sparsedash.study.files.reading import read_study
 from sparsedash.study.sweep_result import SweepResult
+
+if TYPE_CHECKING:
+    from sparsedash.study.export import Export
 
 
 def sweep(
@@ -84,7 +84,7 @@ def figure(
     cache: bool = True,
     progress: bool = False,
     **settings: Any,
-) -> Export:
+) -> "Export":
     """Compute one figure of the thesis, of the slides or of your own study.
 
     Parameters
@@ -121,6 +121,11 @@ def figure(
 
     R. Prasad, "Cramér Rao-Type Bounds for Sparse Bayesian Learning", slides, 2012.
     """
+    # Here, so that `sweep` loads no studies or charts.
+    from sparsedash.study.built_in import built_in
+    from sparsedash.study.export import Export, choose_panel
+    from sparsedash.study.files.reading import read_study
+
     exhibit = built_in().find(id) if study is None else named("figure", id, read_study(Path(study)).exhibits)
     view = exhibit.open(exhibit.resolve(settings))
     name = choose_panel(view, chart)

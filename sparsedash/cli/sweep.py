@@ -21,7 +21,6 @@ def prepare(parser: Parser) -> Run:
     from sparsedash.compute.batch import WORKERS
     from sparsedash.experiment.plan import plan
     from sparsedash.experiment.settings import parameters
-    from sparsedash.io.matrix import load_matrix
     from sparsedash.io.suffixes import checked_suffix
     from sparsedash.io.tables import FORMATS, as_text
     from sparsedash.study.sweep_result import SUFFIXES
@@ -53,7 +52,10 @@ def prepare(parser: Parser) -> Run:
                 )
             if "methods" in settings:
                 settings["methods"] = _methods(settings["methods"], arguments.own)
-            settings |= {"A": arguments.A and load_matrix(arguments.A)}
+            if arguments.A:
+                from sparsedash.io.matrix import load_matrix
+
+                settings["A"] = load_matrix(arguments.A)
             result = sweep(**settings, cache=not arguments.no_cache, progress=True)
         rows = (
             result.trials if arguments.per_trial else result.brief_rows if arguments.format == "table" else result.rows

@@ -4,10 +4,11 @@ from typing import Any
 
 from sparsedash.model.matrices import OwnMatrix
 from sparsedash.params import N
-from sparsedash.recovery import checked_matrix
 
 
 def own_matrix(raw: Any) -> OwnMatrix:
+    from sparsedash.recovery import checked_matrix  # Other sweeps need none of that layer.
+
     A = checked_matrix(raw)
     if max(A.shape) > N.limits[1] or A.shape[1] < N.limits[0]:
         raise ValueError(

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from sparsedash import recovery
 from sparsedash.experiment.metrics.own import OwnMetric
 from sparsedash.experiment.own_function import chosen
 from sparsedash.experiment.own_problem import Instance, OwnProblem
@@ -65,6 +64,9 @@ class OwnTrials(Task):
         """The settings of the problem that a user's solver names."""
         return self.solver.function.asked(self.problem.parameters) if isinstance(self.solver, OwnSolver) else ()
 
+    def prepare(self) -> None:
+        import sparsedash.recovery  # noqa: F401  (other sweeps need none of it, and its loading must not be timed)
+
     def identity(self) -> object:
         solver = (
             self.solver.function.identity if isinstance(self.solver, OwnSolver) else self.solver.options_at(self.point)
@@ -78,6 +80,8 @@ class OwnTrials(Task):
         if isinstance(solver, OwnSolver):
             answer = solver.function(A.copy(), y.copy(), noise_var, **chosen(self.told, self.point))
             return as_numbers(answer, solver.key) + 0.0, 1, Status.CONVERGED
+        from sparsedash import recovery  # Loaded in `prepare`.
+
         joint = y.ndim == 2 and y.shape[1] > 1
         found = recovery.solve(A, y, solver.key, noise_var=noise_var, joint=joint, **solver.options_at(self.point))
         return found.x, int(np.max(found.iterations)), np.ravel(found.status)[0]

@@ -12,15 +12,13 @@ from sparsedash.experiment.task import Samples
 from sparsedash.io.suffixes import checked_suffix
 from sparsedash.io.tables import with_scale, without
 from sparsedash.registry import named
-from sparsedash.study.exhibit import Exhibit
-from sparsedash.study.export import Export
-from sparsedash.study.views.sweeps import GivenSweeps
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from sparsedash.study.export import Export
+
 SUFFIXES = ("pdf", "svg", "png", "csv", "tex", "json")
-_SWEEP = Exhibit("sweep", "Sweep", "", GivenSweeps)
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,12 +78,19 @@ class SweepResult:
         settings = {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
         return dict(self.sweeps[0].applying(settings)) | ({"A": str(settings["A"])} if "A" in settings else {})
 
-    def _export(self, metric: str | None) -> Export:
+    def _export(self, metric: str | None) -> "Export":
+        # Here, so that a sweep's numbers load no charts.
+        from sparsedash.study.exhibit import Exhibit
+        from sparsedash.study.export import Export
+        from sparsedash.study.views.sweeps import GivenSweeps
+
         sweeps = self.sweeps
         if metric is not None:
             shown = named("metric", metric, sweeps[0].chartable).key
             sweeps = [replace(sweep, shown=shown) for sweep in sweeps]
-        return Export(_SWEEP, GivenSweeps(self.settings, sweeps), self.samples, None)
+        return Export(
+            Exhibit("sweep", "Sweep", "", GivenSweeps), GivenSweeps(self.settings, sweeps), self.samples, None
+        )
 
     def figure(self, metric: str | None = None) -> "Figure":
         """Draw the sweep, styled as on the page.

@@ -4,7 +4,7 @@ from concurrent.futures import BrokenExecutor, Future
 
 import pytest
 
-from sparsedash.compute import batch
+from sparsedash.compute import batch, running
 from sparsedash.compute.costs import UsualPaces
 from sparsedash.compute.lane import Lane
 from sparsedash.compute.ledger import Snapshot
@@ -107,8 +107,8 @@ def test_chances_of_failure_wait_for_every_first_curve_and_not_for_the_last_tria
 @pytest.mark.parametrize(("slower", "grown"), [(1, []), (50, [2])])
 def test_python_starts_other_processes_once_the_work_turns_out_long(gate, monkeypatch, slower, grown):
     asked = []
-    monkeypatch.setattr(batch, "usable_cores", lambda: 2)
-    monkeypatch.setattr(batch.PoolWithCaller, "grow", lambda _, slots: asked.append(slots))
+    monkeypatch.setattr(running, "usable_cores", lambda: 2)
+    monkeypatch.setattr(running.PoolWithCaller, "grow", lambda _, slots: asked.append(slots))
     gate.open.set()
     batch.run_demand(gate.demand("work", 10, slower=slower), cache=False)
     assert asked == grown

@@ -9,11 +9,11 @@ from itertools import count
 
 from threadpoolctl import threadpool_limits
 
-from sparsedash.compute.batch import LONG_BUNDLE_SECONDS
 from sparsedash.compute.cluster import BUNDLES_PER_THREAD, ClusterPool, cluster_pool
 from sparsedash.compute.ledger import Snapshot
 from sparsedash.compute.machine import usable_cores
 from sparsedash.compute.pool import Pool, PoolWithCaller
+from sparsedash.compute.running import LONG_BUNDLE_SECONDS
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import open_store
 from sparsedash.experiment.task import Demand
