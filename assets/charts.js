@@ -7,7 +7,7 @@
   );
 
   function fit(plot, { width, height }) {
-    const drawn = plot._fullLayout;
+    const drawn = plot.layout;
     if (drawn && width && (Math.abs(width - drawn.width) > 1 || Math.abs(height - drawn.height) > 1)) {
       Plotly.relayout(plot, { width, height });
       plot.dispatchEvent(new Event("sparsedash-resized", { bubbles: true }));

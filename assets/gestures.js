@@ -38,8 +38,10 @@
     if (!dragged) return;
     const name = dragged.layout.meta.drag;
     const { low, high, step } = byId(`control-${name}`).dataset;
-    const { xaxis } = dragged._fullLayout;
-    const at = xaxis.p2d(clientX - dragged.getBoundingClientRect().left - xaxis._offset);
+    // These charts have fixed margins and a linear axis.
+    const { margin, width, xaxis } = dragged.layout;
+    const share = (clientX - dragged.getBoundingClientRect().left - margin.l) / (width - margin.l - margin.r);
+    const at = xaxis.range[0] + share * (xaxis.range[1] - xaxis.range[0]);
     const value = String(+Math.min(Math.max(Math.round(at / step) * step, low), high).toFixed(6));
     if (value !== sparsedash.live.state[name]) sparsedash.controls.change(name, value);
   }

@@ -8,10 +8,15 @@ from sparsedash.web.server import serve_dashboard
 
 def build(network_address: str) -> Any:
     """Called in the worker, so that gunicorn's master never imports NumPy."""
+    from sparsedash.compute.cluster import server_pool
+
+    # First, so that the pool's processes do their imports while this one does its own.
+    (pool := server_pool()).start()
     from sparsedash.study.built_in import built_in
     from sparsedash.web.app import create_app
+    from sparsedash.web.service import default_scheduler
 
-    return create_app(network_address=network_address, library=built_in()).server
+    return create_app(default_scheduler(pool), network_address, built_in()).server
 
 
 def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from sparsedash.cli import main
 from tests.helpers import ROOT
 
 LAYERS = [
@@ -75,3 +76,13 @@ def test_no_page_names_a_source_or_its_figures():
 )
 def test_heavy_imports_stay_out(code, absent):
     subprocess.run([sys.executable, "-c", f"{code}; import sys; assert {absent!r} not in sys.modules"], check=True)
+
+
+def test_a_cached_sweep_loads_only_what_reads_its_numbers():
+    words = ["sweep", "--snr", "0", "--trials", "2", "--methods", "gamp,genie"]
+    assert main(words) == 0
+    code = f"import sys; from sparsedash.cli import main; main({words}); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    ours = ("charts", "compute.pool", "compute.scheduler", "io.arrays", "study.views", "study.files", "web")
+    others = ("flask", "loky", "markdown_it", "matplotlib", "plotly", "scipy.optimize", "scipy.stats", "tqdm")
+    assert "sparsedash.api" in loaded and not loaded & {*others, *(f"sparsedash.{name}" for name in ours)}

@@ -4,10 +4,12 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from sparsedash.cli import compile, figure, new, publish, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.cli.process import current_folder_last, print_in_utf8
+from sparsedash.compute.loading import loading_for_good
 from sparsedash.version import __version__
 
 COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
@@ -44,7 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, (summary, prepare) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if words[:1] == [name]:
-            command.set_defaults(run=prepare(command))
+            # With `argv`, the process is a caller's.
+            with loading_for_good() if argv is None else nullcontext():
+                command.set_defaults(run=prepare(command))
     try:
         arguments = parser.parse_args(words)
         arguments.run(arguments)

@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import Future
 from typing import Any
 
-from sparsedash.compute.machine import usable_cores
+from sparsedash.compute.machine import processes_that_fit, usable_cores
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.worker import Bundle, run_remotely
 
@@ -90,3 +90,9 @@ class ClusterPool(Pool):
 def cluster_pool() -> Pool | None:
     address = os.environ.get("SPARSEDASH_SCHEDULER")
     return ClusterPool(address) if address else None
+
+
+def server_pool() -> Pool:
+    """The cluster if there is one. Otherwise a process for each core, and a spare one if it fits."""
+    cores = usable_cores()
+    return cluster_pool() or Pool.of_processes(cores, spare=int(processes_that_fit() > cores))

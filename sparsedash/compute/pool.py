@@ -34,6 +34,9 @@ class Pool(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def start(self) -> None:  # noqa: B027  (most pools have nothing to start)
+        """Have the processes begin their imports now, and not at the first bundle."""
+
     @staticmethod
     def of_processes(slots: int, spare: int = 0) -> "Pool":
         # Loky replaces a process that has grown by 300 MB, as loading the chains can make it. No work is lost.
@@ -57,6 +60,9 @@ class _ExecutorPool(Pool):
         super().__init__(slots, spare)
         self._make_executor = make_executor
         self._executor: Executor | None = None
+
+    def start(self) -> None:
+        self.submit([])
 
     def submit(self, bundle: Bundle) -> Future:
         """A pool that lost a process is replaced."""

@@ -8,6 +8,8 @@ from contextlib import suppress
 
 import psutil
 
+from sparsedash.compute.loading import loading_for_good
+
 
 def _exit_after(parent: int) -> None:
     # On Windows `getppid` never changes, and in a virtual environment it names a launcher.
@@ -24,4 +26,5 @@ def prepare(parent: int) -> None:
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
-    import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first bundle)
+    with loading_for_good():
+        import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first bundle)

@@ -4,8 +4,7 @@ import math
 import threading
 from dataclasses import dataclass, field
 
-from sparsedash.compute.cluster import cluster_pool
-from sparsedash.compute.machine import processes_that_fit, usable_cores
+from sparsedash.compute.cluster import server_pool
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import open_store
@@ -14,9 +13,8 @@ from sparsedash.study.explore import Explore
 from sparsedash.web.own.uploads import Uploads
 
 
-def default_scheduler() -> Scheduler:
-    cores = usable_cores()
-    return Scheduler(open_store(), cluster_pool() or Pool.of_processes(cores, spare=int(processes_that_fit() > cores)))
+def default_scheduler(pool: Pool | None = None) -> Scheduler:
+    return Scheduler(open_store(), pool or server_pool())
 
 
 @dataclass

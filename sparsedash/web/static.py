@@ -5,7 +5,6 @@ from pathlib import Path
 from dash.fingerprint import check_fingerprint
 from flask import Flask, Request, Response, request
 from flask_compress import Compress
-from flask_compress.flask_compress import DictCache
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the assets inside the package; a checkout has them beside it.
@@ -16,10 +15,12 @@ _STATIC = ("/assets/", "/_dash-component-suites/")
 _YEAR = 365 * 24 * 3600
 
 
-class _StaticOnly(DictCache):
+class _StaticOnly(dict[str, bytes]):
+    """Flask-Compress's cache. Its keys hold those of `_cache_key`."""
+
     def set(self, key: str, value: bytes) -> None:
-        if not key.endswith(";"):
-            super().set(key, value)
+        if any(folder in key for folder in _STATIC):
+            self[key] = value
 
 
 def _cache_key(request: Request) -> str:
@@ -34,7 +35,7 @@ def serve_static(server: Flask) -> None:
     server.config.update(
         COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_CACHE_BACKEND=_StaticOnly, COMPRESS_CACHE_KEY=_cache_key
     )
-    Compress(server)
+    server.extensions["compress"] = Compress(server)
 
     # Registered after Compress, so it runs before it.
     @server.after_request

@@ -9,6 +9,7 @@ from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
+from sparsedash.compute.loading import loading_for_good
 from sparsedash.web.capacity import IDLE_SECONDS, THREADS
 
 _MOST_CONNECTIONS = 2000
@@ -25,9 +26,13 @@ def _allow_connections() -> int:
     return allowed // _FILES_PER_CONNECTION
 
 
-def _start(worker: Any) -> None:
-    # A closing terminal signals every process. The master decides what follows.
+def _ignore_hang_up() -> None:
+    """A closing terminal signals every process. The master decides what follows, so the pool must inherit this."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+
+def _start(worker: Any) -> None:
+    _ignore_hang_up()
     # The master kills the worker when this time is up, so requests get only part of it, and `_stop` the rest.
     worker.cfg.set("graceful_timeout", worker.cfg.graceful_timeout // 3)
     worker.wsgi.extensions["sparsedash"].start()
@@ -74,6 +79,8 @@ def run_in_terminal(address: str, load: Callable[[], Any]) -> None:
                 self.cfg.set(name, value)
 
         def load(self) -> Any:
-            return load()
+            _ignore_hang_up()
+            with loading_for_good():
+                return load()
 
     Application().run()
