@@ -86,3 +86,13 @@ def test_a_cached_sweep_loads_only_what_reads_its_numbers():
     ours = ("charts", "compute.pool", "compute.scheduler", "io.arrays", "study.views", "study.files", "web")
     others = ("flask", "loky", "markdown_it", "matplotlib", "plotly", "scipy.optimize", "scipy.stats", "tqdm")
     assert "sparsedash.api" in loaded and not loaded & {*others, *(f"sparsedash.{name}" for name in ours)}
+
+
+def test_the_pool_starts_before_the_server_loads_its_app():
+    code = """
+import os, sys, loky, sparsedash.dashboard
+loky.ProcessPoolExecutor.submit = lambda *_: os._exit(bool({"dash", "scipy.linalg"} & set(sys.modules)))
+sparsedash.dashboard.build("")
+sys.exit("the pool did not start")
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
