@@ -1,7 +1,7 @@
 """SBL against Algorithm 1 as listed, on the same problems.
 
-The listing runs until μ changes by less than 10⁻⁴ of itself, which is near its fixed point. The thesis stops at 10⁻²:
-far sooner, and several dB short at high SNR. The ratios compare equal accuracy, and do not hold for that rule.
+The thesis stops once μ changes by less than 10⁻² of itself, which is several dB short at high SNR. At 10⁻⁴ the listing
+is near its fixed point, and as accurate as ours. Both are timed.
 """
 
 from dataclasses import replace
@@ -14,7 +14,7 @@ from sparsedash.experiment.trials import Trials
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers import SOLVERS
 
-TOL = 1e-4
+TOL, PUBLISHED_TOL = 1e-4, 1e-2
 
 
 def listing(A, y, noise_var, b, a=1e-6, tol=TOL):
@@ -35,13 +35,19 @@ def compare(N, snr, trials):
     A, noise_var, rates = problem.matrix.A, problem.noise_var.flat[0], np.where(problem.support[:, 0], 0.1, 1e-6)
     # A fresh Matrix each time, so that nothing worked out from A is kept.
     fast, ours = timed(lambda: task.solver.compute(replace(problem, matrix=Matrix(A)), **task.options).x[:, 0])
-    slow, listed = timed(lambda: [listing(A, y, noise_var, b) for y, b in zip(problem.Y[:, 0], rates, strict=True)])
-    errors = (db(10 * np.log10(np.sum(np.abs(x - truth.x[:, 0]) ** 2) / trials)) for x in (np.array(listed), ours))
-    return N, snr, trials, ms(slow / trials), ms(fast / trials), times(slow / fast), *errors
+
+    def mse(x):
+        return db(10 * np.log10(np.sum(np.abs(np.array(x) - truth.x[:, 0]) ** 2) / trials))
+
+    def listed(tol):
+        pairs = list(zip(problem.Y[:, 0], rates, strict=True))
+        slow, x = timed(lambda: [listing(A, y, noise_var, b, tol=tol) for y, b in pairs])
+        return times(slow / fast), mse(x)
+
+    return N, snr, ms(fast / trials), mse(ours), *listed(TOL), *listed(PUBLISHED_TOL)
 
 
 def report():
-    cases = [(100, snr, 50) for snr in (0, 10, 20, 30, 40)] + [(130, 30, 50), (1000, 30, 1), (1000, 40, 2)]
-    header = "N", "SNR (dB)", "Trials", "Listing (ms)", "Ours (ms)", "Ratio", "Listing (dB)", "Ours (dB)"
-    title = f"SBL against its listing, run to a relative change of {TOL:g} (the thesis stops at 0.01)"
-    table(title, header, (compare(*case) for case in cases))
+    cases = [(100, snr, 50) for snr in (0, 20, 40)] + [(1000, 30, 1)]
+    header = "N", "SNR (dB)", "Our ms", "Our dB", "Run to 1e-4", "Its dB", "Stopped at 0.01", "Its dB"
+    table("SBL against its listing", header, (compare(*case) for case in cases))
