@@ -83,6 +83,11 @@ def test_the_default_finds_neighbours_that_nearly_cancel(told):
     assert mse_db(sparsedash.solve(A, Y.T, **told).x.T, x) < mse_db(genie, x) + 2
 
 
+def test_with_few_rows_overlapping_columns_are_not_put_down_to_chance():
+    A, x, Y, genie = draw(40, 20, 3, 50, field="complex", family="steering")
+    assert mse_db(sparsedash.solve(A, Y.T).x.T, x) < mse_db(genie, x) + 2
+
+
 def test_the_default_does_not_diverge_with_few_rows():
     A, x, Y, _ = draw(128, 16, 2, 40)
     estimate = sparsedash.solve(A, Y.T)

@@ -11,6 +11,7 @@ from scipy.special import betainc
 
 from sparsedash.chains.learning import QUIETEST as QUIETEST_SAMPLED
 from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.crowding import columns_overlap
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
@@ -33,6 +34,8 @@ def worked(problem: Problem, solution: Solution, screened: bool = False) -> Arra
     sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
     if sound.any():
         sound &= _sizes_are_alike(solution.x, found) & _leaves_only_noise(problem, solution, found, sound, screened)
+    if sound.any() and matrix.column_energy.all() and columns_overlap(matrix):
+        sound[:] = False
     if sound.any():
         columns = np.flatnonzero(found[sound].any(axis=0))
         sound &= ~found[:, columns[have_rivals(matrix, columns)]].any(axis=1)
