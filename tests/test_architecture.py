@@ -91,7 +91,7 @@ def test_a_cached_sweep_loads_only_what_reads_its_numbers():
 def test_the_pool_starts_before_the_server_loads_its_app():
     code = """
 import os, sys, loky, sparsedash.dashboard
-loky.ProcessPoolExecutor.submit = lambda *_: os._exit(bool({"dash", "scipy.linalg"} & set(sys.modules)))
+loky.ProcessPoolExecutor = lambda *_, **__: os._exit(bool({"dash", "scipy.linalg"} & set(sys.modules)))
 sparsedash.dashboard.build("")
 sys.exit("the pool did not start")
 """
