@@ -35,7 +35,8 @@
 
   function change(name, text) {
     const swapped = name === "sweep" && text === state().across && { across: state().sweep };
-    sparsedash.live.move({ ...coupled(name, text), ...swapped }, name);
+    const counted = name === "trials" && text && state().precision_db && { precision_db: "" }; // A number replaces the precision.
+    sparsedash.live.move({ ...coupled(name, text), ...swapped, ...counted }, name);
   }
 
   function write(key, id, props) {

@@ -1,4 +1,4 @@
-"""How often the 95% band of 100 trials holds the long-run MSE, where failures are common, rare and absent."""
+"""How often the 95% band holds the long-run MSE, with 100 trials and with those of the page's precision."""
 
 from dataclasses import replace
 from itertools import product
@@ -11,6 +11,7 @@ from sparsedash.bounds import BOUNDS
 from sparsedash.experiment import bands
 from sparsedash.experiment.bound_values import BoundValues
 from sparsedash.experiment.failure_chance import FailureChance
+from sparsedash.experiment.precision import USUAL_DB
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.trials import Trials
 from sparsedash.solvers import SOLVERS
@@ -63,15 +64,24 @@ GRID = [
     ("sbl", 50, {"snr": 40, "matrix": "steering", "M": 25}),
 ]
 """Solver, repeats and settings."""
+BY_PRECISION = [
+    *(("gamp", 100, {"N": 1000, "snr": snr}) for snr in (0, 20, 40)),
+    ("sbl", 100, {"N": 500}),
+    ("gamp", 100, {"N": 200, "field": "real"}),
+    ("gamp", 100, {"model": "sparse", "T": 10}),
+    ("gamp", 50, {"M": 25, "snr": 40}),
+    ("omp", 50, {"M": 30, "snr": 40}),
+]
 
 
 def repeats_of(key, repeats, settings):
     """The long-run MSE, and for each repeat its samples and its band."""
-    point = resolve(settings | {"trials": TRIALS})
+    point = resolve(settings)
+    count = point["trials"]
     task, probe = Trials.at(SOLVERS[key], point), FailureChance.at(SOLVERS[key], point)
     scenario = task.scenario
     genie = BoundValues.at(BOUNDS["genie"], point).run(range(1)) if scenario.prior.has_oracle_estimate else None
-    runs = [task.run(range(first, first + TRIALS)) for first in range(0, repeats * TRIALS, TRIALS)]
+    runs = [task.run(range(first, first + count)) for first in range(0, repeats * count, count)]
     seeded = (replace(probe.trials, scenario=replace(probe.trials.scenario, seed=100 + k)) for k in range(PROBES))
     chances = [replace(probe, trials=trials).run(range(1))["value"][0] for trials in seeded]
     found = [bands.of_solver(run, scenario, genie, chances[k % PROBES]).interval for k, run in enumerate(runs)]
@@ -81,8 +91,8 @@ def repeats_of(key, repeats, settings):
 
 def students_t(floor, values):
     """The usual interval, on the logarithm of the mean, which knows only what the trials show."""
-    mean = values.mean(axis=1)
-    factor = np.exp(stdtrit(TRIALS - 1, 0.975) * values.std(axis=1, ddof=1) / TRIALS**0.5 / mean)
+    mean, count = values.mean(axis=1), values.shape[1]
+    factor = np.exp(stdtrit(count - 1, 0.975) * values.std(axis=1, ddof=1) / count**0.5 / mean)
     return floor + mean / factor, floor + mean * factor
 
 
@@ -90,27 +100,34 @@ def held(truth, low, high):
     return np.mean((low <= truth) & (truth <= high))
 
 
-def rows(shares):
-    for key, repeats, settings in GRID:
-        floor, values, found = repeats_of(key, repeats, settings)
+def rows(grid, sampling, shares):
+    for key, repeats, settings in grid:
+        floor, values, found = repeats_of(key, repeats, settings | sampling)
         truth, (value, low, high) = floor + values.mean(), found.T
         shares.append(share := held(truth, low, high))
         reach = np.median(10 * np.log10(high / value))
         where = ", ".join(f"{name} {each}" for name, each in settings.items())
         plain = held(truth, *students_t(floor, values))
-        yield f"`{key}`", where, repeats, db(10 * np.log10(truth)), f"{plain:.0%}", f"{share:.0%}", f"+{reach:.1f}"
+        sizes = values.shape[1], repeats
+        yield f"`{key}`", where, *sizes, db(10 * np.log10(truth)), f"{plain:.0%}", f"{share:.0%}", f"+{reach:.1f}"
 
 
-def report():
+def coverage(title, grid, sampling):
     shares = []
     header = (
         "Solver",
         "Settings",
+        "Trials",
         "Repeats",
         "Long-run MSE (dB)",
         "Student's t holds",
         "The band holds",
         "Upper end (dB)",
     )
-    table(f"Coverage of the 95% band, with {TRIALS} trials", header, rows(shares))
+    table(f"Coverage of the 95% band, {title}", header, rows(grid, sampling, shares))
     print(f"\nOver {len(shares)} settings: {np.mean(shares):.1%} on average, and {min(shares):.0%} at the least.")
+
+
+def report():
+    coverage(f"with {TRIALS} trials", GRID, {"trials": TRIALS})
+    coverage(f"at a precision of {USUAL_DB} dB", BY_PRECISION, {"precision_db": USUAL_DB})

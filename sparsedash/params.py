@@ -165,6 +165,14 @@ TRIALS = Number(
     whole=True,
     grid=(10, 30, 100, 300),
 )
+PRECISION = Number(
+    "precision_db",
+    "Precision",
+    None,
+    "Sets the trials of each point, in place of a number: about how far an MSE's 95% band should reach each way.",
+    (0.1, 3),
+    unit="dB",
+)
 FIELD = Choice(
     "field", "Data", "complex", "Whether A, x and the noise are real.", {"complex": "Complex", "real": "Real"}
 )

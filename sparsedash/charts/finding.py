@@ -10,6 +10,7 @@ from sparsedash.charts.readings import BEHIND, Reading, bound_reading, has_trial
 from sparsedash.charts.scales import scale_of
 from sparsedash.charts.text import SYMBOLS, in_sentence, plural, position
 from sparsedash.experiment.metrics.base import Metric
+from sparsedash.experiment.precision import reason
 from sparsedash.experiment.results import COLLAPSED_SHARE, Results, Row, has_collapsed
 from sparsedash.params import Values, listed, spell
 from sparsedash.solvers.base import Solver
@@ -196,5 +197,5 @@ def evidence(results: Results, *others: Results) -> str:
     covered = matrices_covered([min(point["matrices"], point["trials"], most) for point in points])
     timed = any(metric and metric.unit == "seconds" for metric in (sweep.metric, sweep.metric.against))
     bands = "Bands are 95% intervals." if sweep.problem else f"Bands are 95% intervals, over {covered}."
-    sentences = _chains(results), bands, model, wrong_noise(points), WHOSE_TIMES * timed
+    sentences = reason(points), _chains(results), bands, model, wrong_noise(points), WHOSE_TIMES * timed
     return " ".join([f"{trials} per point, seed {settings['seed']}; {runs}.", *filter(None, sentences)])

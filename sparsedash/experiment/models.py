@@ -55,7 +55,7 @@ class SparseModel(SignalModel):
         labels = {key: prior.label for key, prior in priors.items()}
         amplitudes = Choice("amplitudes", "Amplitudes", "gaussian", "The law of the nonzeros, at unit power.", labels)
         theirs = (parameter for prior in priors.values() for parameter in prior.reads)
-        return params.L, params.FIELD, params.SUPPORT, amplitudes, *theirs
+        return params.L, params.FIELD, params.SUPPORT, amplitudes, *theirs, params.PRECISION
 
     def own_bound(self, solver: Solver, scenario: Scenario, target: str) -> str:
         """The thesis's bounds are for Gaussian amplitudes. With others, the usual yardstick is the CRB."""

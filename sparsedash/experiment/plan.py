@@ -10,6 +10,7 @@ from sparsedash.experiment.own_bound import as_bounds
 from sparsedash.experiment.own_problem import ROW_NAMES, OwnProblem
 from sparsedash.experiment.own_solver import OwnSolver, as_solvers
 from sparsedash.experiment.own_sweep import COMMON, OwnSweep
+from sparsedash.experiment.precision import with_trials
 from sparsedash.experiment.settings import methods, parameters, resolve
 from sparsedash.experiment.sweep import Sweep, moved
 from sparsedash.method import Method
@@ -56,7 +57,7 @@ def on_own_matrix(given: Values, source: MatrixSource) -> dict[str, Any]:
             )
         if name in ("sweep", "across") and raw in (*fixed, *_FIXED_BY_A):
             raise ValueError(f"{raw} cannot be swept with your own A")
-    return resolve({**given, "N": source.N, "M": source.M}) | fixed | {"A": source, "matrix": "own"}
+    return with_trials(resolve({**given, "N": source.N, "M": source.M}) | fixed | {"A": source, "matrix": "own"})
 
 
 def _axes(lists: Mapping[str, list[Any]], given: Values, known: Mapping[str, Parameter]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from sparsedash.bounds.base import Bound
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.models import MODELS
+from sparsedash.experiment.precision import with_trials
 from sparsedash.method import Method
 from sparsedash.model.priors import PRIORS
 from sparsedash.params import Choice, Choices, Number, OptionalChoice, Parameter, Values, parse_values, spell
@@ -62,7 +63,8 @@ def _parameters(*registered: object) -> dict[str, Parameter]:
         *(parameter for model in MODELS.values() for parameter in model.own()),
         *(parameter for method in known.values() for parameter in method.reads),
     )
-    numeric = {p.name: p.label for p in (params.SNR, *plain) if isinstance(p, Number) and p not in RATIOS.values()}
+    unswept = (*RATIOS.values(), params.PRECISION)
+    numeric = {p.name: p.label for p in (params.SNR, *plain) if isinstance(p, Number) and p not in unswept}
     axes = (
         Choice("sweep", "Against", "snr", "The setting on the x axis.", numeric),
         OptionalChoice(
@@ -150,8 +152,10 @@ def with_defaults(given: Values) -> dict[str, Any]:
         settings["across"] = None
     if METRICS[settings["metric"]].needs_support and mode["model"] != "sparse":
         settings["metric"] = usual["metric"]
+    if "trials" in (settings["sweep"], settings["across"]):
+        settings[params.PRECISION.name] = None
     own_methods = tuple(key for key in settings["methods"] if key in SOLVERS or mode["model"] in BOUNDS[key].models)
-    return settings | {"methods": own_methods or usual["methods"]}
+    return with_trials(settings | {"methods": own_methods or usual["methods"]})
 
 
 def unusual(settings: Values, complete: Callable[[Values], Values] = with_defaults) -> dict[str, Any]:
@@ -161,6 +165,8 @@ def unusual(settings: Values, complete: Callable[[Values], Values] = with_defaul
     mode = {} if all(plain[name] == value for name, value in mode.items()) else mode
     usual = complete(mode)
     names = {name for name in usual if settings[name] != usual[name]} | set(mode)
+    if settings.get(params.PRECISION.name):
+        names.discard("trials")
     if names & set("NML"):
         names |= set("NML" if settings.get("model") == "sparse" else "NM")
     if "model" in settings and complete({name: settings[name] for name in names})["model"] != settings["model"]:
@@ -179,6 +185,10 @@ def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
     for size, ratio in RATIOS.items():
         if settings[ratio.name] and given.get(size, settings[size]) != settings[size]:
             raise ValueError(f"{size} = {given[size]}, but {ratio.name} makes it {settings[size]}; give one of them")
+    if (precision := params.PRECISION.name) in given and (
+        given.get("trials", settings["trials"]) != settings["trials"] or "trials" in map(given.get, ("sweep", "across"))
+    ):
+        raise ValueError(f"{precision} sets the number of trials; give one of them")
     for axis in ("sweep", "across"):
         if (name := given.get(axis)) and not _has_effect(name, settings):
             needed = " = ".join(parameters()[name].only_with or ())

@@ -18,6 +18,7 @@ from sparsedash.experiment.metrics.own import OwnMetric
 from sparsedash.experiment.models import SignalModel, model_of
 from sparsedash.experiment.own_bound import OwnBound, OwnBoundValues
 from sparsedash.experiment.own_problem import OwnProblem
+from sparsedash.experiment.precision import chain_trials, with_trials
 from sparsedash.experiment.settings import methods, parameters, sizes_at
 from sparsedash.experiment.task import Demand, Task, merged
 from sparsedash.experiment.trials import Trials
@@ -41,7 +42,7 @@ class _Checking(Trials):
 def moved(settings: Values, axis: str, value: float) -> Values:
     """With one setting changed. Against N, M/N and L/N are kept."""
     sizes = sizes_at(int(value), settings) if axis == "N" and value != settings["N"] else {}
-    return {**settings, **sizes, axis: value}
+    return with_trials({**settings, **sizes, axis: value})
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Sweep:
         """`values` of the swept setting, or its usual grid, and the cursor. If that is unset, it is the last."""
         axis = settings["sweep"]
         values = values or usual_values(axis, settings)
-        settings = {**settings, axis: values[-1]} if settings[axis] is None else settings
+        settings = moved(settings, axis, values[-1] if settings[axis] is None else settings[axis])
         return cls(settings, tuple(moved(settings, axis, value) for value in sorted({*values, settings[axis]})))
 
     @property
@@ -187,7 +188,7 @@ class Sweep:
         cursor = self.points.index(self.settings)
         if GIBBS in self.solvers or cursor not in self.limit_trials or self.declines(GIBBS, cursor):
             return None
-        point = {**self.settings, "noise_error_db": 0.0}
+        point = {**self.settings, "noise_error_db": 0.0, "trials": chain_trials(self.settings)}
         return Sweep(point, (point,), (GIBBS,), make_trials=_Checking.at)
 
     def is_told_support(self, method: Method, number: int) -> bool:
@@ -238,6 +239,6 @@ class Sweep:
             *((number, task, self.points[number]["trials"]) for (_, number), task in self.trials.items()),
             *((-1, task, 1) for task in self.failure_chances.values()),
         ]
-        chains = [(number, task, self.points[number]["trials"]) for number, task in self.limit_trials.items()]
+        chains = [(number, task, chain_trials(self.points[number])) for number, task in self.limit_trials.items()]
         ordered = (entry for part in (tasks, chains) for entry in sorted(part, key=lambda e: e[0] not in early))
         return merged(self.own_bound_demand, *({task: units} for _, task, units in ordered))

@@ -9,7 +9,7 @@ from sparsedash.experiment.settings import checked, scaled, unusual, with_defaul
 from sparsedash.params import Parameter, Values, parse_values, spell
 from sparsedash.study.views.base import View
 
-_SAMPLING = ("trials", "seed", "scale", "limit")
+_SAMPLING = ("trials", "precision_db", "seed", "scale", "limit")
 """They change how a result is measured or what it is set beside, and not what a caption says of it."""
 
 

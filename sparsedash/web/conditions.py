@@ -12,7 +12,7 @@ from sparsedash.params import Parameter
 from sparsedash.web.controls import both
 
 _IN_VIEWS = {
-    **dict.fromkeys(("trials", "methods", "metric", "across"), "view=curves"),
+    **dict.fromkeys(("trials", "precision_db", "methods", "metric", "across"), "view=curves"),
     **dict.fromkeys(("cell_trials", "success"), "view=phase"),
     "scale": "view=curves,draw",
 }

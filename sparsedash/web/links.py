@@ -4,13 +4,16 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT
-from sparsedash.params import Choices, Number, Parameter, Values, quote, spell, split
+from sparsedash.experiment.precision import USUAL_DB, with_trials
+from sparsedash.params import PRECISION, Choices, Number, Parameter, Values, quote, spell, split
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.explore import Explore
 from sparsedash.web.display import display_parameters
 
-VERSION = "2"
+VERSION = "3"
 """Links leave out rarely used settings at their defaults, so those defaults are part of this format."""
+_FIXED_TRIALS = ("1", "2")
+"""In these formats, a link that names no trials has the usual number of them, and not a precision."""
 _ALWAYS = {"sparse": ("N", "M", "L", "snr", "b", "seed"), "compressible": ("model", "target", "snr", "seed")}
 _MOST_NOTES = 6
 CEILINGS = {"M": "N", "L": "M"}
@@ -45,6 +48,13 @@ def _stop(exhibit: Exhibit, name: str, raw: str) -> tuple[Any, str | None]:
     return (stops[raw], None) if raw in stops else (None, f"{name} has no stop at {quote(raw)}")
 
 
+def _has_precision(exhibit: Exhibit, settings: Values) -> bool:
+    """Whether the page sets the trials by a precision, unless it is given a number. A claim brings its own."""
+    if not isinstance(exhibit, Explore) or settings["model"] != "sparse" or settings["claim"]:
+        return False
+    return "trials" not in (settings["sweep"], settings["across"])
+
+
 def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
     display = display_parameters(exhibit)
     known = exhibit.parameters() | display
@@ -54,7 +64,7 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
     typed = dict(parse_qsl(query.removeprefix("?")))
     for name, raw in typed.items():
         if name == "v":
-            if raw not in ("1", VERSION):
+            if raw not in (*_FIXED_TRIALS, VERSION):
                 notes.append(f"This link has format {quote(raw)}, and was read as format {VERSION}.")
         elif name not in known:
             notes.append(f"There is no setting {quote(name)}; it was ignored.")
@@ -66,20 +76,28 @@ def read_link(query: str, exhibit: Exhibit) -> tuple[dict[str, Any], list[str]]:
             if fault:
                 faults[name] = fault
 
+    if PRECISION.name in given:
+        # The page's state also holds the trials that the precision gave before this move.
+        given.pop("trials", None)
     settings = exhibit.complete({name: value for name, value in given.items() if name not in display})
+    if _has_precision(exhibit, settings) and not (
+        given.keys() & {"trials", "claim"} or typed.get("v") in _FIXED_TRIALS
+    ):
+        settings[PRECISION.name] = settings[PRECISION.name] or USUAL_DB
     if typed.get("v") == "1" and isinstance(exhibit, Explore) and not given.keys() & {"methods", "claim"}:
         # In that format, the methods that a link left out did not include the limit.
         settings["methods"] = tuple(key for key in settings["methods"] if key != BAYES_LIMIT.key)
     settings |= {name: given.get(name, parameter.default) for name, parameter in display.items()}
     for name, value in given.items():
-        # A claim lapses by design when a slider moves.
-        if settings[name] != value and name != "claim":
+        # By design, a claim lapses when a slider moves, and a precision when the trials are swept.
+        if settings[name] != value and name not in ("claim", PRECISION.name):
             faults[name] = f"{name} = {spell(value)} does not apply here"
     for size, ceiling in CEILINGS.items():
         if "model" in settings and not exhibit.study and settings[size] > settings[ceiling]:
             if size in given:
                 faults[size] = f"{size} must not exceed {ceiling}"
             settings[size] = settings[ceiling]
+    settings = with_trials(settings)
     for name, fault in faults.items():
         used = "the default" if settings[name] is None else spell(settings[name])
         # A ratio to N can give a size below the end of its slider.
@@ -96,5 +114,10 @@ def write_link(settings: Values, exhibit: Exhibit) -> str:
     kept = {
         name: settings[name] for name in (_ALWAYS[settings["model"]] if isinstance(exhibit, Explore) else ())
     } | exhibit.changes(settings)
+    if _has_precision(exhibit, settings):
+        if settings[PRECISION.name] is None:
+            kept["trials"] = settings["trials"]
+        elif settings[PRECISION.name] == USUAL_DB:
+            del kept[PRECISION.name]
     kept |= {n: settings[n] for n, p in display_parameters(exhibit).items() if settings.get(n, p.default) != p.default}
     return "?" + urlencode({**spelled(kept), "v": VERSION}, safe=",:") if kept else ""

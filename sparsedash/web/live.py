@@ -103,11 +103,13 @@ def _waiting(view: View, whole: Snapshot, run: bool | None, scheduler: Scheduler
     return f"{rest if scheduler.snapshot(view.demand_first).complete else 'This'} takes about {wait}."
 
 
-def _running(snapshot: Snapshot, demand: Demand, crowd: int) -> str:
+def _running(snapshot: Snapshot, crowd: int) -> str:
     queued = f"Queued with {crowd - 1} others" if crowd > _CROWDED else ""
     if snapshot.trials_done:
-        trials = max(units for task, units in demand.items() if task.is_trials)
-        done = f"{snapshot.trials_done:,} of {trials:,} trials" if snapshot.trials_done < trials else "Finishing"
+        # Points can differ in their trials, so only those that are still running count.
+        counts = [(entry.done, units) for entry, units in snapshot.wants.items() if entry.task.is_trials]
+        left = [(done, units) for done, units in counts if done < units]
+        done = f"{min(left)[0]:,} of {max(units for _, units in left):,} trials" if left else "Finishing"
         return " · ".join(filter(None, [queued, done]))
     return queued or ("Simulating" if snapshot.has_bounds else "Computing")
 
@@ -158,7 +160,7 @@ def answer(body: Any, scheduler: Scheduler, address: str, exhibit_at: Lookup) ->
     elif whole.complete:
         status, message = "done", ""
     elif admitted is demand:
-        status, message = "running", _running(snapshot, demand, scheduler.crowd)
+        status, message = "running", _running(snapshot, scheduler.crowd)
     else:
         status, message = "waiting", _waiting(view, whole, request.run, scheduler)
     notes = screen.notes

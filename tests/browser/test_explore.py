@@ -128,8 +128,10 @@ def test_a_late_reply_never_overwrites_a_newer_one(visit):
 def test_a_costly_setting_waits_with_new_bounds_and_no_old_curves(visit):
     here = visit().settle()
     old = here.traces()
+    here.page.click("text=Metric, trials and seed")
+    here.type("trials", "120")
     here.page.select_option("#select-preset", "N=1000&M=500&L=50")
-    here.settle("waiting", N=1000)
+    here.settle("waiting", N=1000, trials=120)
     here.page.wait_for_function("() => !sparsedash.live.latest.again && !document.querySelector('#mse-chart.stale')")
     here.page.wait_for_timeout(400)
     new = here.traces()
@@ -137,7 +139,7 @@ def test_a_costly_setting_waits_with_new_bounds_and_no_old_curves(visit):
     assert "gamp" in old and "gamp" not in new
     assert new["bcrb"]["y"][0] == pytest.approx(old["bcrb"]["y"][0] - 10, abs=0.01)
     here.page.click("#run")
-    here.page.wait_for_selector("#status:has-text('of 100 trials')")
+    here.page.wait_for_selector("#status:has-text('of 120 trials')")
     here.page.click("#stop")
     assert "Stopped" in here.settle("waiting").text("#status")
 

@@ -294,7 +294,7 @@ def test_answers_bring_their_settings_back_and_leave_the_visitors_file_alone(ser
     savemat(answers := io.BytesIO(), {"estimates": np.zeros((12, 3, 11)), "tag": problems["tag"]})
     address = upload(client, "answers.mat", answers.getvalue()).json["address"]
 
-    assert set(address.partition("?")[2].split("&")) == {*query.split("&"), "v=2"} and yours(client, address)
+    assert set(address.partition("?")[2].split("&")) == {*query.split("&"), "v=3"} and yours(client, address)
     layout = laid_out(client, "data/upload")
     assert "mine.npz" in layout and links(layout, "data/compare") == [address]
     moved = finished(client, query + "&seed=2&methods=genie", path="data/compare")

@@ -98,7 +98,7 @@ def test_a_first_format_link_keeps_its_curves_when_it_is_read_and_written_again(
     assert (
         "claim" in rest or "model" in rest or settings["methods"] == ("gamp", "sbl", "sbl-b", "bcrb", "mbcrb", "genie")
     )
-    assert "v=2" in (link := write_link(settings, EXPLORE)) and read_link(link, EXPLORE) == (settings, [])
+    assert "v=3" in (link := write_link(settings, EXPLORE)) and read_link(link, EXPLORE) == (settings, [])
 
 
 def test_explore_opens_with_the_limit_and_the_link_leaves_that_unsaid():

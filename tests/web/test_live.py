@@ -67,7 +67,11 @@ def test_a_frame_is_skipped_just_before_the_end_unless_the_last_one_is_old(clien
 
 @pytest.mark.parametrize(
     ("query", "run", "status"),
-    [("N=1000&methods=sbl", None, "waiting"), ("N=400", False, "waiting"), ("N=1000&trials=5000", True, "error")],
+    [
+        ("N=1000&methods=sbl&trials=100", None, "waiting"),
+        ("N=400", False, "waiting"),
+        ("N=1000&trials=5000", True, "error"),
+    ],
 )
 def test_no_old_curve_is_kept_for_work_that_is_not_running(client, query, run, status):
     reply = ask(client, query, run=run, seen=0)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from sparsedash.experiment.settings import DEFAULT_METHODS, parameters, unusual
-from sparsedash.params import Values, spell
+from sparsedash.params import PRECISION, Values, spell
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.views.base import View
 from sparsedash.study.views.sweeps import SweepView
@@ -29,7 +29,8 @@ def _curves(view: SweepView) -> tuple[dict[str, Any], list[str]]:
     keys = tuple(method.key for method in view.sweep.methods if method.key not in own)
     settings: Values = {name: view.settings[name] for name in parameters()} | {"methods": keys or DEFAULT_METHODS}
     axes = "sweep", settings["sweep"], "across", settings["across"]
-    named = _pick(settings, *_SIZES[settings["model"]], *axes, "snr", "methods", "trials", "seed")
+    sampling = PRECISION.name if settings[PRECISION.name] else "trials"
+    named = _pick(settings, *_SIZES[settings["model"]], *axes, "snr", "methods", sampling, "seed")
     notes = [f'Left out: {key}. Add it to the methods as "FILE.py:FUNCTION".' for key in own]
     return named | unusual(settings), notes + ["Left out: the pinned curves."] * bool(view.settings["pin"])
 

@@ -11,7 +11,7 @@ from sparsedash.experiment.results import Results
 from sparsedash.experiment.settings import RATIOS, parameters, resolve, unusual
 from sparsedash.experiment.sweep import Sweep
 from sparsedash.experiment.task import Samples, merged
-from sparsedash.params import Number, Parameter, Values, listed, quote, spell
+from sparsedash.params import PRECISION, Number, Parameter, Values, listed, quote, spell
 from sparsedash.study.views.base import Canvas, Drawing
 from sparsedash.study.views.sweeps import CurvesWithCursor, differences, with_own_oracle
 
@@ -70,6 +70,8 @@ class PinnedCurves(CurvesWithCursor):
         pairs = [(now, then) for now in points for then in self.pinned.points if now[axis] == then[axis]]
         now, then = next(iter(pairs), (self.sweep.settings, self.pinned.settings))
         ignored = {axis, *(ratio.name for ratio in RATIOS.values())}
+        # A precision and the trials that it sets are one difference, or none.
+        ignored.add("trials" if then[PRECISION.name] else PRECISION.name)
         return differences({name: value for name, value in then.items() if name not in ignored and value != now[name]})
 
     def overlays(self, samples: Mapping[str, Samples]) -> list[Overlay]:

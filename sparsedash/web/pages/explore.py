@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from sparsedash.experiment.models import MODELS
 from sparsedash.experiment.settings import MODEL, THESIS_SIZES, methods, numeric_settings
-from sparsedash.params import TARGET, Choice, Parameter, Values, listed
+from sparsedash.params import PRECISION, TARGET, TRIALS, Choice, Parameter, Values, listed
 from sparsedash.study.claim import Claim
 from sparsedash.study.explore import VIEW, Explore
 from sparsedash.study.library import Library
@@ -55,6 +55,9 @@ def _folded(parameter: Parameter, settings: Values) -> Component:
             field(parameter, settings, key=f"{name}-folded"),
             both(shown, conditions.lacks_slider(parameter)),
         )
+    elif parameter is TRIALS:
+        # With no default, the box may be emptied, which hands the choice back to the precision.
+        control = field(replace(TRIALS, default=None), settings)
     else:
         control = field(parameter, settings, conditions.of_metrics() if name == "metric" else {})
     return html.Div(control, **when(shown))
@@ -63,11 +66,12 @@ def _folded(parameter: Parameter, settings: Values) -> Component:
 def _folds() -> dict[str, list[Parameter]]:
     """What a prior, a model or a method declares for itself finds its place here."""
     known = Explore().parameters()
-    of_models = [p.name for model in MODELS.values() for p in model.own() if p not in (TARGET, *_SLIDERS)]
+    of_models = [p.name for model in MODELS.values() for p in model.own() if p not in (TARGET, PRECISION, *_SLIDERS)]
     scenario = ["matrix", "condition", "matrices", "T", *of_models, "noise_error_db"]
+    sampling = [PRECISION.name, "trials", "cell_trials", "success"]
     names = {
         "Matrix and model": scenario,
-        "Metric, trials and seed": ["metric", "scale", "across", "trials", "cell_trials", "success", "seed"],
+        "Metric, trials and seed": ["metric", "scale", "across", *sampling, "seed"],
         "Solver settings": [p.name for p in known.values() if conditions.readers_of(p) and p.name not in scenario],
     }
     return {title: [known[name] for name in dict.fromkeys(listed)] for title, listed in names.items()}
