@@ -68,9 +68,8 @@ BY_PRECISION = [
     *(("gamp", 100, {"N": 1000, "snr": snr}) for snr in (0, 20, 40)),
     ("sbl", 100, {"N": 500}),
     ("gamp", 100, {"N": 200, "field": "real"}),
-    ("gamp", 100, {"model": "sparse", "T": 10}),
-    ("gamp", 50, {"M": 25, "snr": 40}),
-    ("omp", 50, {"M": 30, "snr": 40}),
+    ("gamp", 50, {"M": 18, "snr": 40}),
+    ("omp", 50, {"M": 25, "snr": 40}),
 ]
 
 

@@ -134,11 +134,12 @@ def rows():
             opening = [follow(first, address) for address in figures * 2]
             yield summary("A cached figure opens", opening[len(figures) :], 1000)
 
-            large = visit(browser, server.url + "/?N=1000", "waiting")
+            yield summary("N = 1000, uncached: all trials done", [follow(first, "?N=1000&seed=2")], 20_000)
+            large = visit(browser, server.url + "/?N=1000&trials=100", "waiting")
             large.wait_for_selector("#mse-chart .js-plotly-plot")
             marks = move(large, "document.querySelector('#run').click()", until="all")
-            yield summary("N = 1000: first curve after Run", [marks["first"]], 10_000)
-            yield summary("N = 1000: every curve after Run", [marks["all"]], 10_000)
+            yield summary("N = 1000, 100 trials: first curve after Run", [marks["first"]], 10_000)
+            yield summary("N = 1000, 100 trials: every curve after Run", [marks["all"]], 10_000)
             meanwhile = [move(page, press("L", "ArrowRight")) for _ in range(3)]
             yield summary(
                 "Another visitor meanwhile: bounds, server time", [marks["server"] for marks in meanwhile], 100

@@ -20,14 +20,15 @@ _ALWAYS_AFFORDED, _MOST_AFFORDED, _BUDGET = 100, 2000, 5e6
 """Past the first of these, trials are added only while trials × N × M × T stays within the budget."""
 _FAILURES_ABOVE_DB = 20
 """Above this SNR, one failure costs as much as hundreds of other trials."""
-_MARGIN_COMPLEX, _MARGIN_REAL = 1.5, 1.85
-"""This far under the ℓ1 threshold in √L, about one trial in a thousand fails, by the slopes in `failure_chance`."""
-_BEYOND = 2
-"""Bayesian solvers recover more nonzeros than ℓ1 does, but seldom this many times more."""
+_MARGIN_COMPLEX, _MARGIN_REAL = 0.8, 1.1
+"""This far under the ℓ1 threshold in √L, OMP fails in about one trial in a thousand, and message passing in fewer."""
+_BEYOND = 1.5
+"""At this many times the threshold, even message passing fails too often for its failures to be rare."""
 
 
 def _for_averaging(point: Values) -> float:
-    return float(_ENTRIES / (point["L"] * point["T"] * (2 if point["field"] == "complex" else 1)))
+    """Snapshots do not count: they share a support, and the band must still allow for an entry that is missed."""
+    return float(_ENTRIES / (point["L"] * (2 if point["field"] == "complex" else 1)))
 
 
 def _afforded(point: Values) -> float:

@@ -142,6 +142,10 @@ def test_a_costly_setting_waits_with_new_bounds_and_no_old_curves(visit):
     here.page.wait_for_selector("#status:has-text('of 120 trials')")
     here.page.click("#stop")
     assert "Stopped" in here.settle("waiting").text("#status")
+    here.page.select_option("#select-preset", "N=100&M=50&L=5")
+    here.settle(N=100, trials=120).type("trials", "")
+    here.page.wait_for_selector("#evidence:has-text('aiming at ±0.5 dB')")
+    assert "trials" not in here.settle().link and here.page.input_value("#box-trials") == "100"
 
 
 def test_on_a_phone_every_slider_works_by_touch(visit):

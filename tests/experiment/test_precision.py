@@ -28,7 +28,7 @@ def trials_on_page(query):
         ("N=1000&L=2", 100),
         ("L=2", 250),
         ("field=real", 200),
-        ("model=sparse&T=4", 25),
+        ("model=sparse&T=4", 100),
         ("precision_db=0.25", 400),
         ("N=1000&matrices=30", 30),
         ("N=1000&precision_db=0.5&trials=100", 10),
