@@ -65,9 +65,9 @@ def reason(points: list[Values]) -> str:
     """A sentence on why these points have the trials that they do. It is empty if the number was given."""
     if not (points := [point for point in points if point.get(PRECISION.name)]):
         return ""
-    aim = f"The trials were set in advance, aiming at ±{spell(points[0][PRECISION.name])} dB"
+    aim = f"The trials follow from the settings, aiming at ±{spell(points[0][PRECISION.name])} dB"
     if any(map(_risks_failures, points)):
         return f"{aim}, with more where rare failures may carry the mean; bands can still be wider there."
     if any(_for_averaging(point) > _afforded(point) for point in points):
         return f"{aim}, but capped at this size, so bands can be wider."
-    return f"{aim}: the more nonzeros, the fewer are needed."
+    return f"{aim}."

@@ -100,9 +100,16 @@ def test_snapshots_keep_their_model_in_a_link_and_in_a_pin(client, query, model)
 
 
 @pytest.mark.parametrize(
-    ("query", "status"), [("", "running"), ("N=200", "running"), ("N=500", "running"), ("N=1000", "waiting")]
+    ("query", "status"),
+    [
+        ("", "running"),
+        ("N=200", "running"),
+        ("N=500", "running"),
+        ("N=1000", "running"),
+        ("N=1000&trials=100", "waiting"),
+    ],
 )
-def test_only_the_largest_size_waits_for_run(client, scheduler, monkeypatch, query, status):
+def test_no_size_waits_for_run_unless_it_is_given_more_trials(client, scheduler, monkeypatch, query, status):
     monkeypatch.setattr(scheduler, "request", lambda *arguments, **keywords: None)
     monkeypatch.setattr(scheduler.pool, "slots", 2)
     assert ask(client, query)["status"] == status
