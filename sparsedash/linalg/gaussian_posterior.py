@@ -12,8 +12,8 @@ from sparsedash.linalg.matrix import Matrix, times
 
 _STACKED_UP_TO = 10
 _TABLE_BYTES, _AT_ONCE = 2**24, 64
-_FEWEST_SHARING = 3
-"""Trials that it takes to repay reading the table of outer products."""
+_FEWEST_SHARING, _ENTRIES_PER_TRIAL = 3, 200
+"""It takes this many trials to repay the table of outer products, and one for every so many entries of C."""
 
 
 class Posterior(NamedTuple):
@@ -31,7 +31,17 @@ def posterior(matrix: Matrix, Y: Array, noise_var: Array, gamma: Array) -> Poste
     By the matrix inversion lemma μ_i = γ_i·Q_i and Φ_ii = γ_i − γ_i²·S_i, which allows γ_i = 0. S and Q are named as
     in Tipping and Faul, "Fast marginal likelihood maximisation for sparse Bayesian models", AISTATS 2003.
     """
-    S, Q = project(matrix, Y, noise_var, gamma)
+    return _from_projections(gamma, *project(matrix, Y, noise_var, gamma))
+
+
+def posterior_in_float32(matrix: Matrix, Y: Array, noise_var: Array, gamma: Array) -> Posterior:
+    """The same in half the time. Rounding adds about 1e-6 of the power of y to C, so it needs far more noise."""
+    single = matrix.single.A
+    S, Q = _project_in_turn(single, Y, noise_var[:, 0], gamma[:, 0].astype(np.float32))
+    return _from_projections(gamma, S[:, None], Q)
+
+
+def _from_projections(gamma: Array, S: Array, Q: Array) -> Posterior:
     return Posterior(gamma * Q, gamma * np.maximum(1 - gamma * S, 0), S, Q)
 
 
@@ -58,7 +68,8 @@ def _project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Arra
     if noise_var.min() > 1e-7 * g.max():
         if len(A) <= _STACKED_UP_TO:
             return _project_stacked(A, Y, noise_var, g)
-        if len(g) >= _FEWEST_SHARING and A.nbytes * len(A) <= 2 * _TABLE_BYTES:
+        repaid = len(g) >= max(_FEWEST_SHARING, len(A) ** 2 / _ENTRIES_PER_TRIAL)
+        if repaid and A.nbytes * len(A) <= 2 * _TABLE_BYTES:
             return _outer_products(matrix, A).project(Y, noise_var, g)
     return _project_in_turn(A, Y, noise_var, g)
 
@@ -126,7 +137,7 @@ def _project_in_turn(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Ar
     columns = np.empty((size, N + T), A.dtype, order="F")
     columns[:, :N] = A
     # Rows of the transposed view are columns of A with their real and imaginary parts side by side.
-    flat = columns.T[:N].view(float)
+    flat = columns.T[:N].view(A.real.dtype)
     identity = np.eye(size, dtype=A.dtype, order="F")
     gram, multiply = get_blas_funcs(("herk" if np.iscomplexobj(A) else "syrk", "trmm"), (columns,))
     factor, invert = get_lapack_funcs(("potrf", "trtri"), (columns,))
@@ -139,7 +150,7 @@ def _project_in_turn(A: Array, Y: Array, noise_var: Array, g: Array) -> tuple[Ar
             continue
         columns[:, data] = Y[trial].T
         whitened = multiply(1.0, invert(root, lower=1, overwrite_c=1)[0], columns, lower=1).T
-        parts = whitened[:N].view(float)
+        parts = whitened[:N].view(flat.dtype)
         S[trial] = np.vecdot(parts, parts)
         Q[trial] = (whitened[:N] @ whitened[data].conj().T).T
     return S, Q.conj()

@@ -27,7 +27,7 @@ from sparsedash.model.problem import Problem
 from sparsedash.solvers.accelerated.l1_admm import admm
 from sparsedash.solvers.accelerated.strides import stride
 from sparsedash.solvers.base import Solution, Status
-from sparsedash.solvers.evidence import Evidence, maximise_evidence, noise_statistics
+from sparsedash.solvers.evidence import Evidence, exact_e_step, maximise_evidence, noise_statistics
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.l1 import weighted_lasso
 from sparsedash.solvers.l1_program import Program
@@ -66,7 +66,7 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
         return gamma, xi, _NOISE_STEPS
 
     rounds = max_iter or _ROUNDS
-    return maximise_evidence(problem, one_round, rounds, tol, cut_short=rounds < _ROUNDS)
+    return maximise_evidence(problem, exact_e_step(problem), one_round, rounds, tol, cut_short=rounds < _ROUNDS)
 
 
 ARD = replace(

@@ -53,6 +53,12 @@ class Statistics(NamedTuple):
 
 Update = Callable[[Evidence], tuple[Array, Array, float]]
 """Gives the new γ and ξ, and the number of steps that the change stands for."""
+EStep = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
+"""(the numbers of the trials still running, ξ, γ) -> μ, Φ_ii and S."""
+
+
+def exact_e_step(problem: Problem) -> EStep:
+    return lambda trials, noise_var, gamma: posterior(problem.matrix, problem.Y[trials], noise_var, gamma)[:3]
 
 
 def prior_weight(problem: Problem) -> float:
@@ -71,7 +77,9 @@ def noise_statistics(problem: Problem, state: Evidence) -> Statistics:
     return Statistics(misfit, free, fitted)
 
 
-def maximise_evidence(problem: Problem, update: Update, updates: int, tol: float | None, cut_short: bool) -> Solution:
+def maximise_evidence(
+    problem: Problem, e_step: EStep, update: Update, updates: int, tol: float | None, cut_short: bool
+) -> Solution:
     """Take `updates`, or stop once no γ_i, nor ξ, changes by `tol` of itself in a step.
 
     That number is part of the estimator's definition, so reaching it counts as converged, unless it was `cut_short`.
@@ -85,12 +93,13 @@ def maximise_evidence(problem: Problem, update: Update, updates: int, tol: float
         done = (np.abs(gamma - state.gamma) <= allowed * state.gamma).all(axis=2, keepdims=True)
         done &= np.abs(noise_var - state.noise_var) <= allowed * state.noise_var
         state.gamma, state.noise_var = gamma, noise_var
-        state.x, state.variance, state.S, _ = posterior(matrix, state.y, noise_var, gamma)
+        state.x, state.variance, state.S = e_step(state.trials, noise_var, gamma)
         return np.asarray(done)
 
     gamma = problem.mean_power() * np.full(matrix.N, matrix.M / matrix.total_power)
-    mu, Phi, S, _ = posterior(matrix, problem.Y, problem.noise_var, gamma)
-    start = Evidence(mu, Phi, np.arange(len(mu)), problem.Y, gamma, problem.noise_var, S)
+    trials = np.arange(len(gamma))
+    mu, Phi, S = e_step(trials, problem.noise_var, gamma)
+    start = Evidence(mu, Phi, trials, problem.Y, gamma, problem.noise_var, S)
     solution = iterate(problem, start, step, updates)
     if not cut_short:
         solution.status[solution.status == Status.ITERATION_LIMIT] = Status.CONVERGED

@@ -8,7 +8,8 @@ of Prasad's slides, "Cramér Rao-type bounds for sparse Bayesian learning", 2012
     VB-SBL   γ_i ← (Σ_t|μ_ti|² + T·Φ_ii + ν/λ)/(T + ν)        for γ_i ~ InvGamma(ν/2, ν/(2λ))
 
 EM creeps towards γ_i = 0 without arriving, so the estimators are defined by a number of steps. `update="em"` takes them
-one by one, and `update="fast"` covers them in the strides of `accelerated/strides.py`. `evidence.py` has the loop.
+one by one, and `update="fast"` covers them in the strides of `accelerated/strides.py`, on a large A with the
+cheaper E-steps of `accelerated/rough_e_steps.py`. `evidence.py` has the loop.
 """
 
 from dataclasses import replace
@@ -21,9 +22,17 @@ from sparsedash.linalg.gaussian_posterior import row_energy
 from sparsedash.method import Style, products
 from sparsedash.model.problem import Hyperprior, Problem
 from sparsedash.model.scenario import Scenario
+from sparsedash.solvers.accelerated.rough_e_steps import with_cheapest_e_step
 from sparsedash.solvers.accelerated.strides import in_strides
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.evidence import Evidence, Statistics, maximise_evidence, noise_statistics, prior_weight
+from sparsedash.solvers.evidence import (
+    Evidence,
+    Statistics,
+    exact_e_step,
+    maximise_evidence,
+    noise_statistics,
+    prior_weight,
+)
 from sparsedash.solvers.iteration import MAX_ITER, TOL
 from sparsedash.solvers.sbl import UPDATE
 
@@ -48,14 +57,15 @@ def run_em(problem: Problem, update: str, tol: float | None, max_iter: int | Non
     defined = _STEPS if problem.noise_known else _STEPS_LEARNING_NOISE
     steps = max_iter or defined
     if update == "fast":
-        return in_strides(problem, partial(gamma_statistics, problem), steps, tol, cut_short=steps < defined)
+        run = partial(in_strides, gamma_statistics=gamma_statistics, steps=steps, tol=tol, cut_short=steps < defined)
+        return with_cheapest_e_step(problem, run)
 
     def m_step(state: Evidence) -> tuple[Array, Array, float]:
         gamma = gamma_statistics(problem, state).em_update(state.gamma)
         xi = state.noise_var if problem.noise_known else noise_statistics(problem, state).em_update(state.noise_var)
         return gamma, xi, 1
 
-    return maximise_evidence(problem, m_step, steps, tol, cut_short=steps < defined)
+    return maximise_evidence(problem, exact_e_step(problem), m_step, steps, tol, cut_short=steps < defined)
 
 
 def run_variational(problem: Problem, update: str, tol: float | None, max_iter: int | None) -> Solution:

@@ -8,7 +8,7 @@ import numpy as np
 from sparsedash.linalg.arrays import Array
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution
-from sparsedash.solvers.evidence import Evidence, Statistics, maximise_evidence, noise_statistics
+from sparsedash.solvers.evidence import EStep, Evidence, Statistics, maximise_evidence, noise_statistics
 
 _GROWTH, _GROWTH_WITH_PRIOR, _GROWTH_LEARNING_NOISE = 0.25, 0.45, 0.08
 """A stride covers this share of the EM steps behind it, since EM slows in proportion to them.
@@ -46,14 +46,19 @@ def _lengths(problem: Problem, steps: int) -> list[float]:
 
 
 def in_strides(
-    problem: Problem, gamma_statistics: Callable[[Evidence], Statistics], steps: int, tol: float | None, cut_short: bool
+    problem: Problem,
+    e_step: EStep,
+    gamma_statistics: Callable[[Problem, Evidence], Statistics],
+    steps: int,
+    tol: float | None,
+    cut_short: bool,
 ) -> Solution:
     lengths = _lengths(problem, steps)
     remaining = iter(lengths)
     gamma_trend, noise_trend = np.ones((len(problem.Y), 1, problem.matrix.N)), np.ones(problem.noise_var.shape)
 
     def update(state: Evidence) -> tuple[Array, Array, float]:
-        length, statistics, trend = next(remaining), gamma_statistics(state), gamma_trend[state.trials]
+        length, statistics, trend = next(remaining), gamma_statistics(problem, state), gamma_trend[state.trials]
         if problem.prior:
             # A prior gives γ a resting point within reach, and a trend that has passed it would ring around it.
             trend = np.where((trend > 1) == (statistics.power > statistics.seen * state.gamma), trend, 1)
@@ -64,4 +69,4 @@ def in_strides(
             noise_trend[state.trials] = xi / state.noise_var
         return gamma, xi, length
 
-    return replace(maximise_evidence(problem, update, len(lengths), tol, cut_short), route="strides")
+    return replace(maximise_evidence(problem, e_step, update, len(lengths), tol, cut_short), route="strides")
