@@ -28,10 +28,10 @@ _ACCURACY, _MOST_STEPS = 0.015, 60
 """GAMP's. It may stop at a saddle whose MSE is up to 0.2 dB under the fixed point's: going on doubles the time."""
 _LEAST_NOISE = 1e-8
 """Relative to the power of y. With less, single precision gives no useful start."""
-_DAMPING = Damping(retreat=0.93, lag=0.8)
+_DAMPING = Damping(retreat=0.95, lag=0.75)
 """This denoiser is steeper than its variance says, so the recursion rings unless s lags."""
-_EM_STEPS = 3
-"""EM updates taken first, while t is still too large to tell which entries matter."""
+_EM_STEPS = 6
+"""EM updates taken first, while t is still too large to tell which entries matter. With fewer, more runs ring."""
 _ROOM_COMPLEX, _ROOM_REAL, _SPARE_ROWS = 0.7, 0.62, 3
 """A fit is crowded if it uses more than this share of the M measurements, less the spare ones."""
 _ABOVE_B = 30
