@@ -78,7 +78,9 @@
 
   function setContent(id, children) {
     const text = JSON.stringify(children);
-    if (shown[id] !== text && byId(id)) setProps(id, { children });
+    const target = shown[id] !== text && byId(id);
+    if (target && "terms" in target.dataset) sparsedash.terms.write(target, children);
+    else if (target) setProps(id, { children });
     shown[id] = text;
   }
 

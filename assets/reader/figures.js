@@ -76,8 +76,10 @@
       if (signal.aborted) return;
       this.hasTrials = frame.has_trials ?? this.hasTrials;
       for (const [name, children] of Object.entries(frame.content ?? {})) {
-        this.part(name)?.replaceChildren(...this.nodes(children));
-        this.part(name)?.classList.remove("stale");
+        const part = this.part(name);
+        if (part && "terms" in part.dataset) sparsedash.terms.write(part, children);
+        else part?.replaceChildren(...this.nodes(children));
+        part?.classList.remove("stale");
       }
       if (frame.content && (frame.status ?? "done") === "done") {
         // Which panels there are can depend on the state.

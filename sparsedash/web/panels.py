@@ -10,6 +10,8 @@ from sparsedash.web.controls import aria, button, data
 
 LIVE = data(live="")
 """Marks what dims while it is out of date."""
+TERMS = data(terms="")
+"""Marks plain text whose terms link to the glossary."""
 
 
 def route(children: Any, address: str, **more: Any) -> Component:
@@ -21,8 +23,8 @@ def chart(name: str) -> Component:
     return html.Div(id=f"{name}-chart", className="chart", role="group", **aria(labelledby=f"{name}-title"), **LIVE)
 
 
-def title(name: str) -> Component:
-    return html.H2("\N{NO-BREAK SPACE}", id=f"{name}-title", **LIVE)
+def title(name: str, **more: Any) -> Component:
+    return html.H2("\N{NO-BREAK SPACE}", id=f"{name}-title", **LIVE, **more)
 
 
 def export_button(name: str) -> Component:
@@ -45,16 +47,19 @@ def card(
     **more: Any,
 ) -> Component:
     body = html.Div(id=f"{name}-table", className="table", tabIndex=0, **LIVE) if is_table else chart(name)
-    bar = html.Div([title(name), *tools, export_button(name)], className="bar")
+    bar = html.Div([title(name, **({} if is_main else TERMS)), *tools, export_button(name)], className="bar")
     return html.Section([bar, body, *below], className="card main-card" if is_main else "card", **more)
 
 
 def evidence() -> list[Component]:
-    return [html.P(id="evidence", className="caption", **LIVE), html.Div(id="remarks", className="remarks", **LIVE)]
+    return [
+        html.P(id="evidence", className="caption", **LIVE, **TERMS),
+        html.Div(id="remarks", className="remarks", **LIVE),
+    ]
 
 
 def finding() -> Component:
-    return html.P(id="finding", className="finding", **LIVE)
+    return html.P(id="finding", className="finding", **LIVE, **TERMS)
 
 
 def status_bar() -> Component:

@@ -3,6 +3,7 @@
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from sparsedash.web import glossary
 from sparsedash.web.controls import aria, button
 from sparsedash.web.dialogs import export_dialog, menu_button, notes, share_dialog, theme_button
 from sparsedash.web.panels import route
@@ -68,4 +69,6 @@ def shell() -> Component:
         ]
     )
     stores = [dcc.Store(id=name) for name in ("route", "opened")]
-    return html.Div([header, notes(), html.Main(id="page"), _export_dialog(), _share_dialog(), *stores])
+    return html.Div(
+        [header, notes(), html.Main(id="page"), _export_dialog(), _share_dialog(), glossary.index(), *stores]
+    )

@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sparsedash.params import Number
-from sparsedash.web import panels
+from sparsedash.web import glossary, panels
 from sparsedash.web.content import wording
 from sparsedash.web.controls import aria, button, field, slider_group
 from sparsedash.web.panels import route
@@ -25,6 +25,7 @@ def _rail(screen: Screen, notes: list[Component]) -> Component:
     more += notes
     if offered:
         more.append(button("Reset", "load", value="", className="quiet"))
+    more.append(glossary.in_rail())
     parts = [*([slider_group(sliders, settings)] if sliders else []), html.Div(more, className="more")]
     return html.Aside(parts, className="rail", **aria(label="Settings"))
 

@@ -13,7 +13,7 @@ from sparsedash.study.claim import Claim
 from sparsedash.study.explore import VIEW, Explore
 from sparsedash.study.library import Library
 from sparsedash.study.views.one_draw import STEP
-from sparsedash.web import conditions, panels
+from sparsedash.web import conditions, glossary, panels
 from sparsedash.web.controls import aria, both, button, checklist, data, field, fold, select, slider, slider_group, when
 from sparsedash.web.screen import Screen
 
@@ -91,6 +91,7 @@ def _rail(settings: Values, credits: tuple[str, ...]) -> Component:
             [after, panels.route("Method and sources", "method")],
             className="caption",
         ),
+        glossary.in_rail(),
     ]
     modes = [_switch(MODEL, "mode"), _switch(TARGET, "mode", **when("model=compressible"))]
     parts = [

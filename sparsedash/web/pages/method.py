@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 from sparsedash.experiment.settings import methods
 from sparsedash.study.claim import Departure
 from sparsedash.study.library import Library, Topic
-from sparsedash.web import panels
+from sparsedash.web import glossary, panels
 from sparsedash.web.content import departure, table
 from sparsedash.web.controls import aria
 from sparsedash.web.screen import Screen
@@ -41,6 +41,7 @@ def document(library: Library, figure: Component | None, text: Callable[[str], A
     listed = [{"Key": m.key, "Name": m.label, "What it is": m.summary} for m in methods().values() if m.listed]
     sections: dict[str, list[Component]] = {
         **{topic.heading: _topic(topic, text) for topic in library.method},
+        "Glossary": [glossary.definitions()],
         "Every solver and bound": [html.Div(table(listed), className="table prose", tabIndex=0)],
     }
     if library.sources:

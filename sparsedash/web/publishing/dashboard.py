@@ -11,7 +11,7 @@ from markupsafe import Markup
 from sparsedash.study.exhibit import Exhibit
 from sparsedash.study.explore import ClaimFigure
 from sparsedash.study.library import Library
-from sparsedash.web import panels
+from sparsedash.web import glossary, panels
 from sparsedash.web.controls import aria
 from sparsedash.web.pages import figures, lessons, method
 from sparsedash.web.panels import route
@@ -129,10 +129,11 @@ def _pages(library: Library, stops: Mapping[str, tuple[float, ...]]) -> Iterator
 def _document(each: _Page) -> str:
     body = _relinked(each.body, each.root)
     if body is None and each.exhibit:
-        body = alone(each.exhibit, **{name: _relinked(part, each.root) for name, part in each.around.items()})
+        around = {**each.around, "under_rail": glossary.in_rail()}
+        body = alone(each.exhibit, **{name: _relinked(part, each.root) for name, part in around.items()})
     return page(
         tab_title(each.name),
-        body,
+        [body, _relinked(glossary.index(), each.root) if each.exhibit else None],
         each.root,
         {_file(address): name for address, name in _MENU.items()},
         SCRIPTS if each.exhibit else (),

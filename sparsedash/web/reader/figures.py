@@ -66,13 +66,19 @@ def in_flow(exhibit: Exhibit, path: str | None = None, root: str = "", below: An
 
 
 def alone(
-    exhibit: Exhibit, path: str | None = None, *, lead: Any = None, beside_title: Any = None, in_rail: Any = None
+    exhibit: Exhibit,
+    path: str | None = None,
+    *,
+    lead: Any = None,
+    beside_title: Any = None,
+    in_rail: Any = None,
+    under_rail: Any = None,
 ) -> Markup:
     """A figure that fills the page, in the dashboard's grid and with its ids, such as `mse-chart`.
 
     `path` is its address in the source of frames, by default its id. The others are components or Markup: `lead` takes
-    the place of the heading and caption, and `in_rail` that of the provenance. Any element with the id of some content
-    of a frame is filled with it. If `lead` has the finding, the main card does not.
+    the place of the heading and caption, and `in_rail` that of the provenance. `under_rail` ends the rail. Any element
+    with the id of some content of a frame is filled with it. If `lead` has the finding, the main card does not.
     """
     if lead is None:
         heading = html.H1([html.Strong(exhibit.label), " ", html.Span(exhibit.title, id="heading")])
@@ -82,7 +88,7 @@ def alone(
     finds_first = 'data-part="finding"' in lead
     main, lower = _cards(exhibit, *([] if finds_first else [panels.finding()]), *panels.evidence())
     more: list[Any] = [html.Div(id="provenance") if in_rail is None else markup(in_rail, "")]
-    more += [button("Reset", "reset", className="quiet")] * bool(exhibit.sliders)
+    more += [button("Reset", "reset", className="quiet")] * bool(exhibit.sliders) + [under_rail]
     rail = html.Aside([sliders(exhibit), html.Div(more, className="more")], className="rail", **aria(label="Settings"))
     has_rail = exhibit.sliders or in_rail or exhibit.provenance()
     parts = markup([html.Div(lead, className="lead"), rail if has_rail else None, main, lower], "")

@@ -19,6 +19,7 @@ _ALWAYS = ("dialogs.js", "files.js", "tables.js", "reader/source.js", "reader/pl
 _FOR_FIGURES = (
     "charts.js",
     "steering.js",
+    "terms.js",
     *(f"reader/{name}.js" for name in ("figures", "sliders", "links", "presenter", "export")),
 )
 _FOR_MATHEMATICS = ("reader/mathematics.js",)
