@@ -1,13 +1,26 @@
+import doctest
+import inspect
 import re
 import shlex
 
 import pytest
 
+import sparsedash
 from sparsedash.cli import main
+from sparsedash.diagnosis import diagnose
 from sparsedash.experiment.settings import parameters
+from sparsedash.sklearn import SparseRegressor
+from sparsedash.study.export import Export
+from sparsedash.study.files.reading import read_study
+from sparsedash.study.sweep_result import SweepResult
 from tests.helpers import ROOT, code_blocks, documented
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CALLS = [
+    *(getattr(sparsedash, name) for name in ("solve", "bound", "sweep", "figure", "serve", "publish")),
+    *(diagnose, sparsedash.Estimate.interval, sparsedash.Estimate.figure, SweepResult.figure, SweepResult.save),
+    *(Export.save, SparseRegressor, SparseRegressor.fit, SparseRegressor.predict),
+]
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
@@ -28,6 +41,31 @@ def test_ten_lines_make_a_papers_four_plots(tmp_path, monkeypatch):
     names = documented("docs/experiments.md")
     assert [path.read_bytes()[:4] for path in tmp_path.iterdir()] == [b"%PDF"] * 4
     assert "l1" in names["result"].trials[0]
+
+
+def test_the_tutorial_says_what_its_steps_give(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mse = {(row["method"], row["M"]): row["mse_db"] for row in documented("docs/tutorial.md")["result"].rows}
+    assert mse["gamp", 50] - mse["genie", 50] < 1 and mse["gamp", 15] - mse["genie", 15] > 10
+
+    # tests/publishing runs the last command, which needs a pool of its own.
+    new, _ = code_blocks("docs/tutorial.md", "sh")
+    assert main(shlex.split(new)[1:]) == 0
+    with (study := tmp_path / "study.md").open("a", encoding="utf-8") as file:
+        file.write("```figure\n{}```\n".format(*code_blocks("docs/tutorial.md", "figure")))
+    assert list(read_study(study).exhibits["figure-3"].sliders["snr"]) == [10, 30]
+    assert "M // 2" in (tmp_path / "study_solver.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call.__qualname__)
+def test_help_describes_every_parameter_and_its_example_runs(call):
+    text, signature = inspect.getdoc(call), inspect.signature(call)
+    section = re.search(r"^Parameters\n-+\n(.*?)(\n\n\w+\n-+\n|\Z)", text, re.DOTALL | re.MULTILINE)[1]
+    described = re.findall(r"^\**(\w+)", section, re.MULTILINE)
+    assert described == [name for name in signature.parameters if name != "self"]
+    assert ("\nReturns\n" in text) == (signature.return_annotation is not None)
+    example = doctest.DocTestParser().get_doctest(text, {}, call.__qualname__, None, None)
+    assert doctest.DocTestRunner().run(example).failed == 0
 
 
 def test_the_reference_names_every_setting():

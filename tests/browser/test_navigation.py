@@ -49,3 +49,25 @@ def test_method_has_contents_keeps_its_place_and_marks_a_wide_table(visit):
     page.wait_for_function(
         "(y) => Math.abs(document.querySelectorAll('.departures a')[5]?.getBoundingClientRect().y - y) < 2", arg=place
     )
+
+
+def test_terms_lead_to_the_glossary_and_back(visit):
+    here = visit("/?trials=2&N=20&M=12&L=2&methods=gamp,bcrb,genie", phone=True).settle()
+    page = here.page
+    assert "GAMP" in page.locator("#finding .term").all_inner_texts()
+    assert "BCRB" in page.locator(".chart-terms .term").all_inner_texts()
+    page.tap("#control-snr .term")
+    expect(page.locator("#term-snr")).to_be_in_viewport()
+    page.go_back()
+    here.settle(M=12).page.press("#evidence .term:text('seed')", "Enter")
+    expect(page.locator("#term-seed")).to_be_in_viewport()
+
+    written = page.evaluate(
+        """(text) => {
+          const line = document.createElement('p');
+          sparsedash.terms.write(line, text);
+          return [line.textContent, [...line.children].map((child) => child.textContent)];
+        }""",
+        text := "<b>GAMP-GN</b> & SBL-b, SBL and SBL",
+    )
+    assert written == [text, ["SBL-b", "SBL"]]
