@@ -54,8 +54,8 @@ def test_method_has_contents_keeps_its_place_and_marks_a_wide_table(visit):
 def test_terms_lead_to_the_glossary_and_back(visit):
     here = visit("/?trials=2&N=20&M=12&L=2&methods=gamp,bcrb,genie", phone=True).settle()
     page = here.page
-    assert "GAMP" in page.locator("#finding .term").all_inner_texts()
-    assert "BCRB" in page.locator(".chart-terms .term").all_inner_texts()
+    assert {"GAMP", "BCRB"} <= set(page.locator("#finding .term").all_inner_texts())
+    assert page.locator(".chart-terms .term").all_inner_texts() == ["MSE"]
     page.tap("#control-snr .term")
     expect(page.locator("#term-snr")).to_be_in_viewport()
     page.go_back()

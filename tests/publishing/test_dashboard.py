@@ -31,6 +31,12 @@ def test_every_link_and_image_is_a_file_of_the_site(site):
     assert all(file.is_file() for file in site.files.values())
 
 
+def test_every_page_with_a_figure_can_link_its_terms(site):
+    drawn = [document for document in site.pages.values() if " data-figure=" in document]
+    assert drawn and all('id="term-index"' in document and "assets/terms.js" in document for document in drawn)
+    assert 'id="term-snr"' in site.pages["method/index.html"]
+
+
 def test_it_holds_every_figure_claim_and_lesson_and_explores_five_sliders(site):
     library, shown = built_in(), {exhibit.id: exhibit for exhibit in site.exhibits}
     expected = ["explore", *library.exhibits, *(c.key for c in library.claims), *(each.id for each in library.lessons)]
