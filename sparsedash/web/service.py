@@ -25,11 +25,14 @@ class Service:
     _stopping: threading.Event = field(default_factory=threading.Event)
 
     def start(self) -> None:
-        """Compute the default view. Not done on import, since gunicorn may fork after that."""
+        """Compute the default view's curves. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
             explore = Explore()
-            self.scheduler.request("start-up", explore.open(explore.complete({})).demand, seconds=math.inf)
+            demand = explore.open(explore.complete({})).demand
+            # The Bayes limit waits for a visitor, since loading its kernel would slow the first chart.
+            curves = {task: units for task, units in demand.items() if not task.follows_curves}
+            self.scheduler.request("start-up", curves, seconds=math.inf)
             threading.Thread(target=self._expire_uploads, name="expiry", daemon=True).start()
 
     def stop(self) -> None:
