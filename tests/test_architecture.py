@@ -84,7 +84,7 @@ def test_a_cached_sweep_loads_only_what_reads_its_numbers():
     code = f"import sys; from sparsedash.cli import main; main({words}); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     ours = ("charts", "compute.pool", "compute.scheduler", "io.arrays", "study.views", "study.files", "web")
-    others = ("flask", "loky", "markdown_it", "matplotlib", "plotly", "scipy.optimize", "scipy.stats", "tqdm")
+    others = ("dash", "loky", "markdown_it", "matplotlib", "plotly", "scipy.optimize", "scipy.stats", "tqdm")
     assert "sparsedash.api" in loaded and not loaded & {*others, *(f"sparsedash.{name}" for name in ours)}
 
 

@@ -1,7 +1,6 @@
 """The disk cache: one JSON entry per task, in a private directory, bounded in bytes."""
 
 import errno
-import hashlib
 import json
 import logging
 import os
@@ -13,9 +12,11 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 import numpy as np
+from cachelib.serializers import JSONSerializer
+from flask_caching.backends import FileSystemCache, NullCache
 from platformdirs import user_cache_dir
 
-from sparsedash.compute.redis_cache import RedisBackend
+from sparsedash.compute.redis_cache import redis_backend
 from sparsedash.experiment.task import Samples
 
 DEFAULT_BYTES = 256 * 2**20
@@ -40,42 +41,40 @@ def make_private(directory: Path) -> None:
 
 
 class Backend(Protocol):
-    def get(self, key: str) -> bytes | None: ...
-    def set(self, key: str, value: bytes) -> None: ...
+    def get(self, key: str) -> object: ...
+    def set(self, key: str, value: object) -> object: ...
 
 
-class BoundedFiles:
-    """One file for each key, dropping the least recently used ones past a size."""
+class BoundedFiles(FileSystemCache):
+    """Flask-Caching's file cache, without pickle, dropping the least recently used entries past a size."""
 
+    serializer = JSONSerializer()  # type: ignore[assignment]
     bytes_in: ClassVar[dict[Path, int]] = {}
     """Of each folder. Measuring a full one takes 0.3 s, so a process does that once and then keeps count."""
 
     def __init__(self, directory: Path, most_bytes: int = DEFAULT_BYTES) -> None:
         make_private(directory)
+        super().__init__(str(directory), threshold=0, default_timeout=0)
         self._directory, self._most_bytes = directory, most_bytes
 
-    def _path(self, key: str) -> Path:
-        return self._directory / hashlib.sha256(key.encode()).hexdigest()
-
-    def get(self, key: str) -> bytes | None:
-        path, value = self._path(key), None
-        with suppress(OSError):
-            value = path.read_bytes()
-            os.utime(path)
+    def get(self, key: str) -> object:
+        value = super().get(key)
+        if value is not None:
+            with suppress(OSError):
+                os.utime(self._get_filename(key))
         return value
 
-    def set(self, key: str, value: bytes) -> None:
+    def set(self, key: str, value: object, timeout: object = None, mgmt_element: bool = False) -> bool:
         make_private(self._directory)  # It may have been deleted since.
-        # Another process may be reading, so the file gets its name only once it is whole.
-        draft = self._directory / f"{os.urandom(8).hex()}.tmp"
-        try:
-            draft.write_bytes(value)
-            draft.replace(self._path(key))
-        finally:
-            draft.unlink(missing_ok=True)
+        if not super().set(key, value):
+            for partial in self._directory.glob(f"*{self._fs_transaction_suffix}"):
+                partial.unlink(missing_ok=True)
+            raise OSError(f"cannot write to {self._directory}")
         with suppress(OSError):
-            held = self.bytes_in.get(self._directory, self._most_bytes) + len(value) + _DISK_BLOCK
+            added = Path(self._get_filename(key)).stat().st_size + _DISK_BLOCK
+            held = self.bytes_in.get(self._directory, self._most_bytes) + added
             self.bytes_in[self._directory] = held if held <= self._most_bytes else self._shrink()
+        return True
 
     def _shrink(self) -> int:
         """Returns the bytes that are left."""
@@ -94,44 +93,44 @@ class Store:
     """Samples by task key. An entry that fails its checksum counts as missing."""
 
     def __init__(self, backend: Backend | None = None) -> None:
-        self._backend = backend
+        self._backend = backend or NullCache()
         self._rests_until = 0.0
 
     def load(self, key: str) -> Samples:
-        entry = self._attempt(lambda backend: backend.get(key))
+        entry = self._attempt(lambda: self._backend.get(key))
         if entry is None:
             return {}
-        if entry[:8] != _checksum(key, entry[8:]):
+        if not (isinstance(entry, str) and entry[:8] == _checksum(key, entry[8:])):
             log.warning("Ignoring a corrupt cache entry for %s", key)
             return {}
         return {name: np.array(column) for name, column in json.loads(entry[8:]).items()}
 
     def save(self, key: str, samples: Samples) -> None:
-        if self._backend is None:
+        if isinstance(self._backend, NullCache):
             return
-        text = json.dumps({name: column.tolist() for name, column in samples.items()}).encode()
-        self._attempt(lambda backend: backend.set(key, _checksum(key, text) + text))
+        text = json.dumps({name: column.tolist() for name, column in samples.items()})
+        self._attempt(lambda: self._backend.set(key, _checksum(key, text) + text))
 
-    def _attempt(self, action: Callable[[Backend], bytes | None]) -> bytes | None:
+    def _attempt(self, action: Callable[[], object]) -> object:
         """A failing cache is left alone for a while, or every task would wait for its timeout."""
-        if self._backend is None or time.monotonic() < self._rests_until:
+        if time.monotonic() < self._rests_until:
             return None
         try:
-            return action(self._backend)
+            return action()
         except Exception as error:
             self._rests_until = time.monotonic() + _REST_SECONDS
             log.warning("The cache failed, and work goes on without it for %d s: %s", _REST_SECONDS, error)
             return None
 
 
-def _checksum(key: str, text: bytes) -> bytes:
-    return b"%08x" % zlib.crc32(key.encode(errors="replace") + text)
+def _checksum(key: str, text: str) -> str:
+    return f"{zlib.crc32((key + text).encode(errors='replace')):08x}"
 
 
 def open_store() -> Store:
     """The user's cache. Results do not depend on it, so work goes on without one that cannot be used."""
     if url := os.environ.get("SPARSEDASH_REDIS_URL"):
-        return Store(RedisBackend(url))
+        return Store(redis_backend(url))
     try:
         # A folder of our own inside it, since pruning must never meet anyone else's files.
         return Store(BoundedFiles(cache_root() / "sparsedash-cells"))

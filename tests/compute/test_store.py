@@ -82,3 +82,11 @@ def test_a_user_with_no_home_works_without_a_cache_and_is_told_what_to_set(monke
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
     assert open_store().load("key") == {} and "set SPARSEDASH_CACHE_DIR" in caplog.text
+
+
+def test_the_private_names_of_flask_caching_that_pruning_needs_still_do_their_jobs(tmp_path, monkeypatch):
+    files, moved = BoundedFiles(tmp_path / "cells"), []
+    monkeypatch.setattr(os, "replace", lambda draft, name, move=os.replace: (moved.append(draft), move(draft, name)))
+    files.set("key", "value")
+    assert [str(path) for path in (tmp_path / "cells").iterdir()] == [files._get_filename("key")]
+    assert [str(draft).endswith(files._fs_transaction_suffix) for draft in moved] == [True]
