@@ -24,8 +24,7 @@ def run_missing(demand: Demand, cache: MemoryCache, workers: int | None, progres
     # A user's function takes an unknown time, and may keep state that must not be copied while it is changing.
     foreign = any(task.supplied_by_user for task in demand)
     caller = PoolWithCaller()
-    scheduler = Scheduler(cache.store, caller, BUNDLE_SECONDS if foreign else LONG_BUNDLE_SECONDS, shared=False)
-    scheduler.cache = cache  # What has been read from the disk is not read again.
+    scheduler = Scheduler(cache, caller, BUNDLE_SECONDS if foreign else LONG_BUNDLE_SECONDS, shared=False)
     snapshot = scheduler.snapshot(demand)
     if workers is None and (cluster := cluster_pool()):
         scheduler.pool, workers = cluster, 1

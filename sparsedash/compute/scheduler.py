@@ -22,9 +22,14 @@ _SAVE_EVERY = 2.0
 class Scheduler:
     """Callers only submit demands and read results. One thread, started on first use, does the rest."""
 
-    def __init__(self, store: Store, pool: Pool, bundle_seconds: float = BUNDLE_SECONDS, shared: bool = True) -> None:
-        """If it is `shared` among visitors, users' functions get a lane of their own, to hold up nothing else."""
-        self.cache = MemoryCache(store)
+    def __init__(
+        self, cache: Store | MemoryCache, pool: Pool, bundle_seconds: float = BUNDLE_SECONDS, shared: bool = True
+    ) -> None:
+        """A caller that has already read from the store passes its `MemoryCache`, so that nothing is read twice.
+
+        If the scheduler is `shared` among visitors, users' functions get their own lane, where they delay nobody else.
+        """
+        self.cache = cache if isinstance(cache, MemoryCache) else MemoryCache(cache)
         self._usual = usual = UsualPaces()
         self._main = Lane(pool, usual, bundle_seconds)
         self._own = self._main

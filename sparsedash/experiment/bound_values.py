@@ -11,6 +11,11 @@ from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
 
 
+def without_noise_error(scenario: Scenario) -> Scenario:
+    """No bound depends on what solvers are told of the noise, so one cached value serves every `noise_error_db`."""
+    return replace(scenario, noise=replace(scenario.noise, error_db=0))
+
+
 @dataclass(frozen=True, eq=False)
 class BoundValues(Task):
     bound: Bound
@@ -19,9 +24,8 @@ class BoundValues(Task):
 
     @classmethod
     def at(cls, bound: Bound, settings: Values, scenario: Scenario | None = None) -> Self:
-        scenario = scenario or Scenario.at(settings)
-        # No bound depends on what solvers are told, or on the draws of x and noise.
-        scenario = replace(scenario, noise=replace(scenario.noise, error_db=0), seed=0)
+        # The seed draws x and the noise, which these bounds average over. The matrix source has its own copy.
+        scenario = replace(without_noise_error(scenario or Scenario.at(settings)), seed=0)
         return cls(bound, scenario, bound.options_at(settings))
 
     @property

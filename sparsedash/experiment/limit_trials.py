@@ -1,12 +1,13 @@
 """The chains behind the Bayes limit in one scenario, on the same draws as the solvers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT, excess, sweeps_for, walk_from_truth
 from sparsedash.experiment import kernels
+from sparsedash.experiment.bound_values import without_noise_error
 from sparsedash.experiment.task import Samples, Task, on_each_matrix
 from sparsedash.model.scenario import Scenario
 
@@ -19,8 +20,7 @@ class LimitTrials(Task):
 
     @classmethod
     def at(cls, scenario: Scenario) -> Self:
-        """What solvers are told of the noise does not move the limit."""
-        return cls(replace(scenario, noise=replace(scenario.noise, error_db=0)))
+        return cls(without_noise_error(scenario))
 
     @property
     def label(self) -> str:

@@ -63,21 +63,11 @@ class OwnBoundValues(Task):
     bound: OwnBound
     point: Values
 
+    supplied_by_user, work = True, _WORK
+
     @property
     def label(self) -> str:
         return self.bound.label
-
-    @property
-    def supplied_by_user(self) -> bool:
-        return True
-
-    @property
-    def private(self) -> bool:
-        return True
-
-    @property
-    def work(self) -> float:
-        return _WORK
 
     @property
     def lanes(self) -> int:

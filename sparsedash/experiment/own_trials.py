@@ -11,7 +11,7 @@ from sparsedash.experiment.metrics.own import OwnMetric
 from sparsedash.experiment.own_function import chosen
 from sparsedash.experiment.own_problem import Instance, OwnProblem
 from sparsedash.experiment.own_solver import OwnSolver, as_numbers
-from sparsedash.experiment.task import Samples, Task
+from sparsedash.experiment.task import OWN_SOLVER_EDGES, Samples, Task
 from sparsedash.linalg.arrays import Array
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver, Status
@@ -29,6 +29,7 @@ class OwnTrials(Task):
     metrics: tuple[OwnMetric, ...]
 
     is_trials, comes_first = True, False
+    supplied_by_user, work, early_edges = True, _WORK, OWN_SOLVER_EDGES
 
     @property
     def label(self) -> str:
@@ -37,22 +38,6 @@ class OwnTrials(Task):
     @property
     def kind(self) -> str:
         return self.solver.key
-
-    @property
-    def supplied_by_user(self) -> bool:
-        return True
-
-    @property
-    def private(self) -> bool:
-        return True
-
-    @property
-    def work(self) -> float:
-        return _WORK
-
-    @property
-    def early_edges(self) -> tuple[int, ...]:
-        return 2, 4, 10, 20
 
     @property
     def problem(self) -> OwnProblem:

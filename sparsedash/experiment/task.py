@@ -17,6 +17,8 @@ _BLOCK_WORK = 5e7
 """Multiplications in a block, which take some tens of milliseconds."""
 _FIRST_BLOCK, _LONGEST_BLOCK = 4, 50
 """The first block is small, so that a curve shows soon. An interrupted sweep loses no more than the longest."""
+OWN_SOLVER_EDGES = (2, 4, 10, 20)
+"""`early_edges` for a user's function. It may be slow, and blocks run whole, so a few trials must not cost 50 calls."""
 
 
 def count(samples: Samples) -> int:
@@ -55,8 +57,8 @@ class Task:
 
     @property
     def private(self) -> bool:
-        """Whether its results must stay out of the shared cache."""
-        return False
+        """Whether its results must stay out of the shared cache, as those of a user's function must."""
+        return self.supplied_by_user
 
     @property
     def work(self) -> float:

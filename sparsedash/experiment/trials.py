@@ -11,7 +11,7 @@ from sparsedash.experiment import kernels
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Attempt, Metric
 from sparsedash.experiment.metrics.error import compared, per_snapshot
-from sparsedash.experiment.task import Samples, Task, on_each_matrix
+from sparsedash.experiment.task import OWN_SOLVER_EDGES, Samples, Task, on_each_matrix
 from sparsedash.model.priors.amplitudes import GaussianSpikes
 from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario, Truth
@@ -68,8 +68,7 @@ class Trials(Task):
 
     @property
     def early_edges(self) -> tuple[int, ...]:
-        """A block is run whole, and a user's function may be slow, so a few trials must not cost fifty calls."""
-        return (2, 4, 10, 20) if self.solver.supplied_by_user else super().early_edges
+        return OWN_SOLVER_EDGES if self.solver.supplied_by_user else super().early_edges
 
     @property
     def is_compiled(self) -> bool:

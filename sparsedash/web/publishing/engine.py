@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sparsedash.charts.text import duration
+from sparsedash.charts.text import duration, plural
 from sparsedash.compute.batch import WORKERS
 from sparsedash.web.publishing.building import build, start_workers
 from sparsedash.web.publishing.estimate import estimate
@@ -34,12 +34,8 @@ class Published:
 
     def __str__(self) -> str:
         return (
-            f"Published {_counted(self.states, 'state')} in {self.size / 1e6:.1f} MB. Open {self.folder / 'index.html'}"
+            f"Published {plural(self.states, 'state')} in {self.size / 1e6:.1f} MB. Open {self.folder / 'index.html'}"
         )
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _say(progress: bool, text: str) -> None:
@@ -54,7 +50,7 @@ def _make(missing: Mapping[Grid, Sequence[Chunk]], finished: Finished, workers: 
         wait = duration(total / started.cores + _OVERHEAD_SECONDS)
         _say(
             progress,
-            f"This takes {'more than' if expected.is_least else 'about'} {wait} on {_counted(started.cores, 'core')}. "
+            f"This takes {'more than' if expected.is_least else 'about'} {wait} on {plural(started.cores, 'core')}. "
             "If you stop it, the same command resumes.",
         )
         shown = progress and sys.stderr.isatty()
@@ -93,7 +89,7 @@ def publish_site(
         states = sum(map(count_states, site.exhibits))
         drawn = sum(len(chunk.states) for left in missing.values() for chunk in left)
         earlier = f", of which an earlier run made {states - drawn:,}" if drawn < states else ""
-        _say(progress, f"{_counted(states, 'state')} in {_counted(len(grids), 'figure')}{earlier}.")
+        _say(progress, f"{plural(states, 'state')} in {plural(len(grids), 'figure')}{earlier}.")
         if missing:
             _make(missing, finished, workers, progress)
         size = folder.replace(files | {chunk.path: partial(_script, chunk, finished) for chunk in chunks})

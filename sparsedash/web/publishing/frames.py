@@ -53,22 +53,9 @@ class Frames(Task):
     chunk: Chunk
     samples: Mapping[str, Samples]
 
-    @property
-    def label(self) -> str:
-        return "Drawing"
-
-    @property
-    def supplied_by_user(self) -> bool:
-        """Opening the view loads the author's files, and the author should be told the cause of any fault."""
-        return True
-
-    @property
-    def private(self) -> bool:
-        return True
-
-    @property
-    def work(self) -> float:
-        return 1
+    label, work = "Drawing", 1
+    supplied_by_user = True
+    """Opening the view loads the author's files, and the author should be told the cause of any fault."""
 
     def identity(self) -> object:
         return self.chunk.grid.key, self.chunk.number
