@@ -1,4 +1,5 @@
 import json
+import logging
 
 import numpy as np
 import pytest
@@ -118,7 +119,9 @@ def test_a_stopped_run_leaves_the_last_site_and_resumes(folder, monkeypatch):
     assert_numbers_of_sweep(folder, 0.7)
 
 
-def test_a_failing_solver_is_one_line_with_its_figure_and_state(folder, capsys):
+def test_a_failing_solver_is_one_line_with_its_figure_and_state(folder, capsys, monkeypatch):
+    # As in a shell, where no handler of pytest's takes the log away from standard error.
+    monkeypatch.setattr(logging.getLogger("sparsedash"), "propagate", False)
     publish(progress=False)
     before = listing(folder / "site")
     (folder / "broken").touch()
