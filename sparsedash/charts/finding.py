@@ -192,6 +192,8 @@ def evidence(results: Results, *others: Results) -> str:
         runs += " (hollow markers; scored as an estimate of zero)"
     if unsettled := sum(row["unsettled"] for row in rows):
         runs += f", {unsettled:,} hit the iteration limit"
+    if poor := sum(row.get("poor_fit", 0) for row in rows):
+        runs += f", {poor:,} gave a poor fit"
     # A matrix that no trial has reached yet is not covered.
     most = max(row["trials"] for row in rows)
     covered = matrices_covered([min(point["matrices"], point["trials"], most) for point in points])

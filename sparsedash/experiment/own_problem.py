@@ -17,7 +17,9 @@ from sparsedash.params import Number, Parameter, Values, quote
 
 SHARED = ("snr", "T", "N", "M", "L", "field", "condition")
 """Our settings that a generator may take. They keep their labels and limits, and mean what it makes of them."""
-ROW_NAMES = ("method", "snr_db", "note", "failed", "unsettled", "collapsed", "told", "trial", "iterations")
+TROUBLES = ("failed", "unsettled", "poor_fit")
+"""The ways in which a run can go wrong. Only our solvers on a user's problem are checked for a poor fit."""
+ROW_NAMES = ("method", "snr_db", "note", *TROUBLES, "collapsed", "told", "trial", "iterations")
 """Columns that rows have on any problem."""
 _KEYWORDS = ("A", "y", "truth", "problem", "metrics", "bounds", "workers", "cache", "progress", "seconds")
 

@@ -78,6 +78,8 @@ class OwnTrials(Task):
         if failed := status == Status.DIVERGED or not np.isfinite(estimate).all():
             estimate = np.zeros_like(estimate)
         scores |= {"failed": float(failed), "unsettled": float(status == Status.ITERATION_LIMIT)}
+        if not isinstance(self.solver, OwnSolver):  # A user's estimate need not be an x, so it has no residual.
+            scores["poor_fit"] = float(status == Status.POOR_FIT)
         return scores | {
             m.sample: m.of_trial(deepcopy(instance.truth), estimate.copy(), self.point) for m in self.metrics
         }

@@ -17,6 +17,7 @@ from sparsedash.experiment.metrics.cost import gain
 from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.models import decibels
 from sparsedash.experiment.own_bound import OwnBound
+from sparsedash.experiment.own_problem import TROUBLES
 from sparsedash.experiment.own_trials import OwnTrials
 from sparsedash.experiment.settings import parameters
 from sparsedash.experiment.statistics import Interval
@@ -39,10 +40,10 @@ def has_collapsed(row: Row) -> bool:
 
 
 def details(sweep: Sweep, rows: Sequence[Row]) -> set[str]:
-    """The columns that a table for reading leaves out: those of the registered metrics that are not in the chart."""
+    """The columns that a table for reading leaves out: metrics that are not charted, and warnings that no row has."""
     shown = {name for metric in (MSE, sweep.metric, sweep.metric.against or MSE) for name in metric.columns}
     hidden = {name for metric in METRICS.values() for name in metric.columns} - shown | {"told"}
-    return hidden if any(row.get("rare_failures") for row in rows) else hidden | {"rare_failures"}
+    return hidden | {name for name in ("rare_failures", "poor_fit") if not any(row.get(name) for row in rows)}
 
 
 def _collapses(samples: Samples) -> Row:
@@ -57,7 +58,7 @@ def _told_noise(error_db: float) -> str:
 
 
 def _runs(samples: Samples) -> Row:
-    return {"trials": count(samples), **{name: int(samples[name].sum()) for name in ("failed", "unsettled")}}
+    return {"trials": count(samples), **{name: int(samples[name].sum()) for name in TROUBLES if name in samples}}
 
 
 def _told(task: Trials) -> str:
@@ -108,7 +109,7 @@ class Results:
                 continue
             columns = {m.key if m.supplied_by_user else sample: samples.get(sample) for sample, m in scores.items()}
             columns |= {name: samples.get(name) for name in ("energy", "iterations")}
-            columns |= {name: samples[name].astype(bool) for name in ("failed", "unsettled")}
+            columns |= {name: samples[name].astype(bool) for name in TROUBLES if name in samples}
             listed = {name: column.tolist() for name, column in columns.items() if column is not None}
             start = {"method": name, **self._where[number]}
             for trial, values in enumerate(zip(*listed.values(), strict=True)):

@@ -102,6 +102,19 @@ def test_a_failed_trial_is_counted_and_scored_as_zero():
     assert f"{len(failed)} of 30 runs failed" in evidence(result.results)
 
 
+def test_a_poor_fit_is_counted_and_scored_as_it_is():
+    def wrong_model(rng, stray=0.0):
+        """No x explains the last measurement, since its row of A is zero."""
+        return np.eye(5, 4), np.array([1, 0, 0, 0, stray]), 1e-4, np.eye(4)[0]
+
+    result = sparsedash.sweep(problem=wrong_model, stray=[0, 1], methods="omp", trials=2)
+    assert column(result.rows, "poor_fit") == [0, 2]
+    assert column(result.trials, "poor_fit") == [False, False, True, True]
+    assert max(column(result.rows, "squared_error")) < 1e-6
+    assert "0 of 4 runs failed, 2 gave a poor fit." in evidence(result.results)
+    assert "poor_fit" not in run(snr=0).rows[0]
+
+
 def test_our_solvers_run_in_any_units_and_our_bounds_decline():
     def spikes(rng, gain=1e4):
         A, x = gain * rng.standard_normal((20, 40)), np.eye(40)[rng.integers(40)] / gain
