@@ -159,11 +159,22 @@ def solve(
     >>> sparsedash.solve(A, y).x[[3, 17]].round(1)
     array([ 1., -2.])
     """
-    known: dict[str, Any] = {"noise_var": noise_var, "L": L, "support": support, "nonnegative": nonnegative}
     with terminal_progress() as progress:
-        found = recovery.solve(
-            A, y, solver, joint=joint, rescale=rescale, names=names, progress=progress, **known, **options
+        found = recovery.solve_as(
+            Estimate,
+            A,
+            y,
+            solver,
+            noise_var=noise_var,
+            L=L,
+            support=support,
+            joint=joint,
+            rescale=rescale,
+            nonnegative=nonnegative,
+            names=names,
+            progress=progress,
+            **options,
         )
     if message := trouble(found, options.get("max_iter") is not None):
         warnings.warn(message, SolveWarning, stacklevel=2)
-    return Estimate(**vars(found))
+    return found

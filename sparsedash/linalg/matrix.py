@@ -42,6 +42,10 @@ class Matrix:
     def forward(self, X: Array) -> Array:
         return times(X, self.A.T)
 
+    def forward_once(self, X: Array) -> Array:
+        """`forward`, up to rounding, for a single product that is not worth any preparation."""
+        return self.forward(X)
+
     def adjoint(self, Y: Array) -> Array:
         return times(Y.conj(), self.A).conj()
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, abs2, divided
-from sparsedash.linalg.matrix import Matrix
+from sparsedash.linalg.arrays import SAFE_TO_SQUARE, Array, abs2, divided, smallest
+from sparsedash.linalg.matrix import Matrix, times
 
 
 class Scaled(Matrix):
@@ -15,11 +15,8 @@ class Scaled(Matrix):
     """
 
     def __init__(self, given: Array, norm: Array, unit: Array, is_complex: bool) -> None:
-        self.given, self.unit, self.is_complex = (
-            given.astype(complex, copy=False) if is_complex else given,
-            unit,
-            is_complex,
-        )
+        self.given = given.astype(complex, copy=False) if is_complex else given
+        self.unit, self.is_complex = unit, is_complex
         self.M, self.N = given.shape
         self.column_energy = abs2(norm / unit)
 
@@ -38,6 +35,12 @@ class Scaled(Matrix):
         single = Matrix(self._copy(np.float32))
         single.column_energy = self.column_energy.astype(np.float32)
         return single
+
+    def forward_once(self, X: Array) -> Array:
+        """Scales X, if the solver had no need of `A` and X/unit cannot overflow."""
+        if "A" in vars(self) or smallest(self.unit) < 1 / SAFE_TO_SQUARE:
+            return self.forward(X)
+        return times(X / self.unit, self.given.T)
 
     def columns(self, indices: Array) -> Array:
         return divided(self.given.T[indices], self.unit[indices][..., None])

@@ -6,11 +6,21 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, trial_energy
+from sparsedash.linalg.arrays import Array, positive_or, trial_energy
 from sparsedash.linalg.matrix import Matrix
 
 QUIETEST = 1e-12
 """The least noise assumed, relative to the power of y. Below it, double precision cannot factor C."""
+
+
+def mean_power(Y: Array) -> Array:
+    """Of one measurement in each trial, as (trials, 1, 1)."""
+    return trial_energy(Y) / (Y.shape[1] * Y.shape[2])
+
+
+def guessed_noise_var(Y: Array) -> Array:
+    """Where learning the noise variance starts."""
+    return 0.1 * positive_or(mean_power(Y), 1)
 
 
 @dataclass(frozen=True)
@@ -64,13 +74,11 @@ class Problem:
         return whole and (lambda stage, share: whole(stage, (part + share) / parts))
 
     def mean_power(self) -> Array:
-        """Of one measurement, as (trials, 1, 1)."""
-        return trial_energy(self.Y) / self.Y[0].size
+        return mean_power(self.Y)
 
     def without_noise_var(self) -> Self:
         """The same data, with the noise variance replaced by a guess from y alone."""
-        power = self.mean_power()
-        return replace(self, noise_var=0.1 * np.where(power > 0, power, 1), noise_known=False)
+        return replace(self, noise_var=guessed_noise_var(self.Y), noise_known=False)
 
     def zeros(self) -> Array:
         """An estimate of zero for every trial, as (trials, T, N)."""

@@ -3,7 +3,7 @@
 from sparsedash.recovery.checks import NOISE_VAR, PRIOR_OPTIONS, checked_L, checked_matrix, checked_noise_prior, numeric
 from sparsedash.recovery.default import DEFAULT_SOLVER
 from sparsedash.recovery.result import Estimate
-from sparsedash.recovery.solving import solve
+from sparsedash.recovery.solving import solve, solve_as
 
 __all__ = [
     "DEFAULT_SOLVER",
@@ -15,4 +15,5 @@ __all__ = [
     "checked_noise_prior",
     "numeric",
     "solve",
+    "solve_as",
 ]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash import params
-from sparsedash.linalg.arrays import Array, column_norms
+from sparsedash.linalg.arrays import Array, column_norms, largest
 from sparsedash.params import Number, Parameter, Values
 from sparsedash.recovery.inputs import matrix_and_rows, numbers, only_rows
 
@@ -27,7 +27,7 @@ PRIOR_OPTIONS: dict[str, Parameter] = {
 
 def not_finite_at(array: Array) -> str:
     """The index of the first NaN or infinity, as in a message. Empty if there is none."""
-    if (finite := np.isfinite(array)).all():
+    if np.count_nonzero(finite := np.isfinite(array)) == array.size:
         return ""
     return ", ".join(map(str, np.unravel_index(finite.argmin(), finite.shape or (1,))))
 
@@ -46,12 +46,12 @@ def numeric(name: str, raw: Any) -> Array:
     return _finite(name, array)
 
 
-def checked_norms(A: Array, kept: Array) -> tuple[Array, Array]:
+@np.errstate(over="ignore")
+def checked_norms(A: Array, kept: Array | None) -> tuple[Array, Array]:
     """The `kept` rows of A, and the norms of their columns, which show a NaN without another pass over them."""
-    with np.errstate(over="ignore"):
-        norms = column_norms(rows := only_rows(A, kept))
-    if not np.isfinite(norms).all():
-        _finite("A", np.where(kept[:, None], A, 0))
+    norms = column_norms(rows := only_rows(A, kept))
+    if not largest(norms) < np.inf:
+        _finite("A", A if kept is None else np.where(kept[:, None], A, 0))
         raise ValueError("A has a column whose norm is beyond the range of a float")
     return rows, norms
 
@@ -85,32 +85,35 @@ def checked_noise_prior(given: Values) -> tuple[float, float] | None:
     return (given["c"], given["d"]) if "c" in given else None
 
 
-def measurements(raw: ArrayLike, whole: Array, joint: bool) -> tuple[Array, Array]:
-    """One problem per row, and the measurements that each keeps: those masked neither in y nor, by `whole`, in A."""
-    (y, mask), M = numbers("y", raw), len(whole)
+def measurements(raw: ArrayLike, M: int, whole: Array | None, joint: bool) -> tuple[Array, Array | None]:
+    """y as (problems, snapshots, M), and the rows that each problem keeps, or None if nothing is masked.
+
+    Those are the rows masked neither in y nor, by `whole`, in A.
+    """
+    y, mask = numbers("y", raw)
     is_single = y.shape in ((M,), (1, M))
     if not is_single and (y.ndim != 2 or len(y) != M):
         raise ValueError(f"A has {M} rows, but y has shape {y.shape}; it must be ({M},) or ({M}, T)")
-    Y = y.reshape(1, M) if is_single else np.ascontiguousarray(y.T)
-    kept = whole[None].repeat(len(Y), axis=0)
-    if mask is None and whole.all():
+    Y = (y if is_single else np.ascontiguousarray(y.T)).reshape((1, -1, M) if joint else (-1, 1, M))
+    if mask is None and whole is None:
         _finite("y", y)
-        return Y, kept
-    if mask is not None:
-        kept &= ~mask.reshape(M, -1).T
+        return Y, None
+    kept = np.ones((y.size // M, M), bool) if mask is None else ~mask.reshape(M, -1).T
+    if whole is not None:
+        kept &= whole
     if joint:
         # Snapshots share one matrix.
-        given, kept = kept.sum(), np.broadcast_to(kept.all(axis=0), Y.shape)
+        given, kept = kept.sum(), np.broadcast_to(kept.all(axis=0), kept.shape)
         if 0 < kept.sum() < given / 2:
             raise ValueError(
                 f"joint snapshots share their rows, and only {kept[0].sum()} of {M} have no masked entry;"
                 " leave out the snapshots with gaps, or solve without joint"
             )
     if not (left := kept.any(axis=1)).all():
-        where = "y" if joint or len(Y) == 1 else f"column {left.argmin()} of y"
+        where = "y" if len(Y) == 1 else f"column {left.argmin()} of y"
         raise ValueError(f"the masks leave no measurement in {where}")
     _finite("y", np.where(kept.T.reshape(y.shape), y, 0))
-    return Y, kept
+    return Y, kept[: len(Y)]
 
 
 def support_mask(raw: ArrayLike, N: int) -> Array:

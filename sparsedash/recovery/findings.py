@@ -1,7 +1,6 @@
 """What a solver found besides x, as one entry for each problem, and in the user's own row and column numbers."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -12,13 +11,10 @@ LIKELY = 0.5
 """The probability from which a column counts as found."""
 
 
-def one_each(values: Iterable[Any]) -> Array:
-    """As objects, so that NumPy does not take tuples for a further axis."""
-    return np.fromiter(values, object)
-
-
 def groups_of(solution: Solution) -> list[tuple[Group, ...]]:
     """Each trial's groups. Where the solver names none, each likely column is a group of one."""
+    if solution.groups is None and solution.support_probability is None:
+        return [()] * len(solution.x)
     groups = [None] * len(solution.x) if solution.groups is None else list(solution.groups)
     if solution.support_probability is None:
         return [found or () for found in groups]

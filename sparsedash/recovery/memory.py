@@ -18,9 +18,6 @@ def fits(values: int, is_complex: bool) -> bool:
     return _bytes(values, is_complex) <= _MEMORY
 
 
-def check_fits(what: str, values: int, is_complex: bool, way_out: str) -> None:
-    if (needed := _bytes(values, is_complex)) > _MEMORY:
-        raise ValueError(
-            f"{what} needs about {needed / 2**30:,.1f} GiB of memory, and this machine has {_MEMORY / 2**30:,.1f}; "
-            + way_out
-        )
+def too_large(what: str, values: int, is_complex: bool, way_out: str) -> ValueError:
+    needed, present = _bytes(values, is_complex) / 2**30, _MEMORY / 2**30
+    return ValueError(f"{what} needs about {needed:,.1f} GiB of memory, and this machine has {present:,.1f}; {way_out}")

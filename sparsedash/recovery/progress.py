@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 Progress = Callable[[str, float], None]
 """Takes the name of a stage, and the share of it that is done."""
@@ -12,12 +12,13 @@ DELAY, _REFRESH = 1.5, 0.2
 """Seconds."""
 
 
+def terminal_progress() -> AbstractContextManager[Progress | None]:
+    return _bar() if sys.stderr and sys.stderr.isatty() else nullcontext()
+
+
 @contextmanager
-def terminal_progress() -> Iterator[Progress | None]:
+def _bar() -> Iterator[Progress]:
     """A thread draws it, so that the clock also runs through a stage that reports nothing, such as an SVD."""
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield None
-        return
     latest: tuple[str, float] | None = None
     ended, started = threading.Event(), time.monotonic()
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from sparsedash.linalg.arrays import Array
-from sparsedash.recovery.findings import LIKELY, one_each
+from sparsedash.recovery.fields import Fields, first_columns
+from sparsedash.recovery.findings import LIKELY
 
 _CONSTANTS = np.array([1, -1, 1j, -1j])
 _DEVIATIONS = 4
@@ -25,7 +26,7 @@ def stacked_matrix(A: Array | LinearOperator) -> Array | LinearOperator:
     return LinearOperator((2 * M, N), lambda x: stacked(A.matvec(x), 0), adjoint, dtype=float)
 
 
-def shows_offset(A: Array, Y: Array, kept: Array, fields: dict[str, Array]) -> bool:
+def shows_offset(A: Array, Y: Array, kept: Array, fields: Fields) -> bool:
     """Whether either part of y seems to have one. A solver can only find a constant that both parts share."""
     residual = ((Y - fields["x"] @ A.T) * kept[:, None]).reshape(*Y.shape[:2], 2, -1)
     spread = np.sqrt(fields["noise_var"] * kept.sum(axis=1) / 2)[:, None, None]
@@ -37,12 +38,11 @@ def with_constants(A: Array) -> Array:
     return np.c_[A, stacked(np.tile(_CONSTANTS, (len(A) // 2, 1)), 0)]
 
 
-def unstacked(fields: dict[str, Array], N: int) -> dict[str, Array]:
+def unstacked(fields: Fields, N: int) -> Fields:
     """For the complex problem, with what any columns beyond the N found as part of its offset."""
     offset = (1 + 1j) * fields["offset"]
     if fields["x"].shape[2] > N:
         in_use = fields["support_probability"][..., N:].max(axis=2) >= LIKELY
         offset += in_use * (fields["x"][..., N:] @ _CONSTANTS)
-        fields = {name: array[..., :N] if array.ndim == 3 else array for name, array in fields.items()}
-        fields["groups"] = one_each(tuple(g for g in groups if max(g.columns) < N) for groups in fields["groups"])
+        fields = first_columns(fields, N)
     return fields | {"noise_var": 2 * fields["noise_var"], "offset": offset}

@@ -134,10 +134,10 @@ def trouble(estimate: "Estimate", limit_was_set: bool = False) -> str:
     """What went wrong and what to try, or nothing. An iteration limit that the user set is no failure."""
     if estimate.status is Status.CONVERGED:
         return ""
-    statuses, said = np.ravel(estimate.status), []
+    statuses, said = np.ravel(estimate.status).tolist(), []
     for status, (cause, way_out) in _ADVICE.items():
-        failed = np.flatnonzero(statuses == status).tolist()
-        if failed and not (limit_was_set and status == Status.ITERATION_LIMIT):
+        if status in statuses and not (limit_was_set and status == Status.ITERATION_LIMIT):
+            failed = [column for column, ended in enumerate(statuses) if ended == status]
             where = f"in {len(failed)} of {len(statuses)} columns of y ({_listed(_runs(failed))}), "
             said.append(f"{where * estimate.is_batch}{estimate.solver} {cause}; {way_out}")
     return "; and ".join(said)

@@ -1,12 +1,11 @@
 """The units in which solvers work: columns of norm 1, nonzeros near 1, and real numbers where the data allow."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from sparsedash.linalg.arrays import Array, divided, trial_energy
+from sparsedash.linalg.arrays import Array, divided, smallest, trial_energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator, probed_norms
 from sparsedash.linalg.scaled import Scaled
@@ -16,8 +15,7 @@ from sparsedash.recovery.inputs import only_rows
 _ROUNDING = 1e-14
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """A as given, which of its columns are not zero, and the norm and unit of those."""
 
     A: Any
@@ -26,7 +24,7 @@ class Columns:
     unit: Array
 
     @classmethod
-    def of(cls, A: Array | LinearOperator, kept: Array, rescale: bool) -> Self:
+    def of(cls, A: Array | LinearOperator, kept: Array | None, rescale: bool) -> Self:
         """Of the `kept` rows alone."""
         if isinstance(A, LinearOperator):
             norms = numeric("A", probed_norms(A := only_rows(A, kept)))
@@ -50,7 +48,7 @@ class Columns:
 
 def peaks(Y: Array) -> Array:
     """The largest modulus in each problem, as (problems, 1, 1)."""
-    return np.abs(Y).max(axis=(1, 2), keepdims=True)
+    return np.maximum.reduce(np.abs(Y), axis=(1, 2), keepdims=True)
 
 
 def real_phases(Y: Array) -> tuple[Array, Array]:
@@ -61,10 +59,10 @@ def real_phases(Y: Array) -> tuple[Array, Array]:
     return (np.abs((Y * phase.conj()).imag) <= _ROUNDING * size).all(axis=(1, 2)), phase
 
 
-def signal_unit(Y: Array, noise_var: Array, L: float) -> Array:
+def signal_unit(Y: Array, noise_var: Array | float, L: float) -> Array:
     """The size of a nonzero, if there are L of them and the columns have norm 1."""
     power = trial_energy(Y) / Y.shape[1]
     signal = np.maximum(power - Y.shape[2] * noise_var, 0.1 * power)
-    if not signal.all():
+    if smallest(signal) == 0:
         signal = np.where(signal > 0, signal, np.where(noise_var > 0, noise_var, 1))
     return np.sqrt(signal / L)

@@ -1,11 +1,13 @@
 """Whether a run that came to rest may be called converged: its residual must agree with the noise that it reports."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import fdtrc, gammainccinv
 
 from sparsedash.linalg.arrays import Array, trial_energy
+from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Solver, Status
@@ -33,24 +35,53 @@ def cleaned(Y: Array, solution: Solution) -> Array:
 def judged(method: Solver, problem: Problem, solution: Solution, stated: Array | None) -> Solution:
     """With a status that the residual bears out. `stated` is the user's noise variance, before any floor."""
     Y = cleaned(problem.Y, solution)
-    with np.errstate(all="ignore"):
-        fit = problem.matrix.forward(solution.x)
-        misfit, explained = trial_energy(Y - fit), trial_energy(fit)
-    noise_var = problem.noise_var if solution.noise_var is None else solution.noise_var
-    exact = _EXACT
-    if stated is not None:
-        noise_var, exact = stated, np.where(stated > 0, _ROUNDING, _EXACT)  # type: ignore[assignment]
-    per_value = 1 if problem.matrix.is_complex else 0.5
-    allowed = noise_var * gammainccinv(per_value * Y[0].size, _BY_CHANCE) / per_value
-    if method is LASSO:
-        allowed = allowed + _shrinkage(replace(problem, noise_var=noise_var), solution.x)
-    status, at_rest = solution.status.copy(), solution.status == Status.CONVERGED
-    if stated is None:
-        for trial in np.flatnonzero(at_rest & (explained < _NOTHING * misfit).ravel()):
-            if not _is_noise(problem, Y[trial]):
-                status[trial] = Status.UNDETERMINED
-    status[at_rest & ~(misfit <= _LEEWAY * allowed + exact * trial_energy(problem.Y)).ravel()] = Status.POOR_FIT
+    fit, misfit = _fit(problem.matrix, solution.x, Y)
+    if poor := _poor_fits(method, problem, solution, misfit, stated):
+        solution = _demoted(solution, poor, Status.POOR_FIT)
+    if stated is None and (unexplained := _unexplained(problem, solution, Y, fit, misfit)):
+        solution = _demoted(solution, unexplained, Status.UNDETERMINED)
+    return solution
+
+
+def _demoted(solution: Solution, trials: list[int], verdict: Status) -> Solution:
+    status = solution.status.copy()
+    status[trials] = verdict
     return replace(solution, status=status)
+
+
+@np.errstate(all="ignore")
+def _fit(matrix: Matrix, x: Array, Y: Array) -> tuple[Array, Array]:
+    """Ax, and the energy of the residual."""
+    fit = matrix.forward_once(x)
+    return fit, trial_energy(Y - fit)
+
+
+@lru_cache
+def _noise_energy(values: int, is_complex: bool) -> float:
+    """The energy that so many values of unit noise exceed only by chance: a χ² quantile."""
+    per_value = 1 if is_complex else 0.5
+    return float(gammainccinv(per_value * values, _BY_CHANCE)) / per_value
+
+
+def _poor_fits(method: Solver, problem: Problem, solution: Solution, misfit: Array, stated: Array | None) -> list[int]:
+    """The converged trials whose residual is more than noise, shrinkage and rounding can explain."""
+    learned = problem.noise_var if solution.noise_var is None else solution.noise_var
+    noise_var, matrix = learned if stated is None else stated, problem.matrix
+    allowed = noise_var * (_LEEWAY * _noise_energy(problem.T * matrix.M, matrix.is_complex))
+    if np.count_nonzero(misfit <= allowed) == len(misfit):
+        return []
+    if method is LASSO:
+        allowed = allowed + _LEEWAY * _shrinkage(replace(problem, noise_var=noise_var), solution.x)
+    exact = _EXACT if stated is None else np.where(stated > 0, _ROUNDING, _EXACT)
+    fits = (misfit <= allowed + exact * trial_energy(problem.Y)).ravel()
+    return np.flatnonzero(~fits & (solution.status == Status.CONVERGED)).tolist()
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _unexplained(problem: Problem, solution: Solution, Y: Array, fit: Array, misfit: Array) -> list[int]:
+    """The converged trials that explain next to nothing of a y which may be more than noise."""
+    idle = np.flatnonzero(trial_energy(fit) < _NOTHING * misfit).tolist()
+    return [trial for trial in idle if solution.status[trial] == Status.CONVERGED and not _is_noise(problem, Y[trial])]
 
 
 def _shrinkage(problem: Problem, x: Array) -> Array:
