@@ -194,10 +194,12 @@ def evidence(results: Results, *others: Results) -> str:
         runs += f", {unsettled:,} hit the iteration limit"
     if poor := sum(row.get("poor_fit", 0) for row in rows):
         runs += f", {poor:,} gave a poor fit"
-    # A matrix that no trial has reached yet is not covered.
-    most = max(row["trials"] for row in rows)
-    covered = matrices_covered([min(point["matrices"], point["trials"], most) for point in points])
     timed = any(metric and metric.unit == "seconds" for metric in (sweep.metric, sweep.metric.against))
-    bands = "Bands are 95% intervals." if sweep.problem else f"Bands are 95% intervals, over {covered}."
+    bands = "Bands are 95% intervals."
+    if not sweep.problem:
+        # A matrix that no trial has reached yet is not covered.
+        most = max(row["trials"] for row in rows)
+        counts = [min(scenario.source.count, most) for each in (results, *others) for scenario in each.sweep.scenarios]
+        bands = f"Bands are 95% intervals, over {matrices_covered(counts)}."
     sentences = reason(points), _chains(results), bands, model, wrong_noise(points), WHOSE_TIMES * timed
     return " ".join([f"{trials} per point, seed {settings['seed']}; {runs}.", *filter(None, sentences)])

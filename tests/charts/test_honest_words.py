@@ -87,6 +87,8 @@ def test_the_evidence_says_what_the_bands_cover_and_what_solvers_are_told(easy):
     assert "over one matrix." in evidence(easy) and "told" not in evidence(easy)
     words = evidence(sparsedash.sweep(**SMALL, snr=10, methods="omp", matrices=20, noise_error_db=-3).results)
     assert "over 8 matrices." in words and "a noise variance 3 dB too low." in words
+    not_random = sparsedash.sweep(**SMALL, snr=10, methods="omp", matrix="steering", matrices=3)
+    assert "over one matrix." in evidence(not_random.results)
 
 
 def test_methods_that_are_missing_for_one_reason_share_a_remark():
