@@ -26,7 +26,7 @@ _FEWEST_SWEEPS, _USUAL_SWEEPS, _MOST_SWEEPS = 16, 40, 1024
 _TRIAL_WORK = 7e7
 """The most multiplications in one trial's chain, which take about 0.1 s."""
 _PILOT_START = 2**30
-"""The pilot's trials are none of a sweep's. A length chosen from the trial itself would spoil the bound."""
+"""The pilot uses trials that no sweep has. A length chosen from the trial itself would invalidate the bound."""
 _PILOT_ENTRIES, _BOUND_ENTRIES = 80, 2500
 """Large entries of x that the pilot sees, and that `bound` averages over. They set the precision."""
 
@@ -60,14 +60,14 @@ def _pilot(scenario: Scenario) -> int:
         known = walk.within.sum(axis=2).mean()
         if (gained := walk.shortfall.mean()) <= (level := _LEVEL * (known + walk.total_spread.mean())):
             break
-        # The gain falls as 1/sweeps at best, so this is the least that can do, with a little to spare.
+        # The gain falls as 1/sweeps at best, so jump to the shortest length that could do, plus a margin.
         sweeps = min(2 * math.ceil(0.6 * sweeps * gained / level), most)
     return sweeps
 
 
 @lru_cache(maxsize=1024)
 def _remembered(scenario_text: str) -> list[int]:
-    """Keyed by text, so that it keeps no matrix alive."""
+    """A slot for the pilot's result. It is keyed by text, so that the cache keeps no matrix alive."""
     return []
 
 
@@ -80,7 +80,7 @@ def sweeps_for(scenario: Scenario) -> int:
 
 
 def value(scenario: Scenario) -> Sampled:
-    """With fixed draws. A sweep takes its solvers' trials instead."""
+    """The limit on fixed draws, for `bound`. A sweep uses its solvers' trials instead."""
     sweeps = _pilot(scenario)
     count, oracle = _trials_to_see(_BOUND_ENTRIES, scenario, 10), _chain(scenario).oracle
     blocks = (range(first, min(first + 25, count)) for first in range(0, count, 25))

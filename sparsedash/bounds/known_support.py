@@ -34,7 +34,7 @@ def _spectra(matrix: Matrix, L: int) -> tuple[Array, Draws | None]:
 
 
 def _kept_spectra(matrix: Matrix, L: int) -> tuple[Array, Draws | None]:
-    """They serve every SNR, so the latest are kept."""
+    """Cached, since the eigenvalues serve every SNR."""
     if matrix not in _latest or _latest[matrix][0].shape[1] != L:
         _latest[matrix] = _spectra(matrix, L)
     return _latest[matrix]

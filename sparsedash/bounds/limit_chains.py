@@ -52,9 +52,10 @@ def chain_for(scenario: Scenario) -> Chain | None:
         quadrature = 3000 if isinstance(prior, SpreadSpikes) else 200
         return Chain(_over_spikes, ORACLE, lambda s: prior.L * s.T * (8 * s.N + quadrature))
     if isinstance(prior, Compressible):
-        # With ξ random, the hybrid bound is under the oracle's MSE. LAPACK makes about 16 products for a kernel's one.
+        # With ξ random, the hybrid bound is below the oracle's MSE, so the trials supply that instead.
         oracle = _HYBRID if prior.has_variances and not scenario.noise.prior else None
         calls = 4e4 if prior.has_variances else 2e5
+        # LAPACK does about 16 multiplications in the time of a kernel's one.
         return Chain(_over_variances, oracle, lambda s: calls + s.N * s.M * (min(s.M, s.N) + 8 * s.T + 32) / 16)
     return None
 

@@ -29,7 +29,7 @@ _ELIMINATED_UP_TO = 8
 
 
 def _inverted(K: Array) -> Array:
-    """Of positive definite blocks. Small ones are eliminated side by side, as LAPACK's cost there is all overhead."""
+    """Inverts positive definite blocks. Small ones are eliminated together, since LAPACK's overhead dominates."""
     if K.shape[1] > _ELIMINATED_UP_TO:
         return np.linalg.inv(K)
     work = K.transpose(1, 2, 0).copy()
@@ -55,9 +55,9 @@ class _Resolvent:
         plain = (plain_draws(matrix.N, L, entries_needed(matrix.M, L), half) for half in (0, 1))
         self.halves = sample.halves if sample else tuple(plain)
         self.whole = sample.draws if sample else self.halves[0]
-        """For a plain mean. Where no support stands out, one half is enough."""
+        """The draws for a plain mean. Without importance sampling, one half is enough."""
         self.draws = 2 * len(self.halves[0])
-        """In the two equal halves together."""
+        """The number of draws in both halves together."""
 
     def times_P(self, vectors: Array) -> Array:
         return vectors - self.root.adjoint(self.root.forward(vectors))
@@ -111,7 +111,7 @@ def mbcrb(scenario: Scenario, b: float) -> Sampled:
 
 
 def _fills_the_square(S: Array, N: int) -> bool:
-    """Whether an N×N array is quicker than a loop over the supports, whose every turn costs as much as 500 entries."""
+    """Whether an N×N array is quicker than a loop over the supports. One pass of the loop costs about 500 entries."""
     return bool(4 * len(S) * (S.shape[1] ** 2 + 500) > N * N)
 
 

@@ -21,7 +21,7 @@ from sparsedash.model.priors.heavy_tails import variances_at
 _ENTRIES = 2048
 """Variances drawn in all. A longer x averages over more of them in each draw."""
 _ENTRIES_IF_CLUSTERED = 16384
-"""There t depends on the variances of a few neighbours, which the control variate leaves out."""
+"""With clustered columns, t depends on a few neighbours' variances, which the control variate leaves out."""
 
 
 @lru_cache(maxsize=8)

@@ -143,7 +143,7 @@ _latest: WeakKeyDictionary[Matrix, WeightedSample] = WeakKeyDictionary()
 
 
 def weighted_sample(matrix: Matrix, L: int) -> WeightedSample | None:
-    """None where no support stands out, and the plain sample is enough."""
+    """The importance sample, or None if no rare support matters and a uniform sample is enough."""
     if not (1 < L < matrix.N and matrix.total_power and (is_clustered(matrix) or tail_index(matrix, L) <= _LIGHT_TAIL)):
         return None
     if matrix not in _latest or _latest[matrix].L != L:

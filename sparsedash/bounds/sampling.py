@@ -23,7 +23,7 @@ def generator(number: int) -> np.random.Generator:
 
 
 def standard_error(deviations: Array) -> float:
-    """Of a sum of independent parts, from how far each lies from its expected share.
+    """The standard error of a sum of independent parts, from how far each lies from its expected share.
 
     It is widened by Student's factor, so that 1.96 of it make a 95% interval however few the parts are.
     """
@@ -85,6 +85,6 @@ def plain_draws(N: int, L: int, entries: int, half: int = 0) -> Draws:
 
 
 def block_eigenvalues(matrix: Matrix, supports: Array) -> Array:
-    """Of B_SS, in rising order, for each row of `supports`."""
+    """The eigenvalues of B_SS in ascending order, for each row of `supports`."""
     parts = np.array_split(supports, min(len(supports), 1 + supports.size * supports.shape[1] // 2**20))
     return np.concatenate([np.linalg.eigvalsh(matrix.gram_blocks(part, len(supports))) for part in parts])

@@ -12,11 +12,11 @@ from sparsedash.model.priors.amplitudes import GaussianSpikes
 from sparsedash.solvers.gibbs import GIBBS
 
 _CLOSED_DB = 0.3
-"""Ends that lie nearer than this count as one value."""
+"""If the limit and the best solver are closer than this, the best possible MSE counts as known."""
 _RISING_DB = 0.1
 """A chain whose last doubling gained more than this was cut short."""
 _UNRESOLVED_DB = 20
-"""A limit whose band reaches this far above it is made of errors too rare for the trials to show."""
+"""If the limit's band reaches this far above it, rare errors dominate and the value says little."""
 BEST = "the best possible"
 
 
@@ -45,7 +45,7 @@ class Score:
         return self.results.sweep.is_told_support(self.method, self.number)
 
     def __sub__(self, other: "Score") -> Reading:
-        """In dB. Once both have the same draws, the luck that they share cancels."""
+        """The difference in dB. With the same trials on both sides it is paired, which narrows its band."""
         apart = self.reading - other.reading
         if self.row["trials"] != other.row["trials"] or not (self.reading.has_band and other.reading.has_band):
             return apart
@@ -65,7 +65,7 @@ class Bracket:
 
     @classmethod
     def at(cls, results: Results, number: int) -> "Bracket | None":
-        """None where the limit is not in, or the trials cannot place it."""
+        """None if the limit is not computed yet, or its band is too wide."""
         sweep = results.sweep
         if not sweep.limit or not (limit := Score(results, sweep.limit, number)).is_known:
             return None
@@ -87,7 +87,7 @@ class Bracket:
 
     @property
     def is_open(self) -> bool:
-        """Whether the ends are clearly or far apart, though the blind chain has had its try if it can run."""
+        """Whether a real gap remains between the limit and the best solver, even after `gibbs` has been tried."""
         tried = any(score.method.key == GIBBS.key for score in self.blind)
         awaited = not tried and not self.limit.results.sweep.declines(GIBBS, self.limit.number)
         if awaited or not self.blind or not self.blind[0].reading.has_band:
@@ -104,7 +104,7 @@ class Bracket:
             return "the limit uses the true law of x, and no solver here is the posterior mean for that law"
         rising, hard = self.limit.row["still_rising_db"], "hard for the sampler and for every other blind solver here"
         if rising > _RISING_DB:
-            # The chain has about as much again to gain, which may not begin to explain the gap.
+            # A longer chain would gain about as much again, which may be far too little to close the gap.
             rest = f"; the rest looks {hard}" if self.width > 10 * rising and self._is_clearly_open else ""
             return (
                 f"the limit's chain was cut short at {self.limit.row['sweeps']:,} sweeps, and its last doubling"
@@ -115,7 +115,7 @@ class Bracket:
         return f"the limit's chain has levelled off, but if that is the true value, reaching it is {hard}"
 
     def distance(self, solver: Score, best: str = BEST) -> str:
-        """A solver is short of the best possible only as far as another is seen to do better."""
+        """Words for a solver's gap to the best possible. A least gap is claimed only if another solver does better."""
         most = solver - self.limit
         least = solver - self.blind[0] if self.blind and self.blind[0] != solver else None
         if least and least.low > 0 and is_clear(least) and is_clear(most):

@@ -29,7 +29,7 @@ def shows_mean_error(sweep: Sweep) -> bool:
 
 
 def shows_bounds(sweep: Sweep) -> bool:
-    """A bound is on the mean error, and has no other metric to be placed by."""
+    """Our bounds are on the MSE, so they are drawn only when that is plotted against the swept setting."""
     return shows_mean_error(sweep) and not sweep.metric.against
 
 
@@ -40,19 +40,19 @@ def own_bounds(sweep: Sweep) -> list[Bound]:
 
 
 def charted(sweep: Sweep) -> list[Method]:
-    """On a user's problem our bounds are kept too, so that a remark says why they have no curve."""
+    """The methods of the chart. On a user's problem our bounds are kept, so that a remark can explain their absence."""
     ours = [method for method in sweep.methods if method not in sweep.own_bounds]
     return [*(ours if shows_bounds(sweep) or sweep.problem else sweep.solvers), *own_bounds(sweep)]
 
 
 def measured(sweep: Sweep) -> Metric:
-    """The metric of the y axis. One that is drawn against another is named for both, so this is its plain form."""
+    """The metric of the y axis: for "MSE against time", the plain MSE."""
     plain = (each for each in sweep.chartable.values() if each.columns == sweep.metric.columns and not each.against)
     return next(plain, sweep.metric) if sweep.metric.against else sweep.metric
 
 
 def metric_name(metric: Metric) -> str:
-    """Within a sentence. A user's own name for it stands as it is."""
+    """The metric's name for use inside a sentence. A user's label is not changed."""
     return metric.label if metric.supplied_by_user else in_sentence(metric.label)
 
 
@@ -85,7 +85,7 @@ class Curve:
     style: Style
     meta: str
     tag: str = ""
-    """What tells it from the same method's other curves."""
+    """Distinguishes it from other curves of the same method, as in "M = 30"."""
     start: float | None = None
     """The least value of the swept setting to draw."""
 
@@ -186,7 +186,7 @@ class Curve:
         return trace
 
     def intervals(self, look: Look, opacity: float) -> Part | None:
-        """A band along the swept setting. On a path, or at a single point, they are error bars."""
+        """A shaded band. Error bars are used instead for a single point, or when x is another metric."""
         _, lows, highs = map(self.column, self.metric.columns)
         ends = [(x, low, high) for x, low, high in zip(self.x, lows, highs, strict=True) if None not in (x, low, high)]
         if not ends:

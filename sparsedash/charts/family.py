@@ -25,8 +25,10 @@ def tag_of(sweep: Sweep) -> str:
 
 
 class Family:
-    """A few values of several solvers keep the solvers' colours, and differ in shade and dash. Otherwise the colour
-    tells the value, and the marker or dash tells the method."""
+    """Styles the curves. With several solvers and few values, colour shows the solver, and shade and dash the value.
+
+    Otherwise colour shows the value, and the marker or dash shows the method.
+    """
 
     def __init__(self, members: Sequence[Results], look: Look) -> None:
         self.across, self.look = members[0].sweep.settings["across"], look
@@ -49,7 +51,7 @@ class Family:
         return setting_is(self.across, ", ".join(values) if len(values) <= 3 else f"{values[0]} to {values[-1]}")
 
     def _unaffected(self, curves: Sequence[Curve]) -> bool:
-        """A solver must run the same trials, so that two runs that merely agree stay two curves."""
+        """Whether the curves have the same points and the same tasks. Runs that agree by chance stay separate."""
 
         def runs(curve: Curve) -> list[object]:
             sweep = curve.results.sweep
@@ -72,7 +74,7 @@ class Family:
         return every
 
     def key(self, curves: Sequence[Curve]) -> list[Part]:
-        """Legend entries in place of the curves' own, where those would be too many."""
+        """If there are too many curves to list, legend entries for each method and each value instead."""
         if len(curves) <= _MOST_ENTRIES:
             return []
         entries: list[tuple[str, Style, bool]] = []

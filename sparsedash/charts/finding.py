@@ -59,7 +59,7 @@ def _beside_bounds(results: Results, rows: dict[Solver, Row], beside_penalties: 
 
 
 def _beside_limit(results: Results, rows: dict[Solver, Row]) -> str:
-    """Until the limit is in, the oracle stands in its place, so that the sentence keeps its shape."""
+    """Compares solvers with the Bayes limit. Until that is computed, it compares them with the oracle bound."""
     sweep, bracket = results.sweep, Bracket.at(results, results.cursor)
     verdicts: list[tuple[str, str]] = []
     for solver, row in rows.items():
@@ -79,7 +79,7 @@ def _beside_limit(results: Results, rows: dict[Solver, Row]) -> str:
 
 
 def _value(row: Row, metric: Metric, brief: bool) -> str:
-    """In brief, as for dB: the value alone, or the range alone where that is wide."""
+    """A value with its interval. With `brief`, only the value, or only the interval if that is wide."""
     reading, scale = Reading.of(row, metric), scale_of(metric)
     if not reading.has_band:
         return scale.say(reading.value) + _NO_BAND
@@ -106,7 +106,7 @@ def _side_by_side(results: Results, rows: dict[Solver, Row]) -> str:
 
 
 def finding(results: Results, beside_penalties: bool = True) -> str | None:
-    """The first solvers at the cursor, of different priors if possible; before they report, the bounds.
+    """The headline: the first solvers at the cursor, of different priors if possible. Until they exist, the bounds.
 
     Without a chart of penalties beside it, it names only the bounds that are drawn. The user's own come last.
     """

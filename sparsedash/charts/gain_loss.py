@@ -1,4 +1,4 @@
-"""Gain against loss at the cursor, with the measured time that the gain does not tell."""
+"""Gain against loss at the cursor. Labels give the measured time, since the gain is not a speed-up."""
 
 import math
 

@@ -34,12 +34,12 @@ _DEPTH_DB = 15
 """How far the axis may reach under σ²/N, which is the lowest of the bounds that fall in step with the noise."""
 _MOST_IN_ONE_HOVER = 20
 _LONGEST_NAME = 56
-"""Of an axis whose range the page sends back."""
+"""The most characters in the name under which the page sends an axis's range back."""
 
 
 @dataclass(frozen=True)
 class Overlay:
-    """Curves of another sweep on the same axes: named with a `tag` and, without a `hue`, as ghosts."""
+    """Curves of another sweep on the same axes, named with a `tag`. Without a `hue` they are pale "ghosts"."""
 
     results: Results
     tag: str
@@ -65,7 +65,7 @@ def metric_title(metric: Metric, settings: Values) -> str:
 
 
 def _ghosts(overlays: Sequence[Overlay], own: Sequence[Curve]) -> list[Curve]:
-    """One that a curve of the same method repeats is left out."""
+    """The pinned curves, leaving out any that equals a current curve of the same method."""
     shown = [(curve.method.name, curve.points) for curve in own]
     pinned = (curve for overlay in overlays if not overlay.hue for curve in overlay.curves())
     return [ghost for ghost in pinned if ghost.points and (ghost.method.name, ghost.points) not in shown]
@@ -74,7 +74,7 @@ def _ghosts(overlays: Sequence[Overlay], own: Sequence[Curve]) -> list[Curve]:
 def _ghost_trace(ghost: Curve, own: Sequence[Curve], look: Look) -> Part:
     """Pale, and broader than any curve, so that it shows from behind one."""
     trace: Part = ghost.trace(look) | {"opacity": _PINNED_OPACITY}
-    # What the solver is told is worth the room only where the two differ in it.
+    # To save room, the name says what the solver is told only if the current curve differs in that.
     if not look.standalone and label(ghost.results, ghost.method) in (label(c.results, c.method) for c in own):
         trace["name"] = ghost.named(ghost.method.label)
     line, marker = trace["line"], trace["marker"]
@@ -84,7 +84,7 @@ def _ghost_trace(ghost: Curve, own: Sequence[Curve], look: Look) -> Part:
 
 
 def _lowest_level(sweeps: Sequence[Sweep]) -> float:
-    """Knowing that x is ±1 makes an error fall by thousands of dB, which must not flatten every other curve."""
+    """The lowest level for the y axis. With ±1 amplitudes an error can be −1000 dB, which would flatten the rest."""
     if sweeps[0].metric.unit != "error" or sweeps[0].target != "x":
         return -math.inf
     return -_DEPTH_DB + min(
@@ -138,7 +138,7 @@ def _off_the_chart(sweep: Sweep, curves: Sequence[Curve], bottom: float) -> list
 
 
 def _path_ends(curves: Sequence[Curve], bottom: float, look: Look) -> list[Part]:
-    """A path has no axis for the swept setting, so the first one names its value at each end."""
+    """When x is another metric, the swept setting has no axis, so the first curve's ends are labelled with it."""
     for curve in curves[:1]:
         sweep = curve.results.sweep
         placed = [(n, x, y) for n, x, y in zip(curve.rows, curve.x, curve.y, strict=True) if None not in (x, y)]

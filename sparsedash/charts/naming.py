@@ -20,14 +20,14 @@ _QUALIFIED = re.compile(r"(?P<name>[^,(]+), (?P<qualifier>[^(]+?)(?P<tag> \(.*\)
 
 @dataclass(frozen=True)
 class EndLabels:
-    """Type and margin that let every name stand to the right of the plot."""
+    """A font size and a margin with which every name fits to the right of the plot."""
 
     size: int
     margin: int
 
     @classmethod
     def fitting(cls, names: Sequence[str], look: Look, height: float) -> "EndLabels | None":
-        """The largest that fit beside a plot of this height, if any do."""
+        """The largest labels that fit beside a plot of this height, or None."""
         for size in range(look.font_size, _SMALLEST_TYPE - 1, -1):
             margin = round(6 + max((text_width(_GUTTER + name, size) for name in names), default=0))
             if len(names) * _LINE_HEIGHT * size <= height and margin <= _MOST_OF_WIDTH * look.width:
@@ -48,7 +48,7 @@ class EndLabels:
         text = labels([to_value(horizontal, right)] * len(curves), levels, names, colours)
         text["textfont"] |= {"size": self.size, "weight": [400 if "opacity" in curve else 500 for curve in curves]}
         reach = 1 + (text_width(_GUTTER, self.size) - 2) / plot[0]
-        # Finely dotted, so that one from a curve that ends early does not read as more of it.
+        # Leaders are finely dotted, so that they are not mistaken for part of a curve that ends early.
         leaders = [
             {"type": "line", "xref": "paper", "y0": y, "y1": level, "x1": reach}
             | {"x0": (to_position(horizontal, x) - left) / (right - left)}

@@ -35,7 +35,7 @@ def _at(curve: Curve, x: float) -> float:
 
 
 def _path(curve: Curve) -> Part:
-    """The search stops at 1, so a line ends where it first gets there."""
+    """Thresholds are capped at L/M = 1, so a line ends where it first reaches 1."""
     before = [0, *curve.values()]
     xs = [x for x, last in zip(curve, before, strict=False) if curve[x] > 0 and last < 1]
     return {"x": xs, "y": rounded(curve[x] for x in xs)}
@@ -44,7 +44,7 @@ def _path(curve: Curve) -> Part:
 def region_names(
     thresholds: Thresholds, span: tuple[float, float], plot: tuple[float, float], look: Look
 ) -> list[Part]:
-    """Each on a small plate, and only if its region is in view. `plot` is the plot's size in pixels."""
+    """A label for each region that is in view. `plot` is the plot's size in pixels."""
     (low, high), (easy, possible, l1) = span, thresholds
     across, up = ((high - low) / pixels for pixels in plot)
     half_height, parts = 0.8 * look.font_size * up, []
@@ -80,6 +80,6 @@ def boundaries(thresholds: Thresholds, look: Look) -> list[Part]:
         _path(possible) | stroke(Style("green"), look, 0.9) | {"meta": "replica", "name": "Replica limit"},
         _path(easy) | stroke(Style("ink", "dash"), look, 0.9) | {"meta": "state-evolution", "name": "State evolution"},
     ]
-    # A rim of the ground's colour lets a line show over cells of any shade.
+    # An outline in the background colour keeps a line visible over cells of any shade.
     rims = [_path(curve) | stroke(Style("ground"), look, 1.6) | SILENT for curve in thresholds]
     return [tint | {"meta": "hard"}, *rims, *lines]

@@ -11,7 +11,7 @@ from sparsedash.experiment.metrics.error import MSE
 from sparsedash.experiment.results import Results, Row
 
 WIDE_DB = 3
-"""From end to end. Past this, a sentence gives the range in place of one number."""
+"""If a band is wider than this, a sentence gives the range in place of one number."""
 _LEVEL_DB = 0.05
 """Less than this prints as 0.0."""
 _ONE_SIDED_DB = 0.5
@@ -20,18 +20,18 @@ ABOVE, WORSE, BEHIND = ("above", "below"), ("worse than", "better than"), ("behi
 
 
 def was_run(row: Row) -> bool:
-    """Whether it is a solver's, with results. In a sweep against the trials, every row has that column."""
+    """Whether the row has a solver's results. `trials` cannot tell, since every row has it when it is swept."""
     return "failed" in row
 
 
 def has_trials(row: Row) -> bool:
-    """Whether it is a mean over trials: a solver's, or the Bayes limit's."""
+    """Whether the row is a mean over trials, as those of solvers and of the Bayes limit are."""
     return was_run(row) or "sweeps" in row
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A band that is not in yet has infinite ends."""
+    """A value with the ends of its band. The ends are infinite until the band is known."""
 
     value: float
     low: float
@@ -46,7 +46,7 @@ class Reading:
         return cls(value, -math.inf, math.inf) if has_trials(row) else cls(value, value, value)
 
     def __sub__(self, other: "Reading") -> "Reading":
-        """Its ends have one sign just where the two bands do not overlap."""
+        """The difference's band excludes zero exactly when the two bands do not overlap."""
         return Reading(self.value - other.value, self.low - other.high, self.high - other.low)
 
     @property
@@ -55,7 +55,7 @@ class Reading:
 
     @property
     def is_wide(self) -> bool:
-        """For dB."""
+        """Meaningful only for values in dB."""
         return self.high - self.low > WIDE_DB
 
     @property
@@ -64,7 +64,7 @@ class Reading:
 
 
 def bound_reading(results: Results, bound: Bound, number: int) -> Reading | None:
-    """Of any bound that the sweep computes, drawn or not. None where it is not in, or is zero or infinite."""
+    """Any bound that the sweep computes, drawn or not. None if it is not ready, zero or infinite."""
     row = results.bound_row(bound, number)
     return Reading.of(row) if row and results.bound_db(bound.key, number) is not None else None
 

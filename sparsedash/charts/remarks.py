@@ -86,7 +86,7 @@ def _go_under(places: Sequence[tuple[list[str], str]], bound: Bound) -> str:
 
 
 def _under_the_limit(family: Sequence[Results]) -> list[str]:
-    """Any other solver is under it only by chance."""
+    """Where solvers that are told the support beat the Bayes limit. Any other beats it only by chance."""
     if not (limit := family[0].sweep.limit):
         return []
 
@@ -156,7 +156,7 @@ def _missing(family: Sequence[Results]) -> list[str]:
 
 
 def remarks(*family: Results) -> list[str]:
-    """Of one sweep, or of one for each value of a second setting."""
+    """The remarks on one sweep, or on several that differ in a second setting."""
     sweep, notes = family[0].sweep, []
     if sweep.axis == "snr" and sweep.settings["noise_var"] is not None:
         notes.append("ξ is fixed, so the SNR setting has no effect. Clear “Fixed ξ” to use it.")

@@ -110,7 +110,7 @@ class _Decibels(Scale):
 
 class _Share(Scale):
     def number(self, value: float) -> str:
-        """A share short of all, or over none, is never rounded to it."""
+        """Adds decimals, so that a share strictly between 0 and 1 never prints as 0 or 1."""
         decimals = next((n for n in range(2, 7) if value in (0, 1) or 0 < round(value, n) < 1), 7)
         return f"{value:.{decimals}f}"
 

@@ -34,7 +34,7 @@ def _out_of_reach(floor: Curve, bottom: float, look: Look) -> Shading:
 
 
 def _open_range(limit: Curve, bottom: float, look: Look) -> Shading:
-    """Along the curve if the blind chain is among the solvers, and otherwise as a bar at the cursor."""
+    """Marks where the best possible lies: along the curve if `gibbs` is drawn, otherwise as a bar at the cursor."""
     results, x, lower, upper = limit.results, [], [], []
     for number, place in zip(limit.rows, limit.x, strict=True):
         if (not results.check or number == results.cursor) and (bracket := Bracket.at(results, number)):
@@ -52,7 +52,7 @@ def _open_range(limit: Curve, bottom: float, look: Look) -> Shading:
 
 
 def shading(results: Results, curves: Sequence[Curve], bottom: float, look: Look) -> Shading:
-    """Under the Bayes limit, or else the oracle, if it has a single curve."""
+    """Shades under the Bayes limit, or else under the oracle bound, provided that it has just one curve."""
     if not (floor := _only(results.sweep.limit, curves) or _only(results.sweep.floor, curves)):
         return [], []
     shade, caption = _out_of_reach(floor, bottom, look)

@@ -67,9 +67,9 @@ class Recovery:
     name: str
     x: Array
     centre: Array | None = None
-    """Of the intervals. They need not be centred on x, or even hold it."""
+    """The centre of each interval. An interval need not be centred on x, or even contain it."""
     deviation: Array | None = None
-    """Of the error in `centre`; for complex data, in each of its two parts."""
+    """The standard deviation of `centre`; for complex data, of each of its two parts."""
     support_probability: Array | None = None
     lowest: Array | float = -math.inf
     """The least value that an entry can have."""
@@ -112,7 +112,7 @@ def _points(name: str, entries: list[int], x: Array, is_complex: bool, names: Se
 
 
 def _named_ticks(names: Sequence[str], x: Array, look: Look) -> Part:
-    """At the largest entries first, and far enough apart to be read."""
+    """Ticks that name the largest entries, far enough apart to be read."""
     gap, places = len(names) * 1.6 * look.font_size / look.width, list[int]()
     size = np.abs(x)
     wanted = size >= (0 if len(names) <= _MOST_TICKS else 0.02 * size.max())

@@ -18,7 +18,7 @@ STRIP_LEGEND = _PROBABILITY, _NOW = "P(nonzero)", "Chain now"
 class ChainState:
     probability: Array
     support: Array
-    """The entries that the chain is on."""
+    """The chain's current support."""
 
 
 def with_support_strip(chart: Chart, truth: Array, method: Method, state: ChainState | None, look: Look) -> Chart:

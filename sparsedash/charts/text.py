@@ -14,7 +14,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def as_text(words: str) -> str:
-    """For a chart, which then shows them as they are."""
+    """Escapes Plotly's markup, so that a chart shows the words as they are."""
     return _MARKUP.sub(lambda found: _ENTITIES[found[0]], words)
 
 
@@ -63,7 +63,7 @@ def setting_is(name: str, values: str) -> str:
 
 
 def unit_suffix(unit: str) -> str:
-    """As it follows a number."""
+    """The unit, with a space before it unless it is ° or %."""
     return unit if unit in ("", "°", "%") else f" {unit}"
 
 

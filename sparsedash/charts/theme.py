@@ -35,7 +35,7 @@ _COLOURS = {  # light, dark
     "ground": ("#FFFFFF", "#161A21"),
 }
 _RAMP = (("#D99A1E", "#2E9E6B", "#2277B5", "#43207A"), ("#FFE07A", "#5FD6A0", "#56A9F0", "#B48CF5"))
-"""Stops of the colours for a setting's values, from least to most; light and dark."""
+"""The colour scale for a setting's values, from least to greatest, in the light and the dark theme."""
 
 
 def _mixed(first: str, second: str, share: float) -> str:
@@ -129,7 +129,7 @@ class Look:
         return max(1, self.font_size / 13)
 
     def margins(self, margin: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
-        """Those that hold axis text grow with the type; those sized from the text itself are larger already."""
+        """Scales the bottom and left margins with the font. One over 80 pixels was already sized from its text."""
         bottom, left = (round(side * self._grown) if side <= 80 else side for side in margin[2:])
         return margin[0], margin[1], bottom, left
 
@@ -165,7 +165,7 @@ class Look:
                 "itemclick": False,
                 "itemdoubleclick": False,
             },
-            # Dragging would trap a thumb that means to scroll.
+            # On a phone, dragging the chart would stop the page from scrolling.
             "dragmode": False,
             "hoverlabel": {
                 "bgcolor": self.colour("ground"),

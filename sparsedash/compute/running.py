@@ -16,7 +16,7 @@ from sparsedash.experiment.task import Demand, Samples
 _WORTH_A_POOL = 1.0
 """Starting another process takes most of a second."""
 LONG_BUNDLE_SECONDS = 0.15
-"""Nobody is waiting for a turn, so bundles can be long enough to hide the cost of handing them out."""
+"""No other visitor is waiting, so bundles can be long enough to hide the cost of handing them out."""
 
 
 def run_missing(demand: Demand, cache: MemoryCache, workers: int | None, progress: bool) -> dict[str, Samples]:

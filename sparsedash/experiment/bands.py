@@ -12,26 +12,26 @@ from sparsedash.linalg.arrays import Array
 from sparsedash.model.scenario import Scenario
 
 _WIDENED = 10 ** (1 / 10)
-"""A band that reaches 1 dB higher for the sake of failures needs a word of explanation."""
+"""If allowing for failures raises a band's upper end by this factor (1 dB), the page explains why."""
 _FEW = 0.03
-"""So does one whose mean is mostly the error of this share of its trials."""
+"""The page also explains a band whose mean comes mostly from this share of the trials."""
 
 
 class Band(NamedTuple):
     interval: Interval
     allows_for_failures: bool = False
-    """Whether it is wide because a few failures, seen or not, could carry the mean."""
+    """Whether it is wide because a few failures, seen or not, could dominate the mean."""
 
 
 class Errors(NamedTuple):
-    """What each trial says of an MSE, and the chance of a failure that none of them shows."""
+    """Each trial's estimate of an MSE, and the chance of a failure that none of them shows."""
 
     trials: Array
     failure_chance: float = 0
 
 
 def _own_error(values: Samples) -> Interval:
-    """Of a bound that is a Monte Carlo mean. Every matrix has the same draws, so more matrices do not lessen it."""
+    """The sampling error of a bound. Every matrix uses the same draws, so more matrices do not reduce it."""
     size = count(values)
     return statistics.sampled(float(values["value"].sum()) / size, float(values["standard_error"].sum()) / size)
 
@@ -74,7 +74,7 @@ def as_seen(errors: Array, scenario: Scenario, oracle: Samples | None) -> Interv
 
 
 def ratio(first: Errors, second: Errors, scenario: Scenario) -> Interval:
-    """Of two MSEs on the same draws, by the delta method. Either may be raised by what no trial showed."""
+    """The ratio of two MSEs on the same draws, by the delta method. It allows for unseen errors in either."""
     trials, matrices = len(first.trials), scenario.source.count
     over, under = (statistics.mean(each.trials, matrices).value for each in (first, second))
     residuals = (first.trials - over / under * second.trials) / under

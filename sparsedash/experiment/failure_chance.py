@@ -1,4 +1,4 @@
-"""How likely a failure may be that the trials are too few to show, judged from harder problems on the same matrix.
+"""The chance of a failure too rare to show in the trials, extrapolated from harder problems on the same matrix.
 
 At high SNR one failure in a million can carry the MSE. With more nonzeros failures are common enough to count, and
 the probit of their chance falls about linearly in √L, as it does through any phase transition of sparse recovery.
@@ -30,7 +30,7 @@ _SNR_DB = 30.0
 _FAILED = 0.05
 """A trial has failed if its squared error is more than this share of the signal's energy."""
 _RUNGS = ((2.6, 4), (1.7, 16), (1.0, 48), (0.5, 64))
-"""√L′ − √L, and the most trials to spend there. A far rung settles an easy setting in a few trials."""
+"""Each rung is a harder problem: √L′ − √L, and the most trials to run there. The hardest goes first."""
 _FIRST_LOOK = 4
 _SLOPE_COMPLEX, _SLOPE_REAL = 2.1, 1.7
 """About the gentlest slopes that the solvers show on random matrices."""
@@ -45,7 +45,7 @@ _NEGLIGIBLE = 1e-7
 class FailureChance(Task):
     trials: Trials
     most: int
-    """Trials on one rung. A sweep of a few costly trials must not wait for many more."""
+    """The most trials on one rung, so that a sweep of a few costly trials does not wait for many more."""
 
     comes_first = False
 
@@ -82,7 +82,7 @@ class FailureChance(Task):
         return self.trials.identity(), self.most
 
     def _count(self, L: int, most: int) -> tuple[int, int]:
-        """Failures, and trials. A rung on which nearly all fail says little, and is left at once."""
+        """The failures and the trials at this L. It stops early if nearly all fail, since that says little."""
         scenario = self.trials.scenario
         noise = replace(scenario.noise, given=L / (scenario.M * 10 ** (_SNR_DB / 10)))
         harder = replace(self.trials, scenario=replace(scenario, prior=replace(scenario.prior, L=L), noise=noise))  # type: ignore[call-arg]
@@ -101,7 +101,7 @@ class FailureChance(Task):
         slope = (
             _SLOPE_CLUSTERED if clustered else _SLOPE_COMPLEX if real_dimensions(scenario.matrix) == 2 else _SLOPE_REAL
         )
-        # A gentle slope gains little by distance, so even the far rungs need many trials.
+        # With a gentle slope, extrapolating lowers the chance little, so even the far rungs need many trials.
         rungs = {
             min(max(round((math.sqrt(L) + step) ** 2), L + 1), scenario.M, scenario.N): self.most if clustered else most
             for step, most in _RUNGS

@@ -1,4 +1,4 @@
-"""A hash of the code behind the results, so that a change to it retires them from the cache."""
+"""A hash of the numerical code. It is part of every cache key, so a change to the code invalidates old results."""
 
 import hashlib
 from functools import cache
@@ -9,7 +9,7 @@ import scipy
 
 _PACKAGE = Path(__file__).parents[1]
 _COMPUTES_NOTHING = ("charts", "cli", "compute", "io", "studies", "web")
-"""Every other module counts, so a new one is covered without being listed."""
+"""Every other module is hashed, so a new one is covered without being listed."""
 
 
 @cache

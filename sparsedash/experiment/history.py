@@ -52,7 +52,7 @@ class History(Task):
 
 @dataclass(frozen=True, eq=False)
 class ChainHistory(History):
-    """That of `gibbs`. Its kernel may have to be loaded or compiled, so nothing waits for it."""
+    """The history of `gibbs`. Its kernel may take seconds to load or compile, so nothing waits for it."""
 
     comes_first = False
 

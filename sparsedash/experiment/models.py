@@ -23,11 +23,11 @@ class SignalModel:
         raise NotImplementedError
 
     def defaults(self, given: Values) -> Values:
-        """Those that differ from the parameters' own."""
+        """The defaults that differ in this model."""
         return {}
 
     def ill_posed(self, scenario: Scenario, target: str) -> str | None:
-        """Why there is no finite error in the target to measure or to bound, if there is none."""
+        """The reason, if every estimator has an infinite MSE on this target."""
         return None
 
     def own_bound(self, solver: Solver, scenario: Scenario, target: str) -> str:

@@ -30,7 +30,7 @@ class OwnBound(Bound):
     """What it bounds. It is in that metric's unit, and an MSE is a total that is not in dB."""
     settings: tuple[str, ...]
     of_draw: tuple[str, ...]
-    """The parts of a trial that it names. With any, it is worked out for each draw and pooled as the metric is."""
+    """The fields of `Instance` that it takes. If there are any, it is computed for each trial and averaged."""
 
 
 def as_bounds(functions: Any, metric: Metric, settings: Collection[str]) -> tuple[OwnBound, ...]:
@@ -118,7 +118,7 @@ class OwnBoundValues(Task):
         return {"value": np.array([self._value(draw) for draw in self._draws(block)])}
 
     def pooled(self, samples: Samples) -> Interval | None:
-        """None where it is not finite. A value that is the same in every draw is exact."""
+        """The average over draws, or None if it is not finite. A value that never varies has no interval."""
         values = samples["value"][: self.units]
         if not np.isfinite(values).all():
             return None

@@ -16,12 +16,12 @@ from typing import Any
 from sparsedash.params import quote
 
 Guard = AbstractContextManager[None]
-"""Entered for each call of a function. A server's limits the time."""
+"""A context for each call of a function. A server uses it to limit the time."""
 UNGUARDED: Guard = nullcontext()
 _neighbours: dict[Path, dict[str, ModuleType]] = {}
 """The modules imported from each folder. They are kept apart, since two folders may each have a `utils.py`."""
 _named: dict[Path, dict[Path, ModuleType]] = {}
-"""The files of each folder whose functions have been asked for."""
+"""The modules whose functions were asked for, by folder and path."""
 _loaded: dict[Path, dict[Path, str]] = {}
 """The digest of each file behind those modules."""
 
@@ -82,7 +82,7 @@ def _forget_if_edited(folder: Path, digests: Mapping[Path, str]) -> None:
     known = _loaded.setdefault(folder, {})
     if digests.items() <= known.items():
         return
-    # Otherwise new code would run under the name of the old.
+    # Otherwise results of the new code would be filed under the old code's key.
     if edited := next((file for file, digest in digests.items() if _digest(file) != digest), None):
         raise ValueError(f"{edited.name} has been edited since this run began")
     if any(known.get(file, digest) != digest for file, digest in digests.items()):
@@ -104,7 +104,7 @@ def _module(path: Path) -> ModuleType:
 
 
 def _described(error: BaseException, files: Mapping[Path, str]) -> str:
-    """With the last line of the user's own code that it passed through."""
+    """The error in one line, with the last line of the user's own code in its traceback."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) in files]
     is_placed = isinstance(error, SyntaxError) or not frames
     place = "" if is_placed else f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
@@ -136,13 +136,13 @@ class FileFunction:
         return all(file.is_file() and _digest(file) == digest for file, digest in self.digests.items())
 
     def beside(self, name: str) -> Any:
-        """What its file defines under that name, if anything, as it is and with no guard."""
+        """Another name from the same file, or None. Calls to it are not guarded."""
         with self._running() as module:
             return getattr(module, name, None)
 
     @cached_property
     def __signature__(self) -> inspect.Signature:
-        """Kept, so that an old study can still be laid out while its code is being edited."""
+        """Cached, so that the last good version of a study can still be shown while its code is being edited."""
         with self._running() as module:
             return inspect.signature(getattr(module, self.name))
 

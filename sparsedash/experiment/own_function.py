@@ -19,9 +19,9 @@ _NAMED = (Argument.POSITIONAL_OR_KEYWORD, Argument.KEYWORD_ONLY)
 class OwnFunction:
     function: Callable[..., Any]
     role: str
-    """What it is in a message, such as "the bound 'CRB'"."""
+    """Its name in error messages, such as "the bound 'CRB'"."""
     leading: int = 0
-    """The arguments that it gets by position, whatever it calls them."""
+    """How many arguments it gets by position, whatever it calls them."""
 
     @cached_property
     def _required(self) -> dict[str, bool]:
@@ -29,26 +29,26 @@ class OwnFunction:
 
     @cached_property
     def identity(self) -> str:
-        """Tells it from any other function of the same name, and from itself before its file was edited."""
+        """Differs between functions of the same name, and changes when the function's file is edited."""
         return origin_of(self.function) or f"{id(self.function):x}"
 
     def arguments(self) -> dict[str, Argument]:
-        """Those after the leading ones."""
+        """Its named arguments, after the leading ones."""
         try:
             every = list(inspect.signature(self.function).parameters.values())
-        except ValueError:  # A compiled function need not say.
+        except ValueError:  # A compiled function may have no signature.
             return {}
         return {each.name: each for each in every[self.leading :] if each.kind in _NAMED}
 
     def asked(self, offered: Collection[str]) -> tuple[str, ...]:
-        """Those of the offered names that it takes. Any other argument needs a default."""
+        """The `offered` names that it takes as arguments. Any other argument needs a default."""
         for name, required in self._required.items():
             if required and name not in offered:
                 raise ValueError(f"{self.role} needs {quote(name)}, which is no setting here; give it a default")
         return tuple(name for name in self._required if name in offered)
 
     def __call__(self, /, *leading: Any, **named: Any) -> Any:
-        """A fault is told in one line, with the function's role and the place in its file."""
+        """Turns any exception into a one-line ValueError, with the function's role, file and line."""
         try:
             return self.function(*leading, **named)
         except Exception as error:

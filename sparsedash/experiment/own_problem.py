@@ -16,7 +16,7 @@ from sparsedash.linalg.randomness import Purpose, stream
 from sparsedash.params import Number, Parameter, Values, quote
 
 SHARED = ("snr", "T", "N", "M", "L", "field", "condition")
-"""Our settings that a generator may take. They keep their labels and limits, and mean what it makes of them."""
+"""Built-in settings that a generator may take. They keep their labels and limits."""
 TROUBLES = ("failed", "unsettled", "poor_fit")
 """The ways in which a run can go wrong. Only our solvers on a user's problem are checked for a poor fit."""
 ROW_NAMES = ("method", "snr_db", "note", *TROUBLES, "collapsed", "told", "trial", "iterations")
@@ -36,7 +36,7 @@ class Instance(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class _OwnNumber(Number):
     def parse(self, raw: Any) -> Any:
-        """With a default such as 2, a whole value is an int, which can count or index."""
+        """If the default is an int, whole values stay ints, so that they can be used as counts or indices."""
         value = super().parse(raw)
         return int(value) if isinstance(self.default, int) and value.is_integer() else value
 
@@ -61,7 +61,7 @@ def _words(argument: Argument) -> list[str]:
 
 
 def _setting(argument: Argument) -> Parameter | None:
-    """None for an argument whose default, such as an array, is no setting."""
+    """The setting for one argument, or None if its default is not a number, text or a boolean."""
     name, default, known = argument.name, argument.default, parameters()
     label, unit, *_ = *(_words(argument) or [known[name].label if name in SHARED else name]), ""
     if name in SHARED:

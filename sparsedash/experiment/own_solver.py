@@ -28,7 +28,7 @@ _STYLES = (
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OwnSolver(Solver):
     function: OwnFunction
-    """On a user's own problem it is called directly, since its estimate need not be an x."""
+    """Called directly on a user's own problem, where the estimate need not be an x."""
 
 
 def as_numbers(answer: Any, name: str) -> Array:

@@ -17,7 +17,7 @@ from sparsedash.params import Values
 from sparsedash.solvers.base import Solver, Status
 
 _WORK = 1e6
-"""Nothing is known of the size until a problem is drawn. The scheduler measures what this comes to."""
+"""A guess, since the size is unknown until a problem is drawn. The scheduler measures the real time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class OwnTrials(Task):
 
     @property
     def told(self) -> tuple[str, ...]:
-        """The settings of the problem that a user's solver names."""
+        """The problem's settings that a user's solver takes as arguments."""
         return self.solver.function.asked(self.problem.parameters) if isinstance(self.solver, OwnSolver) else ()
 
     def prepare(self) -> None:

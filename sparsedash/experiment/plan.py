@@ -21,7 +21,7 @@ from sparsedash.registry import named
 _MOST_POINTS = 1000
 _FIXED_BY_A = ("matrix", "condition", "matrices", "M_per_N")
 _ON_OUR_PROBLEMS = ("penalty_db", "loss_db", "gain", "rare_failures", "matrix_number", "error", "energy")
-"""Further columns of the rows."""
+"""Columns that rows have only on built-in problems. A user's metric may not take these names."""
 
 Listed = list[tuple[str | None, Any]]
 """Methods as the user gives them: a label or None, and a key or a function."""

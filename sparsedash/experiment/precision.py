@@ -15,9 +15,9 @@ USUAL_DB = 0.5
 _ENTRIES = 1000
 """Real numbers to average the error over. Gaussian errors would give ±0.38 dB, and missed entries add to that."""
 _FEWEST, _MOST = 10, 5000
-"""With fewer, the trials say too little of their own spread. More would not fit the page."""
+"""Fewer trials estimate their own variance too poorly, and the page allows no more."""
 _ALWAYS_AFFORDED, _MOST_AFFORDED, _BUDGET = 100, 2000, 5e6
-"""Past the first of these, trials are added only while trials × N × M × T stays within the budget."""
+"""Beyond `_ALWAYS_AFFORDED`, trials are added only while trials × N × M × T stays within the budget."""
 _FAILURES_ABOVE_DB = 20
 """Above this SNR, one failure costs as much as hundreds of other trials."""
 _MARGIN_COMPLEX, _MARGIN_REAL = 0.8, 1.1
@@ -50,7 +50,7 @@ def _count(usual: float, point: Values) -> int:
 
 
 def with_trials(point: Values) -> dict[str, Any]:
-    """With the trials that its precision takes, if it has one."""
+    """The point with `trials` set from its precision, if it has one."""
     if not point.get(PRECISION.name):
         return dict(point)
     return {**point, "trials": _count(math.inf if _risks_failures(point) else _for_averaging(point), point)}

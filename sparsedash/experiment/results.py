@@ -126,12 +126,12 @@ class Results:
         return samples and {key: values[:most] for key, values in samples.items()}
 
     def _bound_values(self, key: str, number: int) -> Samples | None:
-        """Only once it is in for every matrix."""
+        """None until the bound has been computed for every matrix."""
         values = self._of(self.sweep.bounds.get((key, number)))
         return values if values and count(values) == self.sweep.scenarios[number].source.count else None
 
     def bound_db(self, key: str, number: int) -> float | None:
-        """None where the bound is not in yet, does not apply, or is zero or infinite."""
+        """None if the bound is not computed yet, does not apply, or is zero or infinite."""
         if self.sweep.limit and key == self.sweep.limit.key:
             level: float | None = (self._limit(number) or {}).get("mse_db")
             return None if level == -math.inf else level
@@ -141,7 +141,7 @@ class Results:
         return decibels(value, self.sweep.points[number])
 
     def floor_db(self, number: int, solver: Solver | None = None) -> float | None:
-        """The highest level that no estimator goes under, or none that is told as much as `solver`."""
+        """The highest lower bound on the MSE. The Bayes limit is left out if `solver` is told the support."""
         told = solver and self.sweep.is_told_support(solver, number)
         floors = filter(None, [self.sweep.floor, None if told else self.sweep.limit])
         return max((level for each in floors if (level := self.bound_db(each.key, number)) is not None), default=None)
@@ -152,7 +152,7 @@ class Results:
         return seconds
 
     def _parts(self, method: Method, number: int) -> tuple[Samples, Samples | None] | None:
-        """The trials of a solver or the limit, and the oracle that its MSE is built on. None until both are in."""
+        """The trials of a solver or the limit, and the oracle bound that they add to. None until both exist."""
         sweep = self.sweep
         task: Task | None
         oracle: Bound | None
@@ -165,7 +165,7 @@ class Results:
         return None if samples is None or (oracle and not known) else (samples, known)
 
     def _failure_chance(self, method: Method, number: int) -> float | None:
-        """None until it is in."""
+        """None until it has been computed."""
         if not (task := self.sweep.failure_chances.get((method.name, number))):
             return 0.0
         return None if (found := self._of(task)) is None else float(found["value"][0])
@@ -176,7 +176,7 @@ class Results:
         return bands.of_solver(parts[0], self.sweep.scenarios[number], parts[1], self._failure_chance(solver, number))
 
     def errors(self, method: Method, number: int) -> bands.Errors:
-        """Of a solver or the limit, which must have its band."""
+        """The error in each trial of a solver or the limit. Call it only once its band is known."""
         parts, chance = self._parts(method, number), self._failure_chance(method, number)
         assert parts and chance is not None
         samples, oracle = parts
@@ -185,7 +185,7 @@ class Results:
 
     @cached_property
     def _where(self) -> list[Row]:
-        """For each point, the settings that tell its rows from any others."""
+        """For each point, the settings that identify its rows."""
         sweep, known = self.sweep, parameters()
         unusual = [name for name in _SAID_IF_UNUSUAL if sweep.settings[name] != known[name].default]
         usual = sweep.problem.parameters if sweep.problem else (*sweep.model.in_rows, "snr")

@@ -51,7 +51,7 @@ def parameters() -> dict[str, Parameter]:
 
 @lru_cache(maxsize=1)
 def _parameters(*registered: object) -> dict[str, Parameter]:
-    """Made again when something more is registered."""
+    """`registered` is only the cache key, so that the table is rebuilt when a method or prior is added."""
     known = methods()
     labels, metrics = ({key: record.label for key, record in records.items()} for records in (known, METRICS))
     plain = (
@@ -79,7 +79,7 @@ def _parameters(*registered: object) -> dict[str, Parameter]:
 
 
 def numeric_settings() -> dict[str, Number]:
-    """Those that can be swept."""
+    """The settings that can be swept."""
     known, sweep = parameters(), parameters()["sweep"]
     assert isinstance(sweep, Choice)
     return {name: parameter for name in sweep.options if isinstance(parameter := known[name], Number)}
@@ -181,7 +181,7 @@ def resolve(raw: Values) -> dict[str, Any]:
 
 
 def checked(settings: dict[str, Any], given: Values) -> dict[str, Any]:
-    """Refuses settings that clash, where a link would have them corrected."""
+    """Raises a ValueError for settings that conflict. In a link they would be corrected instead."""
     for size, ratio in RATIOS.items():
         if settings[ratio.name] and given.get(size, settings[size]) != settings[size]:
             raise ValueError(f"{size} = {given[size]}, but {ratio.name} makes it {settings[size]}; give one of them")

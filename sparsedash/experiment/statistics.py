@@ -86,7 +86,7 @@ def root_mean_square(values: Array, matrices: int = 1) -> Interval:
 
 
 def total(parts: Sequence[Interval]) -> Interval:
-    """Of independent parts. The distances to their ends add in squares."""
+    """The sum of independent parts. Their margins add in quadrature."""
     value = sum(part.value for part in parts)
     below = [part.value - part.low for part in parts if part.low is not None]
     above = [part.high - part.value for part in parts if part.high is not None]
@@ -101,7 +101,7 @@ def unseen(chance: float, cost: float, trials: int) -> Interval:
 
 
 def _effective_trials(values: Array, matrices: int) -> float:
-    """The independent trials that these are worth (Korn and Graubard, 1998)."""
+    """The effective number of independent trials (Korn and Graubard, 1998)."""
     if matrices == 1:
         return len(values)
     units = per_matrix(values, matrices)

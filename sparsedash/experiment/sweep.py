@@ -34,7 +34,7 @@ Place = tuple[str, int]
 
 
 class _Checking(Trials):
-    """Trials that make no curve, so that no curve waits for them."""
+    """The trials of `Sweep.check`. They are not drawn as a curve, so they run after the curves."""
 
     follows_curves = True
 
@@ -81,7 +81,7 @@ class Sweep:
         return parameters() | dict(self.problem.parameters if self.problem else {})
 
     def applying(self, settings: Values) -> Values:
-        """Those of the settings that have a meaning here, as a file records them."""
+        """The settings that apply to this sweep, as an exported file records them."""
         return settings
 
     @property
@@ -94,7 +94,7 @@ class Sweep:
 
     @property
     def metric(self) -> Metric:
-        """That of the main chart."""
+        """The metric of the main chart."""
         return self.chartable[self.shown or self.settings["metric"]]
 
     @cached_property
@@ -105,12 +105,12 @@ class Sweep:
 
     @cached_property
     def metrics(self) -> list[Metric]:
-        """Those that have columns in a solver's row."""
+        """The metrics that have columns in a solver's row."""
         return [*(metric for metric in METRICS.values() if not metric.against), *self.own_metrics]
 
     @property
     def floor(self) -> Bound | None:
-        """The MSE of the prior's oracle, whom no estimator beats."""
+        """The oracle bound for this prior, which no estimator beats."""
         key = prior_kind(self.settings).oracle
         return BOUNDS[key] if key and self.target == "x" else None
 
@@ -120,7 +120,7 @@ class Sweep:
 
     @cached_property
     def methods(self) -> list[Method]:
-        """Those chosen, without the bounds on something other than what is estimated."""
+        """The chosen methods, without any bound on a different target."""
         known = methods()
         chosen = [known[key] for key in self.settings["methods"]] if self.chosen is None else self.chosen
         kept = [method for method in chosen if not isinstance(method, Bound) or method.target == self.target]
@@ -184,7 +184,7 @@ class Sweep:
 
     @cached_property
     def check(self) -> "Sweep | None":
-        """The blind chain at the cursor alone, which tells whether the limit can be reached there."""
+        """A run of `gibbs` at the cursor alone, which shows whether the Bayes limit can be reached there."""
         cursor = self.points.index(self.settings)
         if GIBBS in self.solvers or cursor not in self.limit_trials or self.declines(GIBBS, cursor):
             return None
@@ -192,7 +192,7 @@ class Sweep:
         return Sweep(point, (point,), (GIBBS,), make_trials=_Checking.at)
 
     def is_told_support(self, method: Method, number: int) -> bool:
-        """In whole or in part. The limit does not hold for a solver that is."""
+        """Whether the solver is told all or part of the support. The Bayes limit does not hold for it then."""
         task = self.trials.get((method.name, number))
         return task is not None and task.hint != "none"
 
@@ -203,7 +203,7 @@ class Sweep:
 
     @cached_property
     def bounds(self) -> dict[Place, BoundValues]:
-        """By key. Solvers bring the bounds that their MSE, penalty and loss need."""
+        """The bounds to compute: those shown, and those that each solver's MSE, penalty and loss need."""
         tasks, shown = (
             {},
             [m for m in self.methods if isinstance(m, Bound) and not isinstance(m, Limit | OwnBound)],
@@ -232,7 +232,7 @@ class Sweep:
 
     @cached_property
     def demand(self) -> Demand:
-        """The scheduler takes the first run of each solver here as what its curve needs in order to show."""
+        """The outline's tasks come first, since the scheduler takes them as the least that shows a curve."""
         early = {*self.outline, self.points.index(self.settings)}
         tasks: list[tuple[int, Task, int]] = [
             *((number, task, task.scenario.source.count) for (_, number), task in self.bounds.items()),

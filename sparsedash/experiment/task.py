@@ -26,7 +26,7 @@ def count(samples: Samples) -> int:
 
 
 def on_each_matrix(run: Callable[[range], Samples], block: range, matrices: int) -> Samples:
-    """Trials take the matrices in turn, so any number of them is spread evenly. `run` gets those that share one."""
+    """Trial k uses matrix k mod `matrices`. `run` is called once for each matrix, with its trials."""
     parts = [range(first, block.stop, matrices) for first in block[:matrices]]
     results, order = list(map(run, parts)), np.argsort(np.concatenate(parts))
     return {name: np.concatenate([result[name] for result in results])[order] for name in results[0]}
@@ -36,13 +36,13 @@ def on_each_matrix(run: Callable[[range], Samples], block: range, matrices: int)
 class Task:
     is_trials: ClassVar[bool] = False
     comes_first: ClassVar[bool] = True
-    """Whether it is drawn before any trials are, as a bound is."""
+    """Whether it is computed before any trials, as a bound is."""
     follows_curves: ClassVar[bool] = False
     """Whether it waits until every solver's curve has begun."""
 
     @property
     def label(self) -> str:
-        """In a message."""
+        """Its name in error messages."""
         raise NotImplementedError
 
     @property
@@ -62,12 +62,12 @@ class Task:
 
     @property
     def work(self) -> float:
-        """The order of the multiplications in one unit. The scheduler measures how long those take."""
+        """About how many multiplications one unit takes. The scheduler measures the time."""
         raise NotImplementedError
 
     @property
     def lanes(self) -> int:
-        """Units that are this far apart can be batched."""
+        """The number of matrices. Units that are this far apart share one, and can be batched."""
         return 1
 
     @property
@@ -81,7 +81,7 @@ class Task:
         return False
 
     def prepare(self) -> None:
-        """What a process does once, before its first block. It is no part of the task's measured cost."""
+        """Loads what `run` needs, once in each process. This is not timed."""
 
     def identity(self) -> object:
         """All that the result depends on, apart from its kind and the code."""
@@ -103,7 +103,7 @@ class Task:
         if not self.is_trials:
             return range(start, start + 1)
         affordable = max(1, int(_BLOCK_WORK / self.work))
-        # Spread over many matrices, a batch fills only if the block grows, so it doubles as trials add up.
+        # With many matrices, a block needs many trials to fill each one's batch, so blocks double as trials add up.
         size = min(_LONGEST_BLOCK, affordable)
         while 2 * size <= min(start, affordable, _LONGEST_BLOCK * self.lanes):
             size *= 2

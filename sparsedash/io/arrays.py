@@ -25,7 +25,7 @@ _OBJECTS = Skipped("not plain numbers, and objects are never unpickled")
 
 
 def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
-    """Whether the array holds numbers, by its header alone."""
+    """Charges the array's size to the budget from its header alone, and returns whether it holds numbers."""
     is_first_version = np.lib.format.read_magic(file) == (1, 0)
     read_header = np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
     shape, _, dtype = read_header(file)
@@ -33,7 +33,7 @@ def _charge_npy(budget: Budget, name: str, file: IO[bytes]) -> bool:
     if is_numeric:
         budget.charge(name, shape, dtype.kind == "c")
     elif name == "format":
-        # SciPy loads this word along with a sparse matrix.
+        # SciPy loads the `format` string along with a sparse matrix, so its size counts too.
         budget.charge(name, (*shape, dtype.itemsize), False)
     return is_numeric
 

@@ -14,7 +14,7 @@ def y_column(contents: Contents, table: str, chosen: str | None) -> tuple[str, i
         return None
     headings = contents.headings[table]
     if chosen is None:
-        # After a, b is only the next letter.
+        # In a table with a column "a", "b" is just the next letter, and does not mean y.
         usual = set(USUAL_NAMES["y"]) - ({"b"} if any(name.lower() == "a" for name, _ in headings) else set())
         found = {place: name for name, place in headings if name.lower() in usual}
     else:
@@ -48,7 +48,7 @@ def without_repeated_y(contents: Contents, table: str, y: np.ndarray) -> Content
 
 
 def is_copy(column: np.ndarray, y: np.ndarray) -> bool:
-    """It may have been saved with fewer digits."""
+    """Whether the column equals y, allowing for a copy that was saved with fewer digits."""
     return np.allclose(column, y, rtol=0, atol=1e-3 * np.abs(y[np.isfinite(y)]).max(initial=0))
 
 

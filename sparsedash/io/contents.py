@@ -10,7 +10,7 @@ import scipy
 Variables = Iterator[tuple[str, Any]]
 """Each is a dense or sparse array, a `Table` or `Skipped`."""
 Headings = list[tuple[str, int]]
-"""Each with its column. A table may have several lines of them."""
+"""Each heading with its column number. A table may have several lines of headings."""
 MOST_FIELDS = 10_000
 
 
@@ -18,7 +18,7 @@ class Table(NamedTuple):
     values: np.ndarray
     headings: Headings
     has_decimal_commas: bool
-    """It has them, or has the semicolons that go with them and no decimal point."""
+    """True also if it has semicolons and no decimal point, which implies decimal commas."""
 
 
 class Skipped(NamedTuple):
@@ -36,7 +36,7 @@ class Struct(NamedTuple):
 class Contents:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     headings: dict[str, Headings] = field(default_factory=dict)
-    """Of the arrays that are tables."""
+    """The headings of those arrays that are tables."""
     skipped: dict[str, str] = field(default_factory=dict)
     """Why each other variable was not read."""
     has_decimal_commas: bool = False
@@ -46,7 +46,7 @@ class Contents:
         return {name: array.shape for name, array in self.arrays.items()}
 
     def names(self, table: str) -> list[str] | None:
-        """Of its columns, from its last line of headings, if it has one. A column without a heading has its number."""
+        """The column names from the last line of headings, if any. A column without one gets its number."""
         found = {place: name for name, place in self.headings.get(table, ()) if name}
         return [found.get(place, str(place)) for place in range(self.arrays[table].shape[1])] if found else None
 
@@ -73,7 +73,7 @@ def dense(value: Any) -> np.ndarray:
 
 
 def with_fields(members: Iterable[tuple[str, Any]], measure: Callable[[str, Any], Any]) -> Variables:
-    """The variables, then the fields of their structs as `s.A`. A struct that cannot be read costs only itself.
+    """The variables, then the fields of their structs as `s.A`. A struct that cannot be read is skipped.
 
     `measure` charges a member from its header, and gives a function that loads it, a `Struct` or `Skipped`.
     """

@@ -15,9 +15,9 @@ from sparsedash.params import quote
 MOST_LINES, LONGEST_LINE = 2**20, 2**24
 Line = tuple[int, str]
 _ENCODINGS = ["utf_8", "utf_16", "utf_32"]
-"""Any other differs from UTF-8 only in titles, and a wrong guess at one would spoil the minus signs."""
+"""8-bit encodings are not guessed: they differ only in titles, and a wrong guess would spoil minus signs."""
 
-# A spreadsheet's marks for a missing value are data, lest they pass for a header or a comment.
+# Marks such as #N/A count as data, so that their row is not skipped as a header or a comment.
 _MISSING = (
     r"(?:nan|inf|infinity|n/?a|null|none|true|false|#(?:n/a|div/0|value|ref|num|name|null|spill(?=!)|calc(?=!)))\b"
 )
@@ -38,7 +38,7 @@ class _Lines:
     def __init__(self, lines: Iterable[str]) -> None:
         self.lines = lines
         self.comment = ""
-        """The latest, without its mark."""
+        """The latest comment, without its # or other prefix."""
         self.blanks = 0
         """How many blank lines came just before the latest."""
 
@@ -62,7 +62,7 @@ class _Lines:
 
 
 def _pythonic(text: str) -> str:
-    """Numbers as Python spells them."""
+    """The text with its numbers rewritten in Python's syntax."""
     text = text.lower().replace("−", "-").replace("\xa0", " ").replace("i", "j").replace("jnf", "inf")
     return text.replace(" + ", "+").replace(" - ", "-").replace("+-", "-")
 
@@ -89,7 +89,7 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _could_be_a_row(cells: list[str], width: int) -> bool:
-    """Skipping a row with one spoilt cell, as if it were a title, would lose data in silence."""
+    """A row with one bad cell must not be skipped as a title, since that would lose data silently."""
     fractions = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells)
     return fractions >= width or (len(cells) == width and (fractions > 0 or any(map(_LIKE_A_VALUE.match, cells))))
 

@@ -32,7 +32,7 @@ def per_entry(estimate: Estimate) -> dict[str, np.ndarray]:
 
 
 def interval_ends(estimate: Estimate) -> dict[str, np.ndarray]:
-    """Of the 95% interval, if the solver gives one. They are complex if x is."""
+    """The ends of the 95% interval, if the solver gives one. They are complex if x is."""
     if estimate.deviation is None:
         return {}
     low, high = estimate.interval()

@@ -19,7 +19,7 @@ class Given(NamedTuple):
     notes: list[str]
     """What goes unused, and why."""
     names: list[str] | None
-    """Of the columns of A's table."""
+    """The names of the columns of A, if it came from a table."""
 
 
 def _from_one(contents: Contents, chosen: Mapping[str, str], transpose: bool) -> Given:

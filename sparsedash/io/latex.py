@@ -16,7 +16,7 @@ _PIECES = re.compile("|".join(f"[{signs}]+" for signs in _SCRIPTS.values()) + "|
 _TYPESET = re.compile("(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲų])[ -~¡-žΑ-ΡΣ-ώ–—‖‘’“”•…′ℓ€←→∂∈∑√∝∞≈≠≤≥]")
 """What pdflatex has with no further package."""
 _OURS = {"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", "−": "$-$"}
-r"""The first prints as a dash, and `\\` would take a bracket or a star that starts the next row."""
+r"""LaTeX prints | as a dash, and reads [ or * at the start of a row as an argument of the `\\` before it."""
 
 
 def _piece(text: str) -> str:
@@ -51,7 +51,7 @@ def as_latex(rows: Rows, caption: str, comments: list[str]) -> str:
     layout = "".join(_alignment(place, width) for place, width in enumerate(widths))
     is_wide = sum(min(width, _LONGEST_UNWRAPPED) for width in widths) > _LINE_IN_FOOTNOTE_SIZE
     size = r"\scriptsize\setlength{\tabcolsep}{2pt}" if is_wide else r"\footnotesize\setlength{\tabcolsep}{3pt}"
-    # Either kind stays centred if it is wider than the text.
+    # Both kinds of table stay centred even if they are wider than the text.
     if len(body) > _ROWS_ON_A_PAGE:
         centred = r"\setlength{\LTleft}{0pt plus 1fil minus 1fil}\setlength{\LTright}{\LTleft}"
         opening = ["{" + size + centred, rf"\begin{{longtable}}{{{layout}}}", title + r" \\"]

@@ -28,7 +28,7 @@ def v4_variables(path: Path) -> Variables:
 
 
 class _Version5:
-    """SciPy inflates without limit, and allocates whatever a cell or a field declares, so it never gets the whole."""
+    """Hands SciPy one checked variable at a time, since it decompresses and allocates without any limit."""
 
     def __init__(self, header: bytes) -> None:
         self.header, self.budget = header, Budget()

@@ -97,7 +97,7 @@ class _Reader:
 
 
 def _shape(keywords: dict[str, str], data: bytes) -> tuple[tuple[int, ...], bytes]:
-    """And the data that follow it."""
+    """The variable's shape, and the data that follow it."""
     if "ndims" in keywords:
         sizes, _, data = data.partition(b"\n")
         return tuple(map(int, sizes[:1024].split())), data

@@ -22,7 +22,7 @@ def _relative_error(estimate: Estimate, truth: np.ndarray | None) -> float | Non
 
 
 def _groups(estimate: Estimate) -> str:
-    """Those of several columns, where no single entry may be likely enough for the table."""
+    """Lists the groups of several columns, since none of their entries may be likely enough for the table."""
     lines = [
         f"{f'in column {problem} of y, ' * estimate.is_batch}{group_text(group, estimate.names)}"
         for problem, groups in enumerate(per_problem_list(estimate, "groups"))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 MOST_BYTES = 512 * 2**20
-"""Of a file, and of its numbers once they are dense and in double precision."""
+"""The limit on a file's size, and on its numbers once they are dense and in double precision."""
 LIMIT = f"the limit of {MOST_BYTES // 2**20} MiB"
 PAST_THE_LIMIT = "save only A, y and x, or pass the arrays to sparsedash.solve in Python"
 

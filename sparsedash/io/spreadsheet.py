@@ -13,7 +13,7 @@ from sparsedash.io.delimited import MOST_LINES, read_table
 MOST_UNPACKED, MOST_RATIO = 128 * 2**20, 100
 """XML takes many times its size to parse. A sheet of numbers packs to about a tenth, and a bomb to a thousandth."""
 MOST_CELLS = 2**23
-"""With the empty ones, since one cell far from the rest stands for all those between."""
+"""Empty cells count, since one cell far from the rest makes the reader fill in all those between."""
 _LONGEST_CELL = 100
 
 

@@ -22,7 +22,7 @@ def columns(rows: Rows) -> list[str]:
 
 
 def with_scale(rows: Rows, scale: str) -> list[dict[str, Any]]:
-    """Errors are totals, unless their rows say otherwise."""
+    """Adds a `scale` column, unless the errors are totals."""
     return [{**row} if scale == "total" else {**row, "scale": scale} for row in rows]
 
 

@@ -24,14 +24,14 @@ def _why(shape: Shape, roles: Mapping[str, str | None], M: int, N: int) -> str:
 
 
 def unused(shapes: Mapping[str, Shape], roles: Mapping[str, str | None], transpose: bool = False) -> dict[str, str]:
-    """The reason for each. A must be a matrix."""
+    """Why each unused variable is not used. A must be a matrix."""
     M, N = shapes[str(roles["A"])][:: -1 if transpose else 1]
     in_use = roles["A"], roles["y"], roles["y"] and roles["x"]
     return {name: _why(shape, roles, M, N) for name, shape in shapes.items() if name not in in_use}
 
 
 def sentences(reasons: Mapping[str, str]) -> list[str]:
-    """One for each reason, with no full stop."""
+    """One sentence for each reason, with no full stop."""
     groups: dict[str, list[str]] = {}
     for name, reason in reasons.items():
         groups.setdefault(reason, []).append(name)

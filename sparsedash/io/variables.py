@@ -62,12 +62,12 @@ def _struct(name: str) -> str:
 
 
 def _is_called(name: str, usual: Sequence[str]) -> bool:
-    """A field goes by its own name, whatever its struct's."""
+    """Whether it has one of the usual names. For a field such as `s.A`, only the last part counts."""
     return name.rpartition(".")[2].lower() in usual
 
 
 def _design_matrices(free: Mapping[str, Shape], y: Shape | None) -> list[str]:
-    """In regression the matrix is called X. It is the true x only if another matrix can take it to y."""
+    """The matrices called X, as in regression. X is left to be the true x if another matrix can map it to y."""
     matrices = {name: shape for name, shape in free.items() if len(shape) == 2 and not is_vector(shape)}
     return [
         name

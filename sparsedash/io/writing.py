@@ -38,7 +38,7 @@ def check_writable(path: Path) -> None:
 
 def _keep_access(draft: Path, earlier: os.stat_result) -> None:
     if hasattr(os, "chown"):
-        # Any member of a group may keep it, but only root may keep another's name on a file.
+        # The group first: any of its members may set it, but only root may set another owner.
         with suppress(OSError):
             os.chown(draft, -1, earlier.st_gid)
             os.chown(draft, earlier.st_uid, -1)
@@ -47,7 +47,7 @@ def _keep_access(draft: Path, earlier: os.stat_result) -> None:
 
 def _replace(target: Path, content: bytes) -> None:
     if target.exists():
-        target.open("ab").close()  # A rename would take no notice of a read-only file.
+        target.open("ab").close()  # Fails on a read-only file, which a rename would replace.
     draft = target.with_name(f".sparsedash-{secrets.token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:

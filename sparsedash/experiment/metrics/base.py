@@ -43,7 +43,7 @@ class Metric:
     needs_support: bool = False
     supplied_by_user: bool = False
     origin: str = ""
-    """As that of a method."""
+    """A hash of the user's code behind it, for cache keys."""
 
     @property
     def sample(self) -> str:

@@ -22,7 +22,7 @@ _KEYS = ("function", "label", "unit", POOL.name, AXIS.name)
 class OwnMetric(Metric):
     function: OwnFunction
     reads: tuple[str, ...] = ()
-    """The settings that it names."""
+    """The settings that its function takes as arguments."""
 
     def of_trial(self, truth: Any, estimate: Array, point: Values) -> float:
         answer = self.function(truth, estimate, **chosen(self.reads, point))

@@ -8,7 +8,7 @@ from sparsedash.linalg.arrays import Array, abs2
 
 
 def _counts(attempt: Attempt) -> tuple[Array, Array, int] | None:
-    """In each trial, the entries named and those of them that are right; and L."""
+    """In each trial, the size of the estimated support and how many of its entries are right; and L."""
     if (support := attempt.truth.signal.support) is None:
         return None
     L, power = support.shape[1], abs2(attempt.solution.x).sum(axis=1)

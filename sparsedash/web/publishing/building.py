@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.1
 
 
 class Workers:
-    """The scheduler, as one caller with several demands needs it. Each demand has a place, until the next takes it."""
+    """Runs several demands at once. Each has a numbered place, and a new demand there replaces the old one."""
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler, self._orders = scheduler, count()
@@ -44,7 +44,7 @@ class Workers:
         self.scheduler.request(str(place), demand, next(self._orders), math.inf)
 
     def wait(self, demand: Demand) -> Snapshot:
-        """For a moment, or until `demand` is met."""
+        """Waits briefly, or until `demand` is met."""
         if not isinstance(pool := self.scheduler.pool, PoolWithCaller):
             return self.scheduler.snapshot(demand, lambda _: False, _POLL_SECONDS)
         pool.work()
@@ -74,14 +74,14 @@ class _Job:
     chunk: Chunk
     demand: Demand
     frames: Frames | None = None
-    """Once the numbers are in."""
+    """The task that draws the chunk, once its numbers are computed."""
     reported: float = 0
 
 
 def build(
     chunks: Iterable[Chunk], workers: Workers, finished: Finished, advance: Callable[[Chunk, float], None]
 ) -> None:
-    """`advance` is told each further share of a chunk that is done."""
+    """Computes and draws the chunks. `advance` is called with each further share of a chunk that is done."""
     scheduler, waiting = workers.scheduler, iter(chunks)
     jobs: dict[int, _Job] = {}
 

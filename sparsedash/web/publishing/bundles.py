@@ -26,7 +26,7 @@ def _text(name: str, content: Path | bytes) -> str:
 
 
 def bundled(pages: Mapping[str, str], files: Mapping[str, Path | bytes]) -> Files:
-    """The pages, and their files. A bundle is named by its content, so that no page meets another build's."""
+    """The pages and their files. Bundles are named by content, so a browser never reuses one from another build."""
     made: Files = {}
     joined: set[str] = set()
     for path, html in pages.items():

@@ -48,13 +48,13 @@ class _Page:
 
 
 def _file(address: str) -> str:
-    """A folder's address would not open its index from a disk."""
+    """The page's file name, since a link to a folder does not open its index.html from disk."""
     place, mark, anchor = address.removeprefix("./").replace("?claim=", "claims/").partition("#")
     return f"{place}/index.html".lstrip("/") + mark + anchor
 
 
 def _relinked(content: Any, root: str) -> Any:
-    """The live site's links and images are from its root, and a published page's are from the page."""
+    """Makes links and images relative to the page, since the live site gives them from its root."""
     if isinstance(content, list):
         return [_relinked(each, root) for each in content]
     if isinstance(content, Component):

@@ -13,9 +13,9 @@ from sparsedash.web.publishing.building import Workers
 from sparsedash.web.publishing.grid import Chunk, Grid, task_keys
 
 _CHUNKS_SAMPLED, _TASKS_TIMED, _UNITS_TIMED = 12, 6, 50
-"""Of each figure; of each kind of task; and of each of those tasks."""
+"""Chunks sampled per figure, tasks timed per kind of task, and units timed per task."""
 _USUAL_SECONDS, _LONGEST_SECONDS = 5, 20
-"""The pilot runs past the first only while some kind of task has not been timed."""
+"""The pilot runs past the usual time only while some kind of task has not been timed."""
 _STATE_SECONDS, _POINT_SECONDS = 0.03, 1.6e-3
 """To draw all the frames of one state, and for each task that they show."""
 
@@ -25,7 +25,7 @@ class Estimate:
     seconds: Mapping[Grid, float]
     """The CPU time of one chunk."""
     is_least: bool
-    """Something was too slow to time."""
+    """Whether some task was too slow to time, which makes this a lower bound."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class _Piece:
     entry: Entry
     units: int
     share: float
-    """Its part in the average chunk of its figure."""
+    """Its weight in the cost of an average chunk of its figure."""
 
     @property
     def guessed(self) -> float:
@@ -82,7 +82,7 @@ def estimate(missing: Mapping[Grid, Sequence[Chunk]], workers: Workers) -> Estim
                 by_kind[piece.entry.kind].append(piece)
     pilot = []
     for pieces in by_kind.values():
-        # Those that will take most of the time are the likeliest to be timed.
+        # The tasks that will take most of the time are the likeliest to be timed.
         weights = [piece.guessed * len(missing[piece.chunk.grid]) for piece in pieces]
         pilot += chance.choices(pieces, weights, k=_TASKS_TIMED)
     timings = _time(pilot, workers)

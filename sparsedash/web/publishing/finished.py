@@ -49,7 +49,7 @@ class Finished:
         return self._folder / chunk.grid.key / f"{chunk.number}.gz"
 
     def __contains__(self, chunk: Chunk) -> bool:
-        """One that fails gzip's checksum counts as missing."""
+        """A chunk that fails gzip's checksum counts as missing."""
         try:
             return bool(gzip.decompress(self[chunk]))
         except (OSError, EOFError, zlib.error):

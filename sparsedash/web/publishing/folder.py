@@ -13,7 +13,7 @@ _FORMAT = 1
 _DRAFT_NAME = re.compile(r"\d+\.sparsedash-draft")
 
 Checksums = dict[str, list[str]]
-"""By relative path. While one site is replacing another, a file may be either's."""
+"""By relative path. While one site replaces another, a file has both its old and its new checksum."""
 
 
 def _checksum(content: bytes) -> str:
@@ -22,7 +22,7 @@ def _checksum(content: bytes) -> str:
 
 
 def _may_be_ours(name: str) -> bool:
-    """Not if it leads out of the folder, is hidden as .git is, or is the host's record of a domain."""
+    """False for a path that leads out of the folder, a hidden one such as .git, and the host's CNAME."""
     parts = name.split("/")
     plain = all(part and not part.startswith(".") for part in parts) and not re.search(r"[\\\0]", name)
     return name == NO_JEKYLL or (plain and not PureWindowsPath(name).drive and name.upper() != "CNAME")
@@ -51,7 +51,7 @@ class Folder:
             self._must_write(name, content)
 
     def replace(self, files: Mapping[str, Callable[[], bytes]]) -> int:
-        """Makes these the site, and returns its bytes. Nothing of the last one changes until all are on disk."""
+        """Replaces the site by these files, and returns their size. All are written to disk before any is replaced."""
         self.check({}, files)
         (self.root / _DRAFTS).mkdir(parents=True, exist_ok=True)
         self._clear_drafts()
@@ -85,7 +85,7 @@ class Folder:
         )
 
     def _obstacle(self, name: str) -> Path | None:
-        """A link on the way to a file, or anything that is not the folder or the file that it should be."""
+        """What blocks this path, if anything: a symbolic link, or a file and a folder in each other's place."""
         path, parts = self.root, name.split("/")
         for depth, part in enumerate(parts, 1):
             path /= part
@@ -101,7 +101,7 @@ class Folder:
         return self._on_disk(name) in self._written.get(name, ())
 
     def _must_write(self, name: str, content: Callable[[], bytes]) -> bool:
-        """Another's file that will do as it is stays theirs."""
+        """False if the file on disk is already right. Raises if it differs and is not ours."""
         if (found := self._on_disk(name)) is None:
             return True
         if name == NO_JEKYLL or found == _checksum(content()):
@@ -113,7 +113,7 @@ class Folder:
     def _remove(self, name: str) -> None:
         if self._is_ours(name):
             (self.root / name).unlink()
-            with suppress(OSError):  # The first folder that is not empty ends it.
+            with suppress(OSError):  # Stops at the first folder that is not empty.
                 for folder in Path(name).parents[:-1]:
                     (self.root / folder).rmdir()
 

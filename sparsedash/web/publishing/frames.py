@@ -24,14 +24,14 @@ from sparsedash.web.screen import Screen
 
 
 def _csv_parts(text: str) -> dict[str, Any]:
-    """Cut at the settings that stamp each row, since the rest is often the same for a whole chunk."""
+    """Splits the CSV at its `settings` column, since the rest is often the same for a whole chunk."""
     stamp = next(csv.DictReader(io.StringIO(text)))["settings"] or "\n"
     return {"pieces": text.split(stamp), "between": stamp}
 
 
 @dataclass(frozen=True, repr=False)
 class _Export(Export):
-    """One of several panels, which are drawn for paper only once."""
+    """An export that reuses a drawing, so that a view with several panels is drawn for paper only once."""
 
     on_paper: Drawing
 

@@ -31,7 +31,7 @@ def check_size(exhibits: Sequence[Exhibit]) -> None:
 
 
 def demand_at(exhibit: Exhibit, state: Values) -> Demand:
-    """Sliders may meet where nothing exists, as at L > N. The frame of such a state says so."""
+    """The tasks of a state. An invalid state, such as L > N, has none, and its frame says why."""
     try:
         return exhibit.open(exhibit.resolve(state)).demand
     except ValueError:
@@ -65,13 +65,13 @@ class Grid:
         return max((name for name in kept if kept[name] > len(here) / 2), key=kept.__getitem__, default=None)
 
     def keys_beside(self, state: Values, slider: str) -> set[str]:
-        """Of the tasks at another stop of one slider."""
+        """The keys of the tasks at another stop of one slider."""
         stops = self.exhibit.sliders[slider]
         return task_keys(self.exhibit, {**state, slider: stops[stops.index(state[slider]) - 1]})
 
     @cached_property
     def order(self) -> list[str]:
-        """Of the sliders, as digits of a state's number. The last moves fastest."""
+        """The sliders, ordered as the digits of a state's number. The last changes fastest."""
         return sorted(self.exhibit.sliders, key=lambda name: name == self.cursor)
 
     @cached_property
@@ -91,7 +91,7 @@ class Grid:
 
     @property
     def first_chunk(self) -> "Chunk":
-        """The one with the state that the sliders start at."""
+        """The chunk with the sliders' starting state."""
         number = 0
         for name in self.order:
             number = number * len(stops := self.exhibit.sliders[name]) + stops.index(self.start[name])
@@ -99,7 +99,7 @@ class Grid:
 
     @property
     def folder(self) -> str:
-        """Within the site. Named by content, so that a browser never mixes an old build's frames with a new page."""
+        """The frames' folder in the site. It is named by content, so a browser never mixes frames of two builds."""
         return f"frames/{self.key}"
 
 

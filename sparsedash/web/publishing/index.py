@@ -21,7 +21,7 @@ def _index(grids: Sequence[Grid]) -> bytes:
 
 
 def _with_first_chunk(html: str, path: str, grids: Sequence[Grid]) -> str:
-    """It then loads along with the scripts, and not a round trip after them."""
+    """Adds a script tag for the first chunk, so that it loads with the scripts and not a round trip later."""
     shown = [(place, grid) for grid in grids if (place := html.find(f' data-figure="{grid.exhibit.id}"')) >= 0]
     if not shown:
         return html

@@ -8,7 +8,7 @@ from typing import Any
 
 _REFERENCE = "$"
 _SHORTEST_SHARED = 48
-"""Characters. Gzip does better than a reference on anything shorter."""
+"""In characters. For anything shorter, gzip does better than a reference."""
 
 
 def _text(value: Any) -> str:

@@ -18,6 +18,6 @@ class Site:
     exhibits: Sequence[Exhibit]
     """All that the pages show. Each has an id of its own."""
     files: Mapping[str, Path | bytes] = field(default_factory=dict)
-    """To copy, by relative path."""
+    """Further files to copy, by relative path."""
     depends_on: Mapping[str, str] = field(default_factory=dict)
-    """By an exhibit's id, text that changes whenever its block or its files do. The package's own need none."""
+    """For each exhibit's id, text that changes whenever its block or its files do. Built-in ones need none."""

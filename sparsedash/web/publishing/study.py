@@ -8,7 +8,7 @@ from sparsedash.web.reader.document import study_files, study_page
 
 
 def _depends_on(study: Study) -> dict[str, str]:
-    """Each figure's block and the study's other files. Not its text, so a change to that alone draws nothing again."""
+    """Each figure's block and the study's other files. The text is left out, so editing it redraws nothing."""
     others = sorted(study.files - {study.path.resolve()})
     contents = [(file.name, hashlib.sha256(file.read_bytes()).hexdigest()) for file in others]
     return {name: repr((block, contents)) for name, block in study.blocks.items()}
