@@ -25,8 +25,8 @@ def energy(z: Array) -> Array:
 
 def trial_energy(z: Array) -> Array:
     """Of a (trials, T, n) array, over all of each trial's snapshots, as (trials, 1, 1)."""
-    flat = z.reshape(len(z), 1, -1)
-    return inner(flat, flat)
+    flat = z if z.ndim == 3 and z.shape[1] == 1 else z.reshape(len(z), 1, -1)
+    return np.vecdot(flat, flat).real[..., None]
 
 
 def smallest(values: Array) -> float:

@@ -28,7 +28,7 @@ class Scaled(Matrix):
 
     @cached_property
     def A(self) -> Array:  # type: ignore[override]
-        return self._copy(np.float64)
+        return self._copy(np.float64) if self.is_complex else self.given / self.unit
 
     @cached_property
     def single(self) -> Matrix:

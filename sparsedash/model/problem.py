@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, positive_or, trial_energy
+from sparsedash.linalg.arrays import Array, positive_or, smallest, trial_energy
 from sparsedash.linalg.matrix import Matrix
 
 QUIETEST = 1e-12
@@ -21,6 +21,14 @@ def mean_power(Y: Array) -> Array:
 def guessed_noise_var(Y: Array) -> Array:
     """Where learning the noise variance starts."""
     return 0.1 * positive_or(mean_power(Y), 1)
+
+
+def floored(noise_var: Array, Y: Array, power_of_silence: float) -> Array:
+    """Raised to QUIETEST of each trial's power, for which `power_of_silence` stands in where y is zero."""
+    # No trial's power exceeds the energy of all, which is quicker to find.
+    if smallest(noise_var) > QUIETEST * max(float(np.vdot(Y, Y).real), power_of_silence):
+        return noise_var
+    return np.maximum(noise_var, QUIETEST * positive_or(mean_power(Y), power_of_silence))
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class Problem:
 
     @property
     def T(self) -> int:
-        return int(self.Y.shape[1])
+        return self.Y.shape[1]
 
     def only(self, trials: Array) -> Self:
         """Some of the trials, by index or by mask."""

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, divided, positive_or
+from sparsedash.linalg.arrays import Array, divided
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.matrices import Ready
 from sparsedash.model.noise import Noise
 from sparsedash.model.priors.amplitudes import GaussianSpikes
-from sparsedash.model.problem import QUIETEST, Hyperprior, Problem, guessed_noise_var, mean_power
+from sparsedash.model.problem import Hyperprior, Problem, floored, guessed_noise_var
 from sparsedash.model.scenario import Scenario
 from sparsedash.params import Values
 from sparsedash.recovery.default import DEFAULT_SOLVER, run_default
 from sparsedash.recovery.fields import Fields, in_given_units, in_groups, taken_out
 from sparsedash.recovery.pilot import Pilot, pilot
 from sparsedash.recovery.progress import Progress
-from sparsedash.recovery.units import Columns, peaks, real_phases, signal_unit
+from sparsedash.recovery.units import Columns, data_unit, real_phases, signal_unit
 from sparsedash.recovery.verdict import judged
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solver, Status
@@ -60,7 +60,7 @@ def _in_one_field(request: Request, columns: Columns, Y: Array) -> Fields:
     """All real or all complex. A pilot run fills in what is missing, and problems with the same L share a run."""
     method, matrix, deviation = request.method, columns.matrix(Y.dtype), math.sqrt(request.noise_var or 0)
     # Nothing is squared until y is near 1.
-    unit = positive_or(np.maximum(peaks(Y), deviation), 1) if request.rescale else np.ones((len(Y), 1, 1))
+    unit = data_unit(Y, deviation) if request.rescale else np.ones((len(Y), 1, 1))
     Y, stated = divided(Y, unit), None if request.noise_var is None else (deviation / unit) ** 2
     # With more rows than columns the residual pins the noise down, and EM's own estimate of it is safe.
     learns = method.learns or ("noise" in method.estimates and matrix.M > matrix.N)
@@ -135,7 +135,7 @@ def _posed(
     if noise_var is None:
         noise_var = guessed_noise_var(Y)
     elif not method.takes_any_noise:
-        noise_var = np.maximum(noise_var, QUIETEST * positive_or(mean_power(Y), 1 / matrix.M))
+        noise_var = floored(noise_var, Y, 1 / matrix.M)
     return Problem(
         matrix,
         Y,

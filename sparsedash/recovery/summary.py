@@ -132,7 +132,7 @@ def sentences(estimate: "Estimate") -> list[str]:
 
 def trouble(estimate: "Estimate", limit_was_set: bool = False) -> str:
     """What went wrong and what to try, or nothing. An iteration limit that the user set is no failure."""
-    if estimate.status is Status.CONVERGED:
+    if isinstance(estimate.status, str) and estimate.status == Status.CONVERGED:
         return ""
     statuses, said = np.ravel(estimate.status).tolist(), []
     for status, (cause, way_out) in _ADVICE.items():

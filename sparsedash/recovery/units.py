@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from sparsedash.linalg.arrays import Array, divided, smallest, trial_energy
+from sparsedash.linalg.arrays import Array, divided, positive_or, smallest, trial_energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator, probed_norms
 from sparsedash.linalg.scaled import Scaled
@@ -16,10 +16,10 @@ _ROUNDING = 1e-14
 
 
 class Columns(NamedTuple):
-    """A as given, which of its columns are not zero, and the norm and unit of those."""
+    """A as given, the norms of all its columns, and the norm and unit of those that are not zero."""
 
     A: Any
-    seen: Array
+    norms: Array
     norm: Array
     unit: Array
 
@@ -30,13 +30,17 @@ class Columns(NamedTuple):
             norms = numeric("A", probed_norms(A := only_rows(A, kept)))
         else:
             A, norms = checked_norms(A, kept)
-        if not len(norm := norms[seen := norms > 0]):
+        if not len(norm := norms if smallest(norms) > 0 else norms[norms > 0]):
             raise ValueError("A is all zeros")
-        return cls(A, seen, norm, norm if rescale else np.ones(len(norm)))
+        return cls(A, norms, norm, norm if rescale else np.ones(len(norm)))
+
+    @property
+    def seen(self) -> Array:
+        return self.norms > 0
 
     @property
     def all_seen(self) -> bool:
-        return len(self.norm) == len(self.seen)
+        return len(self.norm) == len(self.norms)
 
     def matrix(self, dtype: np.dtype) -> Matrix:
         if isinstance(self.A, LinearOperator):
@@ -46,9 +50,10 @@ class Columns(NamedTuple):
         )
 
 
-def peaks(Y: Array) -> Array:
-    """The largest modulus in each problem, as (problems, 1, 1)."""
-    return np.maximum.reduce(np.abs(Y), axis=(1, 2), keepdims=True)
+def data_unit(Y: Array, deviation: float) -> Array:
+    """The largest modulus in each problem, or the noise's deviation if that is more, as (problems, 1, 1)."""
+    peaks = np.maximum.reduce(np.abs(Y), axis=(1, 2), keepdims=True, initial=deviation)
+    return peaks if deviation else positive_or(peaks, 1)
 
 
 def real_phases(Y: Array) -> tuple[Array, Array]:
@@ -61,8 +66,9 @@ def real_phases(Y: Array) -> tuple[Array, Array]:
 
 def signal_unit(Y: Array, noise_var: Array | float, L: float) -> Array:
     """The size of a nonzero, if there are L of them and the columns have norm 1."""
-    power = trial_energy(Y) / Y.shape[1]
-    signal = np.maximum(power - Y.shape[2] * noise_var, 0.1 * power)
+    _, T, M = Y.shape
+    power = trial_energy(Y) if T == 1 else trial_energy(Y) / T
+    signal = np.maximum(power - float(M) * noise_var, 0.1 * power)
     if smallest(signal) == 0:
         signal = np.where(signal > 0, signal, np.where(noise_var > 0, noise_var, 1))
-    return np.sqrt(signal / L)
+    return np.sqrt(signal / float(L))
