@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sparsedash import solve
+from sparsedash import recovery, solve
 from sparsedash.linalg.arrays import column_norms
 from sparsedash.linalg.scaled import Scaled
 from sparsedash.model.problem import QUIETEST, floored
@@ -56,3 +56,15 @@ def test_each_trial_has_its_own_noise_floor():
     Y = np.array([1e3, 1, 0]).reshape(3, 1, 1) * np.ones(4)
     assert floored(np.full((3, 1, 1), 1e-9), Y, 0.25).ravel().tolist() == [QUIETEST * 1e6, 1e-9, 1e-9]
     assert floored(np.full((1, 1, 1), 1e-20), Y[2:], 0.25).item() == QUIETEST * 0.25
+
+
+@pytest.mark.parametrize("solver", ["vamp", "ep", "gamp"])
+@pytest.mark.parametrize(("phase", "columns"), [(1, 20), (1j, 20), (1, 1)])
+def test_a_problem_alone_takes_the_same_steps_as_in_a_batch(solver, phase, columns):
+    matrix = (A + phase * A[::-1, ::-1])[:, :columns]
+    Y = matrix[:, [0, -1]] + 0.02 * np.random.default_rng(1).standard_normal((12, 2))
+    batch = recovery.solve(matrix, Y, solver, max_iter=15)
+    for k, y in enumerate(Y.T):
+        alone = recovery.solve(matrix, y, solver, max_iter=15)
+        assert alone.iterations == batch.iterations[k] and alone.noise_var == pytest.approx(batch.noise_var[k])
+        assert alone.x == pytest.approx(batch.x[:, k], abs=1e-9)

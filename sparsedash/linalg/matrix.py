@@ -26,8 +26,10 @@ class Spectrum(NamedTuple):
 
 def times(rows: Array, factor: Array) -> Array:
     """`rows @ factor` as one product. NumPy would make a slow one for each index of the leading axis."""
-    if rows.ndim < 3 or len(rows) == 1:
+    if rows.ndim < 3:
         return rows @ factor
+    if len(rows) == 1:
+        return rows[0].dot(factor)[None]
     return (rows.reshape(-1, rows.shape[-1]) @ factor).reshape(*rows.shape[:-1], -1)
 
 

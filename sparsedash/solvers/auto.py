@@ -17,7 +17,7 @@ import numpy as np
 from sparsedash.linalg.arrays import Array, abs2
 from sparsedash.linalg.operator import Operator
 from sparsedash.method import Style
-from sparsedash.model.problem import QUIETEST, Problem
+from sparsedash.model.problem import Problem, floored
 from sparsedash.solvers import cascade, gamp, vamp
 from sparsedash.solvers.base import Group, Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER, TOL
@@ -56,16 +56,16 @@ def run(problem: Problem, tol: float | None, max_iter: int | None) -> Solution:
 
 
 def _floored(problem: Problem) -> Problem:
-    power = problem.mean_power()
-    return replace(problem, noise_var=np.maximum(problem.noise_var, QUIETEST * np.where(power > 0, power, 1)))
+    return replace(problem, noise_var=floored(problem.noise_var, problem.Y, 1))
 
 
 def _vamp(problem: Problem, tol: float | None, limit: int) -> Solution:
-    patience = np.clip(min(problem.matrix.M, problem.matrix.N) // 4, _LEAST_PATIENCE, _MOST_PATIENCE)
+    patience = max(min(problem.matrix.M // 4, problem.matrix.N // 4, _MOST_PATIENCE), _LEAST_PATIENCE)
     solution = vamp.run(_floored(problem), tol, limit, patience, learns=True)
     if problem.nonnegative:
         solution.x = np.maximum(solution.x, 0)
-    return replace(solution, route="vamp")
+    solution.route = "vamp"
+    return solution
 
 
 def _with_care(problem: Problem, quick: Solution, tol: float | None, limit: int) -> Solution:

@@ -10,11 +10,12 @@ import numpy as np
 from scipy.special import betainc
 
 from sparsedash.chains.learning import QUIETEST as QUIETEST_SAMPLED
-from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, abs2, smallest, total
 from sparsedash.linalg.crowding import columns_overlap
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.model.problem import QUIETEST, Problem
+from sparsedash.model.problem import QUIETEST, Problem, mean_power
 from sparsedash.solvers.base import Solution, Status
+from sparsedash.solvers.row_norms import row_energy
 from sparsedash.solvers.uneven_noise import SURE
 
 _PARALLEL, _CLOSE = 0.85, 0.5
@@ -30,15 +31,18 @@ def worked(problem: Problem, solution: Solution, screened: bool = False) -> Arra
     assert solution.support_probability is not None
     matrix, probability = problem.matrix, solution.support_probability[:, 0]
     found, rows = probability > 0.5, matrix.M * (2 - 1 / problem.T) ** 0.5
-    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.99) & (not problem.nonnegative)
+    sound = (solution.status == Status.CONVERGED) & (probability.max(axis=1) > 0.99)
     sound &= probability.sum(axis=1) <= 0.55 * rows - 1.5 * math.sqrt(rows)
-    if sound.any():
-        sound &= _sizes_are_alike(solution.x, found) & _leaves_only_noise(problem, solution, found, sound, screened)
-    if sound.any() and matrix.column_energy.all() and columns_overlap(matrix):
+    if problem.nonnegative:
         sound[:] = False
-    if sound.any():
-        columns = np.flatnonzero(found[sound].any(axis=0))
-        sound &= ~found[:, columns[have_rivals(matrix, columns)]].any(axis=1)
+    if np.count_nonzero(sound):
+        sound &= _sizes_are_alike(solution.x, found) & _leaves_only_noise(problem, solution, found, sound, screened)
+    if np.count_nonzero(sound) and smallest(matrix.column_energy) > 0 and columns_overlap(matrix):
+        sound[:] = False
+    if np.count_nonzero(sound):
+        (columns,) = found[sound].any(axis=0).nonzero()
+        if len(rivalled := columns[have_rivals(matrix, columns)]):
+            sound &= ~found[:, rivalled].any(axis=1)
     return np.asarray(sound | ~problem.Y.any(axis=(1, 2)))
 
 
@@ -54,7 +58,7 @@ def have_rivals(matrix: Matrix, columns: Array) -> Array:
         return np.asarray(squares.max(axis=1) / energies[columns])
 
     raw, close = closest(products, energies), max(_CLOSE**2, by_chance)
-    if not (raw > close).any():
+    if not np.count_nonzero(raw > close):
         return raw > _PARALLEL**2
     sums = _column_sums(matrix)
     centred = closest(
@@ -70,11 +74,8 @@ def _column_sums(matrix: Matrix) -> Array:
 
 def _sizes_are_alike(x: Array, found: Array) -> Array:
     """Fisher's test of whether the largest nonzero has too large a share of their energy."""
-    energies, L, shape = (
-        abs2(x).sum(axis=1) * found,
-        found.sum(axis=1),
-        x.shape[1] * (1 if x.dtype.kind == "c" else 0.5),
-    )
+    energies, L = row_energy(x)[:, 0] * found, found.sum(axis=1)
+    shape = x.shape[1] * (1 if x.dtype.kind == "c" else 0.5)
     rest = 1 - energies.max(axis=1) / np.maximum(energies.sum(axis=1), 1e-300)
     chance = L * betainc(shape * np.maximum(L - 1, 1), shape, rest)
     return np.asarray((L < 2) | (chance > np.where(L < _MANY, _HEAVY_TAIL / 100, _HEAVY_TAIL)))
@@ -82,17 +83,17 @@ def _sizes_are_alike(x: Array, found: Array) -> Array:
 
 def is_clean(residual: Array) -> Array:
     """For each trial, whether it shows neither an offset nor an outlier."""
-    M, squares = residual.shape[2], abs2(residual).mean(axis=1)
-    level, median = squares.mean(axis=1), np.partition(squares, M // 2, axis=1)[:, M // 2]
+    M, squares = residual.shape[2], row_energy(residual)[:, 0]
+    level, median = squares.sum(axis=1) / M, np.partition(squares, M // 2, axis=1)[:, M // 2]
     # Outliers raise the mean square and not the median, which is 1/2.2 of it. With few rows the median is too rough.
     typical = np.maximum(2.2 * median, level * (M < 40))
-    no_offset = abs2(residual.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * level
+    no_offset = row_energy(total(residual)).ravel() <= _SURPRISE * M * level
     return np.asarray(no_offset & (squares.max(axis=1) <= (2 * math.log(M) + _SURPRISE) * typical))
 
 
 def _rough_link(fit: Array, residual: Array) -> Array:
     """The z-score of the correlation between their sizes. It needs no sorting, and outliers are caught apart."""
-    first, second = (sizes - sizes.mean(axis=1, keepdims=True) for sizes in (abs(fit[:, 0]), abs(residual[:, 0])))
+    first, second = (sizes - total(sizes) / sizes.shape[1] for sizes in (abs(fit[:, 0]), abs(residual[:, 0])))
     scale = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second) / first.shape[1])
     return np.asarray(np.vecdot(first, second) / (scale + 1e-300))
 
@@ -101,7 +102,7 @@ def _leaves_only_noise(problem: Problem, solution: Solution, found: Array, wante
     """The residual has no more power than a given noise, is clean, and has no link to the signal."""
     matrix, M, power = problem.matrix, problem.matrix.M, problem.mean_power().ravel()
     residual = problem.Y - matrix.forward(solution.x)
-    level, given = abs2(residual).mean(axis=(1, 2)), problem.noise_var.ravel() * problem.noise_known
+    level, given = mean_power(residual).ravel(), problem.noise_var.ravel() * problem.noise_known
     sound = (level <= given * (1 + 6 / math.sqrt(M * problem.T))) | (not problem.noise_known)
     if not screened:
         sound &= is_clean(residual)
@@ -111,9 +112,9 @@ def _leaves_only_noise(problem: Problem, solution: Solution, found: Array, wante
             # Columns that share a mean can stand in for an offset, and the price is more noise.
             sound &= level < 0.01 * problem.Y.var(axis=2).mean(axis=1)
         else:
-            sound &= abs2(problem.Y.sum(axis=2)).mean(axis=1) <= _SURPRISE * M * power
+            sound &= mean_power(total(problem.Y)).ravel() <= _SURPRISE * M * power
     # Small nonzeros can hide under the least noise that VAMP assumes. Least squares shows them.
-    for trial in np.flatnonzero(wanted & (level < 10 * QUIETEST * power)):
+    for trial in (wanted & (level < 10 * QUIETEST * power)).nonzero()[0]:
         columns, Y = matrix.columns(np.flatnonzero(found[trial])), problem.Y[trial]
         left = abs2(Y - np.linalg.lstsq(columns.T, Y.T)[0].T @ columns).mean()
         sound[trial] = left <= max(QUIETEST_SAMPLED * power[trial], 2 * given[trial])

@@ -11,11 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, total, trial_energy
+from sparsedash.linalg.arrays import Array, positive_or
+from sparsedash.linalg.per_trial import PerTrial, clipped, energy_of, per_trial, places, sum_of
 from sparsedash.model.priors.denoisers import spike_and_slab
 from sparsedash.model.problem import QUIETEST, Problem
 from sparsedash.solvers.base import Solution, Status
-from sparsedash.solvers.damping import trial_total
 
 _FIRST_LOAD, _HEAVIEST_LOAD = 0.2, 0.75
 """Nonzeros per measurement. With as many nonzeros as measurements, a fit would explain all the noise away."""
@@ -51,10 +51,9 @@ class LearnedPrior:
     """
 
     def __init__(self, problem: Problem) -> None:
-        matrix, power = problem.matrix, problem.mean_power()
+        matrix, power = problem.matrix, positive_or(problem.mean_power(), 1)
         self.problem, self.noise_var = problem, problem.noise_var.copy()
-        power = np.where(power > 0, power, 1)
-        self.noise_range = QUIETEST * power, power
+        self.power, self.column_energy = power, matrix.mean_column_energy
         self.rate_range = 0.5 / matrix.N, min(_HEAVIEST_LOAD * matrix.M / matrix.N, 1 - 0.5 / matrix.N)
         rate = problem.L / matrix.N if problem.L else min(_FIRST_LOAD * matrix.M / matrix.N, 0.5)
         self.rate = np.full(power.shape, rate)
@@ -64,33 +63,34 @@ class LearnedPrior:
 
     def denoise(self, r: Array, tau: Array, trials: Array) -> tuple[Array, Array]:
         """The posterior mean and variance under the present prior, which then takes one EM step."""
-        slab = self.slab[trials]
+        at, (_, T, N) = places(trials), r.shape
+        slab = self.slab[at]
         unit = np.sqrt(slab)
-        mean, variance, active = spike_and_slab(r / unit, tau / slab, self.rate[trials], r.shape[1] > 1)
-        mean, variance, nonzeros = mean * unit, variance * slab, total(active)
+        mean, variance, active = spike_and_slab(r / unit, tau / slab, self.rate[at], T > 1)
+        mean, variance, nonzeros = mean * unit, variance * slab, sum_of(active)
         # A slab narrower than the noise could not be told from it, and would take its place.
-        narrowest = self.noise_var[trials] / self.problem.matrix.mean_column_energy
-        self.slab[trials] = np.fmax((trial_energy(mean) + trial_total(variance)) / (r.shape[1] * nonzeros), narrowest)
+        narrowest = self.noise_var[at] / self.column_energy
+        self.slab[at] = np.fmax((energy_of(mean) + sum_of(variance)) / (T * nonzeros), narrowest)
         if self.problem.L is None:
-            self.rate[trials] = (nonzeros / r.shape[2]).clip(*self.rate_range)
+            self.rate[at] = clipped(nonzeros / N, *self.rate_range)
         self.active[trials] = active
         return mean, variance
 
-    def revise_noise(self, misfit: Array, free: Array, beta: Array, trials: Array) -> tuple[Array, Array]:
+    def revise_noise(self, misfit: PerTrial, free: PerTrial, beta: PerTrial, trials: Array) -> tuple[Array, PerTrial]:
         """The next noise variance, damped by β, and whether it has settled.
 
         The squared residual over the degrees of freedom that the fit leaves has EM's fixed point, and nears it sooner.
         """
-        old = self.noise_var[trials]
         if self.problem.noise_known:
-            return old, np.ones(old.shape, bool)
-        least, most = (limit[trials] for limit in self.noise_range)
-        ratio = (misfit / free).clip(least, most) / old
-        self.noise_var[trials] = old * ratio**beta
-        return self.noise_var[trials], np.abs(ratio - 1) < _NOISE_SETTLED
+            return self.noise_var[trials], np.True_
+        at = places(trials)
+        old, power = self.noise_var[at], self.power[at]
+        ratio = clipped(per_trial(misfit / free), QUIETEST * power, power) / old
+        self.noise_var[at] = old * ratio ** per_trial(beta)
+        return self.noise_var.take(trials, axis=0), abs(ratio - 1) < _NOISE_SETTLED
 
     def report(self, solution: Solution) -> Solution:
-        solution = replace(solution, noise_var=self.noise_var, support_probability=self.active)
+        solution.noise_var, solution.support_probability = self.noise_var, self.active
         solution.reject(solution.status == Status.DIVERGED)
         return solution
 

@@ -18,13 +18,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, total, trial_energy
+from sparsedash.linalg.arrays import Array, trial_energy
 from sparsedash.linalg.matrix import Matrix, Spectrum, times
+from sparsedash.linalg.per_trial import PerTrial, clipped, energy_of, inner_of, per_trial, sum_of
 from sparsedash.linalg.rotation import spectrum_for_products
 from sparsedash.method import Style
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.damping import ACCURACY, USUAL_DAMPING, at_rest, reject_misfits, trial_total
+from sparsedash.solvers.damping import ACCURACY, USUAL_DAMPING, at_rest, reject_misfits
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.spike_and_slab import AssumedPrior, LearnedPrior, assumed_prior
 
@@ -43,17 +44,17 @@ class Messages(State):
     """The energy of y outside the range of U."""
     noise_var: Array
     r1: Array
-    gamma1: Array
+    gamma1: PerTrial
     r2: Array
     tau2: Array
-    beta: Array
-    moved: Array
-    error: Array
+    beta: PerTrial
+    moved: PerTrial
+    error: PerTrial
     patience: Array
     """The step at which a trial that has never come to rest is given up."""
 
     def learned(self) -> dict[str, Array]:
-        return {"extrinsic_mean": self.r1, "extrinsic_var": np.broadcast_to(1 / self.gamma1, self.r1.shape)}
+        return {"extrinsic_mean": self.r1, "extrinsic_var": np.full(self.r1.shape, 1 / self.gamma1)}
 
     def last_step(self, max_iter: Array) -> Array:
         return np.minimum(self.patience, max_iter)
@@ -65,10 +66,10 @@ LinearStep = Callable[[Spectrum, Messages], tuple[Array, Array]]
 
 def lmmse(svd: Spectrum, m: Messages) -> tuple[Array, Array]:
     """The first two lines, through the singular values s of A. They are rearranged so that τ2 = 0 does no harm."""
-    s2, N = svd.s2, svd.D.N
-    weight = 1 / (m.tau2 * s2 + m.noise_var)
-    alpha2 = 1 - len(s2) / N + m.noise_var * total(weight) / N
-    gain = times(weight, s2[:, None]) / N  # γ2·(1 − α2)
+    s2, N, noise_var = svd.s2[None, None], svd.D.N, per_trial(m.noise_var)
+    weight = np.reciprocal(per_trial(m.tau2) * s2 + noise_var)
+    alpha2 = 1 - s2.size / N + noise_var * sum_of(weight) / N
+    gain = inner_of(weight, s2) / N  # γ2·(1 − α2)
     correction = svd.D.adjoint(weight * (m.y - svd.D.forward(m.r2)))  # γ2·(x2 − r2)
     return m.r2 + correction / gain, gain / alpha2
 
@@ -83,27 +84,29 @@ def alternate(
     max_iter: int | Array,
 ) -> Solution:
     """The iteration from the messages `m`. α1 is averaged over the entries that share a τ2."""
-    shared, sharing = (1, 2) if m.tau2.shape[2] == 1 else 1, m.x.size // m.tau2.size
+    (_, T, N), is_pooled = m.x.shape, m.tau2.shape[2] == 1
 
     def step(m: Messages) -> Array:
-        beta = m.beta
+        beta = per_trial(m.beta)
         m.r1, m.gamma1 = linear_step(svd, m)
 
         tau1 = 1 / m.gamma1
         x1, variance = prior.denoise(m.r1, tau1, m.trials)
-        alpha1 = np.minimum(m.gamma1 * np.add.reduce(variance, shared, keepdims=True) / sharing, LARGEST_ALPHA)
-        if shared == 1:
+        moved, error = energy_of(x1 - m.x) / beta**2, sum_of(variance)
+        if is_pooled:
+            alpha1 = clipped(m.gamma1 * error / (T * N), high=LARGEST_ALPHA)
+        else:
+            alpha1 = np.minimum(m.gamma1 * np.add.reduce(variance, 1, keepdims=True) / T, LARGEST_ALPHA)
             # Equal columns would widen each other's τ2 without end, so it stops at the energy expected of all x.
-            alpha1 = np.minimum(alpha1, 1 / (1 + tau1 / (svd.D.N * prior.variance[m.trials])))
+            alpha1 = np.minimum(alpha1, 1 / (1 + tau1 / (N * prior.variance[m.trials])))
 
-        moved, error = trial_energy(x1 - m.x) / beta**2, trial_total(variance)
         done = at_rest(moved, error, m.error, beta)
         if isinstance(prior, LearnedPrior) and not problem.noise_known:
             m.noise_var, noise_settled = prior.revise_noise(*_lmmse_fit(svd, m), beta, m.trials)
             done &= noise_settled
 
         m.r2 += beta * ((x1 - alpha1 * m.r1) / (1 - alpha1) - m.r2)
-        m.tau2 += beta * (tau1 * alpha1 / (1 - alpha1) - m.tau2)
+        m.tau2 += beta * (tau1 * alpha1 / (1 - alpha1) - per_trial(m.tau2))
 
         m.beta = USUAL_DAMPING.adapted(beta, moved > m.moved)
         m.x, m.variance, m.moved, m.error = x1, variance, moved, error
@@ -115,12 +118,13 @@ def alternate(
     return prior.report(reject_misfits(problem, iterate(problem, m, step, max_iter)))
 
 
-def _lmmse_fit(svd: Spectrum, m: Messages) -> tuple[Array, Array]:
+def _lmmse_fit(svd: Spectrum, m: Messages) -> tuple[PerTrial, PerTrial]:
     """The squared residual of x2, and the degrees of freedom that it leaves."""
-    determined = 1 - 1 / (1 + m.tau2 * m.gamma1)  # 1 − α2
+    determined = 1 - 1 / (1 + per_trial(m.tau2) * m.gamma1)  # 1 − α2
     x2 = m.r2 + determined * (m.r1 - m.r2)
-    free = m.y.shape[1] * (len(svd.U) - total(determined) * (svd.D.N / determined.shape[2]))
-    return trial_energy(m.y - svd.D.forward(x2)) + m.out_of_reach, np.maximum(free, 1e-9)
+    used = determined * svd.D.N if m.tau2.shape[2] == 1 else sum_of(determined)
+    free = m.y.shape[1] * (len(svd.U) - used)
+    return energy_of(m.y - svd.D.forward(x2)) + per_trial(m.out_of_reach), clipped(free, low=1e-9)
 
 
 def first_messages(
