@@ -40,4 +40,6 @@ def energy_of(z: Array) -> PerTrial:
 
 def clipped(values: PerTrial, low: PerTrial = -np.inf, high: PerTrial = np.inf) -> PerTrial:
     """NaN stays NaN."""
-    return min(max(values, low), high) if isinstance(values, float) else values.clip(low, high)
+    if isinstance(values, float):
+        return low if values < low else high if values > high else values
+    return np.minimum(np.maximum(values, low), high)

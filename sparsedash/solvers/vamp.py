@@ -42,6 +42,8 @@ class Messages(State):
     """Uᴴy, where A = U·D and D has orthogonal rows."""
     out_of_reach: Array
     """The energy of y outside the range of U."""
+    misfit: PerTrial
+    """‖y − D·x2‖², which `lmmse` has at no cost."""
     noise_var: Array
     r1: Array
     gamma1: PerTrial
@@ -70,7 +72,9 @@ def lmmse(svd: Spectrum, m: Messages) -> tuple[Array, Array]:
     weight = np.reciprocal(per_trial(m.tau2) * s2 + noise_var)
     alpha2 = 1 - s2.size / N + noise_var * sum_of(weight) / N
     gain = inner_of(weight, s2) / N  # γ2·(1 − α2)
-    correction = svd.D.adjoint(weight * (m.y - svd.D.forward(m.r2)))  # γ2·(x2 − r2)
+    weighted = weight * (m.y - svd.D.forward(m.r2))  # (y − D·x2)/σ²
+    m.misfit = noise_var * (noise_var * energy_of(weighted))
+    correction = svd.D.adjoint(weighted)  # γ2·(x2 − r2)
     return m.r2 + correction / gain, gain / alpha2
 
 
@@ -102,7 +106,7 @@ def alternate(
 
         done = at_rest(moved, error, m.error, beta)
         if isinstance(prior, LearnedPrior) and not problem.noise_known:
-            m.noise_var, noise_settled = prior.revise_noise(*_lmmse_fit(svd, m), beta, m.trials)
+            m.noise_var, noise_settled = prior.revise_noise(*_fit(svd, linear_step, m), beta, m.trials)
             done &= noise_settled
 
         m.r2 += beta * ((x1 - alpha1 * m.r1) / (1 - alpha1) - m.r2)
@@ -118,13 +122,15 @@ def alternate(
     return prior.report(reject_misfits(problem, iterate(problem, m, step, max_iter)))
 
 
-def _lmmse_fit(svd: Spectrum, m: Messages) -> tuple[PerTrial, PerTrial]:
+def _fit(svd: Spectrum, linear_step: LinearStep, m: Messages) -> tuple[PerTrial, PerTrial]:
     """The squared residual of x2, and the degrees of freedom that it leaves."""
     determined = 1 - 1 / (1 + per_trial(m.tau2) * m.gamma1)  # 1 − α2
-    x2 = m.r2 + determined * (m.r1 - m.r2)
+    misfit = m.misfit
+    if linear_step is not lmmse:
+        misfit = energy_of(m.y - svd.D.forward(m.r2 + determined * (m.r1 - m.r2)))
     used = determined * svd.D.N if m.tau2.shape[2] == 1 else sum_of(determined)
     free = m.y.shape[1] * (len(svd.U) - used)
-    return energy_of(m.y - svd.D.forward(x2)) + per_trial(m.out_of_reach), clipped(free, low=1e-9)
+    return misfit + per_trial(m.out_of_reach), clipped(free, low=1e-9)
 
 
 def first_messages(
@@ -139,6 +145,7 @@ def first_messages(
         trials=np.arange(len(x)),
         y=y,
         out_of_reach=trial_energy(problem.Y - times(y, svd.U.T)) if is_tall else np.zeros(prior_var.shape),
+        misfit=np.zeros(prior_var.shape),
         noise_var=problem.noise_var,
         r1=x,
         gamma1=np.ones(prior_var.shape),
