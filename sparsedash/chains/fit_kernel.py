@@ -12,7 +12,7 @@ An empty slot has zeros in its rows of P, g and W.
 import math
 from typing import NamedTuple
 
-from sparsedash.chains.compiler import part
+from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
 
 EMPTY = -1

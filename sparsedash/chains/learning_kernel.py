@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.chains.compiler import compiled, part
 from sparsedash.chains.fit_kernel import EMPTY, RULED_OUT, Fit, abs2, draw_rival, insert, remove, weigh_rivals
 from sparsedash.chains.learning_state import Data, Learned, Model, State, Tally
 from sparsedash.chains.prior_kernel import drawn_x, redraw_prior
 from sparsedash.chains.refit_kernel import DEPENDENT, fitted, gram_row, inverse_root, misfit, posterior_means
+from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 
 _MOST_DRIFT = 1e-4

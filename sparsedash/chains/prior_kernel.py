@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.chains.compiler import part
 from sparsedash.chains.fit_kernel import EMPTY, abs2
 from sparsedash.chains.learning_state import Data, Learned, Model
 from sparsedash.chains.refit_kernel import misfit
+from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
 
 _TAILS = (0.25, 32.0)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from sparsedash.chains.compiler import part
 from sparsedash.chains.fit_kernel import EMPTY, Fit, abs2
 from sparsedash.chains.learning_state import Data
+from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
 
 DEPENDENT = 1e-11

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.chains.compiler import compiled
+from sparsedash.compiler import compiled
 from sparsedash.linalg.arrays import Array
 
 _NEGLIGIBLE = 60.0

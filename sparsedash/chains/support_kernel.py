@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from sparsedash.chains.compiler import compiled, part
 from sparsedash.chains.fit_kernel import Fit, abs2, draw_rival, insert, remove, weigh_rivals
+from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 
 _SWAPS_PER_SLOT = 16

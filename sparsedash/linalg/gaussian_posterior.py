@@ -60,10 +60,15 @@ def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array
     return S.reshape(g.shape), Q
 
 
+def no_taller_than_wide(matrix: Matrix, Y: Array) -> tuple[Array, Array]:
+    """An A and a Y with the same posterior. Beyond N rows, the rest can be rotated to hold only noise."""
+    if matrix.M <= matrix.N:
+        return matrix.A, Y
+    return matrix.spectrum.D.A, times(Y, matrix.spectrum.U.conj())
+
+
 def _project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:
-    A = matrix.A
-    if matrix.M > matrix.N:
-        A, Y = matrix.spectrum.D.A, times(Y, matrix.spectrum.U.conj())
+    A, Y = no_taller_than_wide(matrix, Y)
     # An explicit inverse of C loses the variances of large entries when the noise is very weak.
     if noise_var.min() > 1e-7 * g.max():
         if len(A) <= _STACKED_UP_TO:

@@ -1,6 +1,7 @@
 """A measurement matrix, with the products and factorisations that every trial and bound shares."""
 
-from functools import cached_property
+import math
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -160,12 +161,17 @@ class Pooled(Matrix):
         return W * self._energy_of_each
 
 
+@lru_cache(maxsize=8)
+def _unpatterned(N: int, precision: np.dtype) -> Array:
+    """Any start will do for power iteration if it is unrelated to the pattern of A."""
+    return np.cos(np.arange(N) ** 2 % 1009, dtype=precision)
+
+
 def _is_even(matrix: Matrix) -> bool:
     """Whether |A|², less the mean of each column, has no larger singular value than independent entries give."""
     M, N, power, mean = matrix.M, matrix.N, matrix.power, matrix.column_energy / matrix.M
-    # Any start will do for power iteration if it is unrelated to the pattern of A.
-    v = np.cos(np.arange(N) ** 2 % 1009, dtype=power.dtype)
+    v = _unpatterned(N, power.dtype)
     for _ in range(3):
-        u = power @ v - mean @ v
-        v = u @ power / max(float(np.linalg.norm(u)), 1e-30)
-    return bool(np.linalg.norm(v) <= 2 * (M**0.5 + N**0.5) * mean.mean())
+        u = power.dot(v) - mean.dot(v)
+        v = u.dot(power) / max(math.sqrt(u.dot(u)), 1e-30)
+    return math.sqrt(v.dot(v)) <= 2 * (M**0.5 + N**0.5) * matrix.mean_column_energy / M

@@ -3,8 +3,6 @@
 A damped message moves only a share β of the way to its new value, which leaves the fixed points where they are.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from sparsedash.linalg.arrays import Array, trial_energy
@@ -13,27 +11,15 @@ from sparsedash.solvers.base import Solution, Status
 
 ACCURACY = 0.01
 """A step this small against the posterior deviation leaves the MSE within 0.1 dB of the fixed point's."""
-LARGEST_BETA, _SMALLEST_BETA = 0.9, 0.1
+LARGEST_BETA, SMALLEST_BETA = 0.9, 0.1
 """Undamped steps ring on small matrices, and much shorter ones look like convergence."""
-_RECOVERY = 1.02
+_RETREAT, RECOVERY = 0.85, 1.02
 """β grows back far more slowly than it falls, so that it stays under the value at which the run rang."""
 
 
-@dataclass(frozen=True)
-class Damping:
-    """The defaults suit a smooth denoiser."""
-
-    retreat: float = 0.85
-    """The factor on β after a step that grew."""
-    lag: float = 1.0
-    """GAMP's s moves by this share of β."""
-
-    def adapted(self, beta: Array, step_grew: Array) -> Array:
-        revised = np.where(step_grew, self.retreat * beta, _RECOVERY * beta)
-        return np.maximum(np.minimum(revised, LARGEST_BETA), _SMALLEST_BETA)
-
-
-USUAL_DAMPING = Damping()
+def adapted(beta: Array, step_grew: Array) -> Array:
+    revised = np.where(step_grew, _RETREAT * beta, RECOVERY * beta)
+    return np.maximum(np.minimum(revised, LARGEST_BETA), SMALLEST_BETA)
 
 
 def trial_total(values: Array) -> Array:
@@ -41,9 +27,9 @@ def trial_total(values: Array) -> Array:
     return np.add.reduce(values, axis=(1, 2), keepdims=True)
 
 
-def at_rest(moved: Array, error: Array, last_error: Array, beta: Array, accuracy: float = ACCURACY) -> Array:
+def at_rest(moved: Array, error: Array, last_error: Array, beta: Array) -> Array:
     """The stopping rule without `tol`. It watches the variance too, since the mean can pause while that still falls."""
-    return (moved <= accuracy**2 * error) & (np.abs(error - last_error) <= accuracy * beta * error)
+    return (moved <= ACCURACY**2 * error) & (np.abs(error - last_error) <= ACCURACY * beta * error)
 
 
 def reject_misfits(problem: Problem, solution: Solution) -> Solution:

@@ -28,15 +28,7 @@ from sparsedash.model.problem import Problem
 from sparsedash.solvers.accelerated.pooled_gamp import pooled_in_float32
 from sparsedash.solvers.accelerated.single_precision import float32_pays
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.damping import (
-    ACCURACY,
-    LARGEST_BETA,
-    USUAL_DAMPING,
-    Damping,
-    at_rest,
-    reject_misfits,
-    trial_total,
-)
+from sparsedash.solvers.damping import ACCURACY, LARGEST_BETA, adapted, at_rest, reject_misfits, trial_total
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.spike_and_slab import LearnedPrior, assumed_prior
 
@@ -73,8 +65,6 @@ def gamp(
     tol: float | None,
     max_iter: int | Array,
     *,
-    accuracy: float = ACCURACY,
-    damping: Damping = USUAL_DAMPING,
     learner: LearnedPrior | None = None,
     x: Array | None = None,
 ) -> Solution:
@@ -92,7 +82,7 @@ def gamp(
 
         tau_s = 1 / (m.tau_p + m.noise_var)
         s_change = tau_s * (m.y - p) - m.s
-        m.s += damping.lag * beta * s_change
+        m.s += beta * s_change
         m.tau_s += beta * (tau_s - m.tau_s)
 
         m.x_damped += beta * (m.x - m.x_damped)
@@ -102,7 +92,7 @@ def gamp(
         m.x, m.variance = denoise(m.r, m.tau_r, m.trials)
 
         moved, error = trial_energy(m.x - m.x_damped), trial_total(m.variance)
-        done = at_rest(moved, error, m.error, beta, accuracy)
+        done = at_rest(moved, error, m.error, beta)
         if learner:
             # The residual of the fit is σ²s, and each measurement keeps σ²τs of its degree of freedom.
             size = m.y[0].size
@@ -110,8 +100,8 @@ def gamp(
             m.noise_var, noise_settled = learner.revise_noise(misfit, free, beta, m.trials)
             # As a learned noise falls, x can stall while s is still far from its fixed point.
             done &= noise_settled & (trial_energy(s_change / tau_s) <= size * m.noise_var)
-        m.beta, m.moved, m.error = damping.adapted(beta, moved > m.moved), moved, error
-        return done if tol is None else settled(moved, m.x, error, tol, accuracy)
+        m.beta, m.moved, m.error = adapted(beta, moved > m.moved), moved, error
+        return done if tol is None else settled(moved, m.x, error, tol, ACCURACY)
 
     solution = iterate(problem, _first_messages(problem, prior_var, x), step, max_iter)
     return reject_misfits(problem, solution)

@@ -9,7 +9,6 @@ from sparsedash.solvers.accelerated.single_precision import as_float32, float32_
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.iteration import MAX_ITER
 from sparsedash.solvers.mp import matching_pursuit
-from sparsedash.solvers.omp import orthogonal_matching_pursuit
 
 _SINGLE = "single precision"
 
@@ -21,11 +20,13 @@ def _mp(problem: Problem, max_iter: int | None) -> Solution:
 
 
 def _omp(problem: Problem) -> Solution:
+    from sparsedash.solvers.compiled.omp import orthogonal_matching_pursuit
+
     if problem.L and (rank := min(problem.matrix.M, problem.matrix.N)) < problem.L:
         warnings.warn(f"omp was asked for {problem.L} atoms, but A has rank {rank} at most", stacklevel=2)
     if not float32_pays(problem):
         return orthogonal_matching_pursuit(problem)
-    first = replace(orthogonal_matching_pursuit(problem, as_float32(problem)), route=_SINGLE)
+    first = replace(orthogonal_matching_pursuit(problem, single=True), route=_SINGLE)
     return first.retry(problem, first.status == Status.DIVERGED, orthogonal_matching_pursuit)
 
 

@@ -7,27 +7,38 @@ From x = 0 and r = y, repeat
 where the norm runs over the snapshots. Only the correlations Aᴴr are kept, and not r itself.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution
-from sparsedash.solvers.iteration import iterate
-from sparsedash.solvers.pursuit import Pursuit, best_column, gram_columns, noise_peak
+from sparsedash.solvers.iteration import State, iterate
+from sparsedash.solvers.row_norms import noise_peak, row_energy
+
+
+@dataclass
+class Pursuit(State):
+    correlation: Array
+    """Aᴴr, as (trials, T, N)."""
+    floor: Array
+    """The ‖a_iᴴr‖²/‖a_i‖² under which a column is not worth taking."""
 
 
 def matching_pursuit(problem: Problem, max_iter: int | None) -> Solution:
     matrix, x = problem.matrix, problem.zeros()
-    overlaps_with = gram_columns(matrix, len(x) * matrix.M // 4)
+    gram_pays = len(x) * matrix.M > 2 * matrix.N
 
     def step(state: Pursuit) -> Array:
-        trials, atom, useful = best_column(state, matrix)
+        score = row_energy(state.correlation)[:, 0] / matrix.column_energy
+        trials, atom = np.arange(len(score)), score.argmax(axis=1)
+        useful = score[trials, atom] > state.floor[:, 0, 0]
         amount = state.correlation[trials, :, atom] * (useful / matrix.column_energy[atom])[:, None]
+        overlaps = matrix.gram.take(atom, axis=0).conj() if gram_pays else matrix.adjoint(matrix.columns(atom))
         state.x[trials, :, atom] += amount
-        state.correlation -= amount[..., None] * overlaps_with(atom)[:, None]
-        return ~useful
+        state.correlation -= amount[..., None] * overlaps[:, None]
+        return np.logical_not(useful)
 
     start = Pursuit(x, np.zeros((len(x), 1, 1)), matrix.adjoint(problem.Y), noise_peak(problem))
     return replace(iterate(problem, start, step, max_iter or 200 + 20 * matrix.M), variance=None)

@@ -31,3 +31,8 @@ def noise_chance(problem: Problem, level: float) -> float:
     """The chance that |aᴴw|²/σ² exceeds `level` in one snapshot."""
     shape = 1 if problem.matrix.is_complex else 0.5
     return float(gammaincc(shape, shape * level))
+
+
+def noise_peak(problem: Problem) -> Array:
+    """The ‖a_iᴴr‖²/‖a_i‖² that T snapshots of noise alone exceed, in any of the N columns, at most 5% of the time."""
+    return problem.noise_var * noise_quantile(problem, 0.05 / problem.matrix.N)

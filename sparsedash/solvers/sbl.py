@@ -12,7 +12,7 @@ Real data takes the same updates. The thesis prints σ² where 1/σ² is meant, 
 The thesis has T = 1. Snapshots that share α make this M-SBL: Wipf and Rao, "An empirical Bayesian strategy for solving
 the simultaneous sparse approximation problem", IEEE Trans. Signal Processing 55(7), 2007.
 
-`update="em"` is the loop below. `update="fast"` solves the same equations in `accelerated/mackay.py`.
+`update="em"` is the loop below. `update="fast"` solves the same equations in `compiled/mackay.py`.
 """
 
 from dataclasses import dataclass, replace
@@ -25,7 +25,6 @@ from sparsedash.linalg.gaussian_posterior import posterior, row_energy
 from sparsedash.method import Style, factorisation
 from sparsedash.model.problem import Problem
 from sparsedash.params import B, Choice, Number
-from sparsedash.solvers.accelerated.mackay import fast_sbl
 from sparsedash.solvers.base import Solution, Solver
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.precision_prior import PrecisionPrior
@@ -98,7 +97,11 @@ def run(
     learn_b: bool = False,
 ) -> Solution:
     prior = PrecisionPrior.of(problem, a, b, b_support, learn_b)
-    return (em if update == "em" else fast_sbl)(problem, prior, tol, max_iter or MOST_STEPS)
+    if update == "em":
+        return em(problem, prior, tol, max_iter or MOST_STEPS)
+    from sparsedash.solvers.compiled.mackay import fast_sbl
+
+    return fast_sbl(problem, prior, tol, max_iter or MOST_STEPS)
 
 
 SBL = Solver(

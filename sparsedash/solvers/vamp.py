@@ -25,7 +25,7 @@ from sparsedash.linalg.rotation import spectrum_for_products
 from sparsedash.method import Style
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Solver
-from sparsedash.solvers.damping import ACCURACY, USUAL_DAMPING, at_rest, reject_misfits
+from sparsedash.solvers.damping import ACCURACY, adapted, at_rest, reject_misfits
 from sparsedash.solvers.iteration import MAX_ITER, TOL, State, iterate, settled
 from sparsedash.solvers.spike_and_slab import AssumedPrior, LearnedPrior, assumed_prior
 
@@ -112,7 +112,7 @@ def alternate(
         m.r2 += beta * ((x1 - alpha1 * m.r1) / (1 - alpha1) - m.r2)
         m.tau2 += beta * (tau1 * alpha1 / (1 - alpha1) - per_trial(m.tau2))
 
-        m.beta = USUAL_DAMPING.adapted(beta, moved > m.moved)
+        m.beta = adapted(beta, moved > m.moved)
         m.x, m.variance, m.moved, m.error = x1, variance, moved, error
         if tol is None:
             return done

@@ -5,8 +5,8 @@ from sklearn.linear_model import orthogonal_mp
 
 import sparsedash
 from sparsedash.solvers import SOLVERS
+from sparsedash.solvers.compiled.omp import orthogonal_matching_pursuit
 from sparsedash.solvers.mp import matching_pursuit
-from sparsedash.solvers.omp import orthogonal_matching_pursuit
 from tests.helpers import planted, relative_error, trials_of
 
 

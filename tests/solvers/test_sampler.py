@@ -85,7 +85,7 @@ def test_a_group_holds_rivals_and_not_companions():
 
 
 def test_a_kernel_is_compiled_afresh_after_a_change_to_one_of_its_parts(tmp_path):
-    from sparsedash.chains.compiler import forget_outdated
+    from sparsedash.compiler import forget_outdated
 
     kernel, part, index = (tmp_path / name for name in ("kernel.py", "part.py", "kernel.walk-1.py311.nbi"))
     for age, path in enumerate((kernel, part, index)):

@@ -5,7 +5,7 @@ import sparsedash
 from benchmarks.listing import listing
 from sparsedash.linalg.gaussian_posterior import project
 from sparsedash.linalg.matrix import Matrix
-from sparsedash.solvers.accelerated.sbl_start import stationary_ratio
+from sparsedash.solvers.compiled.sbl_start import stationary_ratio
 from tests.helpers import SMALL, as_complex, db, drawn_matrix, relative_error, trials_of
 from tests.reference.plain_sbl import m_sbl
 
@@ -78,5 +78,5 @@ def test_posterior_equals_the_direct_inverse(M, N, field):
 @pytest.mark.parametrize("theta", [0.0, 0.9, 1.0, 1.3, 50.0])
 def test_stationary_ratio_is_the_root_of_its_cubic(theta, beta):
     root = np.roots([1, 1 - theta - beta, -2 * beta, -beta]).real.max()
-    u = stationary_ratio(np.array([theta]), np.array([beta]))[0]
+    u = stationary_ratio(theta, beta)
     assert u / (1 + u) == pytest.approx(root / (1 + root), abs=2e-3)

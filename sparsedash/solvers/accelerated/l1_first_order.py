@@ -14,13 +14,14 @@ import numpy as np
 from sparsedash.linalg.arrays import Array, column_energy
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.accelerated.l1_admm import admm
-from sparsedash.solvers.accelerated.l1_amp import FEWEST, amp
 from sparsedash.solvers.accelerated.single_precision import float32_pays
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1_program import Program
 from sparsedash.solvers.row_norms import row_energy
 
+_FEWEST = 16
+"""Rows and columns. Messages need some to average over."""
 _USUAL, _PATIENT, _STRICT = 1e-2, 5e-4, 5e-5
 """ADMM's accuracies: as a first method, for trials that AMP could not settle, and on coherent columns."""
 _PARALLEL, _COHERENT = 0.8, 0.4
@@ -115,8 +116,10 @@ def amp_first(program: Program) -> Solution:
     single = float32_pays(program.problem)
     matrix = program.problem.matrix.single if single else program.problem.matrix
     screen = _screen(matrix)
-    if min(matrix.M, matrix.N) < FEWEST or _typical_overlap(screen) > _coherent_from(screen):
+    if min(matrix.M, matrix.N) < _FEWEST or _typical_overlap(screen) > _coherent_from(screen):
         return admm_first(program, _PATIENT)
+    from sparsedash.solvers.compiled.l1_amp import amp
+
     solution = amp(program, single)
     parallel = _uses_parallel(matrix, screen, solution.x)
     unsettled = (solution.status != Status.CONVERGED) & ~parallel

@@ -12,20 +12,21 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
-"""Sums may be reordered, which lets them be vectorised."""
+_REORDERED = {"reassoc", "contract", "arcp", "afn", "nsz"}
+"""Sums may be reordered, which lets them be vectorised. NaN and infinity keep their meaning."""
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": _REORDERED, "error_model": "numpy"}
 
 
 @cache
 def _announce() -> None:
-    print("sparsedash: compiling a posterior chain. This takes some seconds, and is kept for later.", file=sys.stderr)
+    print("sparsedash: compiling a kernel. This takes some seconds, and is kept for later.", file=sys.stderr)
 
 
 class _Announcer(event.Listener):
     """Numba raises the event only when its cache has nothing to load."""
 
     def on_start(self, happening: event.Event) -> None:
-        if happening.data["dispatcher"].py_func.__module__.startswith(__package__):
+        if happening.data["dispatcher"].py_func.__module__.startswith("sparsedash."):
             _announce()
 
     def on_end(self, happening: event.Event) -> None:
