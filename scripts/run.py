@@ -32,7 +32,8 @@ def call(*command: str) -> None:
 
 
 def install(requirements: str) -> None:
-    sources = ROOT / requirements, ROOT / "pyproject.toml", *sorted(ROOT.glob("sparsedash/chains/*.py"))
+    kernels = *ROOT.glob("sparsedash/chains/*.py"), *ROOT.glob("sparsedash/solvers/compiled/*.py")
+    sources = ROOT / requirements, ROOT / "pyproject.toml", *sorted(kernels)
     wanted = b"".join(path.read_bytes() for path in sources)
     stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():

@@ -9,7 +9,7 @@ from sparsedash.cli import main
 from tests.helpers import ROOT
 
 LAYERS = [
-    {"version", "params"},
+    {"version", "params", "compiler"},
     {"registry", "linalg"},
     {"model"},
     {"method", "chains"},
@@ -71,7 +71,7 @@ def test_no_page_names_a_source_or_its_figures():
         ("import sparsedash; str(sparsedash.solve([[1], [2], [3]], [1, 2, 3], 'omp', noise_var=1e-4))", "plotly"),
         ("import sparsedash.web.app; sparsedash.solve", "sklearn"),
         ("import sparsedash.cli", "numpy"),
-        ("import sparsedash.web.app; sparsedash.sweep(snr=0, trials=2, workers=1)", "numba"),
+        ("import sparsedash.web.app; sparsedash.sweep(snr=0, trials=2, workers=1, methods=['gamp', 'genie'])", "numba"),
     ],
 )
 def test_heavy_imports_stay_out(code, absent):

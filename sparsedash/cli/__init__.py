@@ -21,7 +21,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Parser], Run]]] = {
     "new": ("Start a study of your own: a Markdown file, and a solver beside it.", new.prepare),
     "report": ("Write every figure into one HTML file that opens offline.", report.prepare),
     "warm": ("Fill the cache for every figure and question.", warm.prepare),
-    "compile": ("Compile the posterior chains ahead of their first use.", compile.prepare),
+    "compile": ("Compile the solvers' kernels ahead of their first use.", compile.prepare),
 }
 
 

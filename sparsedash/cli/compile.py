@@ -7,9 +7,9 @@ from sparsedash.cli.arguments import Parser, Run
 
 def prepare(parser: Parser) -> Run:
     def run(arguments: argparse.Namespace) -> None:
-        from sparsedash.experiment.kernels import load_all
+        from sparsedash.compute.compiling import compile_all
 
-        load_all()
-        print("The posterior chains are compiled.")
+        compile_all()
+        print("The kernels are compiled.")
 
     return run

@@ -101,7 +101,7 @@ def _give_up(turn: Turn, seconds: float) -> None:
 
 
 def _fail(entry: Entry, traceback: str) -> None:
-    log.error("%s failed\n%s", entry.task.key, traceback)
+    log.error("%s failed\n%s", entry.task.label, traceback)
     entry.release()
     entry.error = f"{entry.task.label} stopped with an error"
     # Only the owner's own functions are explained: other faults are for the log, not for visitors.

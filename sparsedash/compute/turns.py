@@ -2,12 +2,13 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparsedash.compute.costs import UsualPaces
 from sparsedash.compute.ledger import Costs, Entry, Wants, first_curves
+from sparsedash.experiment.task import Kernel
 
 MOST_LEASES_PER_ADDRESS, _MOST_LEASES = 400, 5000
 """A whole lecture hall may sit behind one address."""
@@ -15,6 +16,9 @@ _URGENT_UP_TO = 1.0
 """Curves jump the queue only if they take fewer seconds than this; otherwise they would starve everyone else."""
 _PASSED_OVER_SECONDS = 3.0
 """After this long, a visitor who still lacks curves gets fair turns, however many cheaper ones keep coming."""
+
+IsCold = Callable[[Entry], bool]
+"""Whether a task needs a kernel that no process has loaded yet, and that may thus have to be compiled."""
 
 
 class Lack(NamedTuple):
@@ -45,10 +49,11 @@ class Lease:
     def _unclaimed(self) -> Iterator[Entry]:
         return (entry for entry, units in self.wants.items() if entry.claimed < units and not entry.error)
 
-    def next_entry(self) -> Entry | None:
+    def next_entry(self, is_cold: IsCold) -> Entry | None:
         """Bounds first, then the task with the fewest units, so that all curves sharpen together."""
-        bounds = [entry for entry in self._unclaimed() if entry.task.comes_first]
-        return min(bounds or self._unclaimed(), key=lambda entry: (entry.claimed, _stage(entry)), default=None)
+        entries = list(self._unclaimed())
+        entries = [entry for entry in entries if entry.task.comes_first] or entries
+        return min(entries, key=lambda entry: (entry.claimed, _stage(entry), is_cold(entry)), default=None)
 
     def has_work(self) -> bool:
         return any(self._unclaimed())
@@ -68,9 +73,9 @@ def _stage(entry: Entry) -> int:
     return 0 if entry.task.comes_first else 2 if entry.task.follows_curves or not entry.task.is_trials else 1
 
 
-def _group(entry: Entry) -> object:
+def _group(entry: Entry, is_cold: IsCold) -> object:
     """A bundle holds one: a later stage or a compiler would hold up the rest, and a user's function may hang."""
-    return entry.kind if entry.task.supplied_by_user or entry.task.is_compiled else _stage(entry)
+    return entry.kind if entry.task.supplied_by_user or is_cold(entry) else _stage(entry)
 
 
 @dataclass
@@ -82,20 +87,18 @@ class Turn:
     """The demand that it serves, which the lease may since have replaced."""
     blocks: list[tuple[Entry, range]] = field(default_factory=list)
     estimate: float = 0
+    may_be_compiling: bool = False
     began: float = field(default_factory=time.monotonic)
 
     @property
     def age(self) -> float:
         return time.monotonic() - self.began
 
-    @property
-    def may_be_compiling(self) -> bool:
-        return self.blocks[0][0].task.is_compiled
-
-    def fill(self, seconds: float) -> None:
-        while self.estimate < seconds and (entry := self.lease.next_entry()):
-            if self.blocks and _group(entry) != _group(self.blocks[0][0]):
+    def fill(self, seconds: float, is_cold: IsCold) -> None:
+        while self.estimate < seconds and (entry := self.lease.next_entry(is_cold)):
+            if self.blocks and _group(entry, is_cold) != _group(self.blocks[0][0], is_cold):
                 break
+            self.may_be_compiling = is_cold(entry)
             self.blocks.append((entry, block := entry.claim()))
             self.estimate += self.lease.costs.of_block(entry, block)
             # A guess can be far too low, so trials go a block at a time until their curve has been timed.
@@ -110,8 +113,16 @@ class Turns:
     def __init__(self, usual: UsualPaces) -> None:
         self._usual = usual
         self._leases: dict[str, Lease] = {}
+        self._loaded: set[Kernel] = set()
         self.waiting: list[Lease] = []
         """The leases that may have work left to start."""
+
+    def _is_cold(self, entry: Entry) -> bool:
+        return not self._loaded.issuperset(entry.task.kernels)
+
+    def _would_compile(self, lease: Lease) -> bool:
+        entry = lease.next_entry(self._is_cold)
+        return entry is not None and self._is_cold(entry)
 
     def submit(self, visitor: str, wants: Wants, order: int, seconds: float, address: str) -> None:
         if (lease := self._leases.get(visitor)) is None:
@@ -135,6 +146,7 @@ class Turns:
     def settle(self, turn: Turn, seconds: list[float]) -> None:
         """Learn from the time that each block took, and charge the visitor that in place of the estimate."""
         for (entry, block), measured in zip(turn.blocks, seconds, strict=True):
+            self._loaded.update(entry.task.kernels)
             guessed = entry.guess.seconds(len(block))
             entry.timing.add(measured, guessed)
             self._usual.record(entry.kind, measured, guessed)
@@ -159,6 +171,9 @@ class Turns:
         sharing = Counter(lease.address for lease in self.waiting)
         lacks = {lease: lack for lease in self.waiting if (lack := lease.lack()).seconds}
         urgent = [lease for lease, lack in lacks.items() if lack.seconds <= _URGENT_UP_TO]
+        if only_urgent:
+            # The last free process must not wait for a compiler too.
+            urgent = [lease for lease in urgent if not self._would_compile(lease)]
         rivals = urgent if only_urgent else list(lacks) if urgent else self.waiting
         if (lease := min(rivals, key=lambda each: each.served, default=None)) is None:
             return None
@@ -167,5 +182,5 @@ class Turns:
             lease = min(urgent, key=lambda each: (lacks[each].has_first, lacks[each].seconds * sharing[each.address]))
         turn = Turn(lease, sharing[lease.address], lease.wants)
         # Short bundles spread a lone visitor's first curves over the whole pool.
-        turn.fill(0.4 * seconds if len(urgent) == 1 else seconds)
+        turn.fill(0.4 * seconds if len(urgent) == 1 else seconds, self._is_cold)
         return turn

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri
 
 from sparsedash.experiment.metrics.error import MSE
-from sparsedash.experiment.task import Samples, Task
+from sparsedash.experiment.task import Kernel, Samples, Task
 from sparsedash.experiment.trials import Trials
 from sparsedash.linalg.overlaps import is_clustered, real_dimensions
 from sparsedash.model.priors.base import Spikes
@@ -72,11 +72,8 @@ class FailureChance(Task):
         return self.most / 4 * self.trials.work
 
     @property
-    def is_compiled(self) -> bool:
-        return self.trials.is_compiled
-
-    def prepare(self) -> None:
-        self.trials.prepare()
+    def kernels(self) -> tuple[Kernel, ...]:
+        return self.trials.kernels
 
     def identity(self) -> object:
         return self.trials.identity(), self.most

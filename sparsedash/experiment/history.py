@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sparsedash.experiment.metrics.error import per_snapshot
-from sparsedash.experiment.task import Samples, Task
+from sparsedash.experiment.task import Kernel, Samples, Task
 from sparsedash.experiment.trials import Trials
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.gibbs import ChainSolution
@@ -29,6 +29,10 @@ class History(Task):
     @property
     def work(self) -> float:
         return self.trials.work
+
+    @property
+    def kernels(self) -> tuple[Kernel, ...]:
+        return self.trials.kernels
 
     def identity(self) -> object:
         return self.trials.identity(), self.draw

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT, excess, sweeps_for, walk_from_truth
-from sparsedash.experiment import kernels
 from sparsedash.experiment.bound_values import without_noise_error
-from sparsedash.experiment.task import Samples, Task, on_each_matrix
+from sparsedash.experiment.kernels import of_chain
+from sparsedash.experiment.task import Kernel, Samples, Task, on_each_matrix
 from sparsedash.model.scenario import Scenario
 
 
@@ -43,11 +43,8 @@ class LimitTrials(Task):
         return self.scenario.source.count
 
     @property
-    def is_compiled(self) -> bool:
-        return True
-
-    def prepare(self) -> None:
-        kernels.load(self.scenario.prior.key, self.scenario.is_complex)
+    def kernels(self) -> tuple[Kernel, ...]:
+        return (of_chain(self.scenario.is_complex, self.scenario.prior.key),)
 
     def identity(self) -> object:
         return self.scenario

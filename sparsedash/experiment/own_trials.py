@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from sparsedash.experiment.kernels import of_solver
 from sparsedash.experiment.metrics.own import OwnMetric
 from sparsedash.experiment.own_function import chosen
 from sparsedash.experiment.own_problem import Instance, OwnProblem
 from sparsedash.experiment.own_solver import OwnSolver, as_numbers
-from sparsedash.experiment.task import OWN_SOLVER_EDGES, Samples, Task
+from sparsedash.experiment.task import OWN_SOLVER_EDGES, Kernel, Samples, Task
 from sparsedash.linalg.arrays import Array
 from sparsedash.params import Values
 from sparsedash.solvers.base import Solver, Status
@@ -49,7 +50,13 @@ class OwnTrials(Task):
         """The problem's settings that a user's solver takes as arguments."""
         return self.solver.function.asked(self.problem.parameters) if isinstance(self.solver, OwnSolver) else ()
 
+    @property
+    def kernels(self) -> tuple[Kernel, ...]:
+        """Neither the field nor the size is known until a problem is drawn."""
+        return of_solver(self.solver, False, 0) + of_solver(self.solver, True, 0)
+
     def prepare(self) -> None:
+        super().prepare()
         import sparsedash.recovery  # noqa: F401  (other sweeps need none of it, and its loading must not be timed)
 
     def identity(self) -> object:

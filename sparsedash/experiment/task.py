@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar
+from functools import cache, cached_property
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,18 @@ def on_each_matrix(run: Callable[[range], Samples], block: range, matrices: int)
     parts = [range(first, block.stop, matrices) for first in block[:matrices]]
     results, order = list(map(run, parts)), np.argsort(np.concatenate(parts))
     return {name: np.concatenate([result[name] for result in results])[order] for name in results[0]}
+
+
+class Kernel(NamedTuple):
+    """A call that loads compiled code. That takes under a second in each process, or several if it has to compile."""
+
+    run: Callable[..., None]
+    arguments: tuple
+
+
+@cache
+def load(kernel: Kernel) -> None:
+    kernel.run(*kernel.arguments)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +88,14 @@ class Task:
         return (_FIRST_BLOCK,)
 
     @property
-    def is_compiled(self) -> bool:
-        """Whether `prepare` can take seconds."""
-        return False
+    def kernels(self) -> tuple[Kernel, ...]:
+        """Those that it may need."""
+        return ()
 
     def prepare(self) -> None:
-        """Loads what `run` needs, once in each process. This is not timed."""
+        """What a process does once, before its first block. It is no part of the task's measured cost."""
+        for kernel in self.kernels:
+            load(kernel)
 
     def identity(self) -> object:
         """All that the result depends on, apart from its kind and the code."""

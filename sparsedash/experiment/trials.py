@@ -7,12 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.experiment import kernels
+from sparsedash.experiment.kernels import of_sampler, of_solver
 from sparsedash.experiment.metrics import METRICS
 from sparsedash.experiment.metrics.base import Attempt, Metric
 from sparsedash.experiment.metrics.error import compared, per_snapshot
-from sparsedash.experiment.task import OWN_SOLVER_EDGES, Samples, Task, on_each_matrix
-from sparsedash.model.priors.amplitudes import GaussianSpikes
+from sparsedash.experiment.task import OWN_SOLVER_EDGES, Kernel, Samples, Task, on_each_matrix
 from sparsedash.model.problem import Problem
 from sparsedash.model.scenario import Scenario, Truth
 from sparsedash.model.side_information import pose
@@ -70,16 +69,13 @@ class Trials(Task):
     def early_edges(self) -> tuple[int, ...]:
         return OWN_SOLVER_EDGES if self.solver.supplied_by_user else super().early_edges
 
-    @property
-    def is_compiled(self) -> bool:
-        is_untold = self.scenario.L is None or not self.scenario.noise.known
-        return self.solver.is_compiled or (self.solver.may_sample and is_untold)
-
-    def prepare(self) -> None:
-        if self.solver.is_compiled:
-            kernels.load(GaussianSpikes.key, self.scenario.is_complex)
-        elif self.is_compiled:
-            kernels.load_sampler(self.scenario.is_complex)
+    @cached_property
+    def kernels(self) -> tuple[Kernel, ...]:
+        scenario = self.scenario
+        if self.solver.may_sample and (scenario.L is None or not scenario.noise.known):
+            return (of_sampler(scenario.is_complex),)
+        is_as_listed = self.options.get("update") == "em"
+        return () if is_as_listed else of_solver(self.solver, scenario.is_complex, scenario.M * scenario.N)
 
     def identity(self) -> object:
         scores = [metric.sample + metric.origin for metric in self.metrics]

@@ -132,8 +132,10 @@ class Solver(Method):
     """The solver whose chance of failure its band allows for, if it must not be run on harder problems."""
     learns: bool = False
     """Whether it learns a missing L or noise variance itself. In `solve`, the rest get them from a pilot run."""
-    is_compiled: bool = False
-    """Whether it walks the chain over supports, which is loaded before its trials are timed."""
+    has_kernel: bool = False
+    """Whether its steps are compiled. They are loaded before its trials are timed."""
+    walks_chain: bool = False
+    """Whether it needs the compiled chain over supports."""
     may_sample: bool = False
     """Whether it may need the chain that learns its prior, on a problem that does not come with one."""
     takes_joint: bool = False

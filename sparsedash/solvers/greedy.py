@@ -49,6 +49,7 @@ OMP = Solver(
     source="thesis chapter 1",
     style=Style("olive", marker="cross"),
     compute=_omp,
+    has_kernel=True,
     takes_joint=True,
     operations=MP.operations,
 )

@@ -1,8 +1,8 @@
 """The ℓ1 family: three convex programmes (thesis 1.7, 1.8 and 1.10), each defined by its minimiser.
 
 With T snapshots ‖x‖₁ is the ℓ2,1 norm Σ‖x_i‖, where x_i holds entry i of every snapshot (Malioutov, Çetin and
-Willsky, 2005). `interior_point` solves all three on any matrix, and `fista` the LASSO on an operator. AMP and ADMM,
-in `accelerated/`, reach the same minimisers sooner where no columns are nearly parallel.
+Willsky, 2005). `interior_point` solves all three on any matrix, and `fista` the LASSO on an operator. AMP and ADMM
+reach the same minimisers sooner where no columns are nearly parallel: see `accelerated/l1_first_order.py`.
 """
 
 import math
@@ -77,6 +77,7 @@ BPDN = replace(
     source="thesis 1.8",
     style=Style("purple", marker="triangle-right"),
     compute=basis_pursuit_denoising,
+    has_kernel=True,
 )
 LASSO = replace(
     BP,
@@ -86,5 +87,6 @@ LASSO = replace(
     source="thesis 1.10",
     style=Style("purple", marker="pentagon"),
     compute=lasso,
+    has_kernel=True,
     takes_operator=True,
 )

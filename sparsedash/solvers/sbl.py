@@ -115,6 +115,7 @@ SBL = Solver(
     told=("support",),
     bound="mbcrb",
     work=factorisation,
+    has_kernel=True,
     takes_joint=True,
     operations=lambda p: p["N"] ** 2 * p["M"],
 )

@@ -82,4 +82,4 @@ def test_a_starting_server_computes_the_curves_and_leaves_the_limit_to_a_visitor
     service.started = False
     service.start()
     service.stop()
-    assert any(task.is_trials for task in asked) and not any(task.is_compiled for task in asked)
+    assert any(task.is_trials for task in asked) and not any(task.follows_curves for task in asked)

@@ -12,6 +12,7 @@ from sparsedash.charts.lines import Line
 from sparsedash.charts.sources import sources_chart
 from sparsedash.charts.text import plural, signed
 from sparsedash.charts.theme import Chart, Look
+from sparsedash.experiment.kernels import of_sampler
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.task import Samples
 from sparsedash.method import Style
@@ -49,7 +50,7 @@ class Example(Illustration):
     def __init__(self, settings: Values) -> None:
         super().__init__(settings)
         job = Job.of(self.charts[0], partial(_rounded, type(self).compute), work=2e9, **settings)
-        self.job = job.with_sampler(self.field) if self.field else job
+        self.job = job.needing(of_sampler(self.field == "complex")) if self.field else job
         self.demand = {self.job: 1}
 
     def show(self, found: Outcome, canvas: Canvas) -> tuple[dict[str, Panel], str]:

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from sparsedash.experiment import kernels
-from sparsedash.experiment.task import Samples, Task
-from sparsedash.model.priors.amplitudes import GaussianSpikes
+from sparsedash.experiment.task import Kernel, Samples, Task
 from sparsedash.params import Values
 
 Outcome = dict[str, Any]
@@ -22,28 +19,18 @@ class Job(Task):
     compute: Callable[..., Outcome]
     multiplications: float
     arguments: Values
-    loads: tuple[Callable[[], None], ...] = ()
-    """Each loads a compiled kernel that the function may need."""
+    needs: tuple[Kernel, ...] = ()
 
     @classmethod
     def of(cls, label: str, compute: Callable[..., Outcome], work: float, **arguments: Any) -> Self:
         return cls(label, compute, work, arguments)
 
-    def with_sampler(self, field: str) -> Self:
-        """For work that may run the sampler of `auto`, on "real" or "complex" data."""
-        return replace(self, loads=(*self.loads, partial(kernels.load_sampler, field == "complex")))
-
-    def with_support_chain(self, field: str) -> Self:
-        """For work that may run the chain of `gibbs` and of the Bayes limit."""
-        return replace(self, loads=(*self.loads, partial(kernels.load, GaussianSpikes.key, field == "complex")))
+    def needing(self, *kernels: Kernel) -> Self:
+        return replace(self, needs=self.needs + kernels)
 
     @property
-    def is_compiled(self) -> bool:
-        return bool(self.loads)
-
-    def prepare(self) -> None:
-        for load in self.loads:
-            load()
+    def kernels(self) -> tuple[Kernel, ...]:
+        return self.needs
 
     @property
     def label(self) -> str:

@@ -144,7 +144,8 @@ class Phase(View):
 
         ran, pending = [row for row in rows if "trials" in row], sum(map(is_pending, rows))
         done = f"{plural(min((row['trials'] for row in ran), default=0), 'trial')} per cell"
-        done += f" over {matrices_covered([min(settings['matrices'], settings['cell_trials'])])}"
+        counts = [min(task.lanes, settings["cell_trials"]) for task in self.cells.values()]
+        done += f" over {matrices_covered(counts)}"
         if pending:
             done = f"{plural(pending, 'cell')} of {len(ran) + pending} not run yet"
         evidence = (

@@ -8,6 +8,7 @@ import numpy as np
 
 from sparsedash.bounds.bayes_limit import BAYES_LIMIT
 from sparsedash.charts.text import plural
+from sparsedash.experiment.kernels import of_chain, of_sampler
 from sparsedash.experiment.task import Samples
 from sparsedash.params import Values
 from sparsedash.recovery import solve
@@ -66,8 +67,9 @@ class Accuracy:
             self.why_not = 'A is too large for this page; in Python, sparsedash.bound("bayes-limit", …) takes it'
         else:
             given = {"selection": selection, "noise_var": settings["noise_var"], "joint": settings["joint"] == "yes"}
-            job = _LimitJob.of(BAYES_LIMIT.label, _limit, work + USUAL_WORK, **given).with_support_chain(sizes["field"])
-            self.job = job if selection.dataset.is_easy else job.with_sampler(sizes["field"])
+            is_complex = sizes["field"] == "complex"
+            job = _LimitJob.of(BAYES_LIMIT.label, _limit, work + USUAL_WORK, **given).needing(of_chain(is_complex))
+            self.job = job if selection.dataset.is_easy else job.needing(of_sampler(is_complex))
 
     def panel(self, auto: Outcome, samples: Mapping[str, Samples], running: bool) -> Panel:
         """`auto` is the outcome of Auto's job, or empty."""

@@ -11,6 +11,7 @@ from sparsedash.charts.lines import Line, axis_labels, lines_chart
 from sparsedash.charts.spikes import Recovery, has_complex, name_entries, recovery_chart, recovery_rows
 from sparsedash.charts.text import duration
 from sparsedash.charts.theme import Look
+from sparsedash.experiment.kernels import of_sampler, of_solver
 from sparsedash.experiment.results import Row
 from sparsedash.experiment.settings import resolve
 from sparsedash.experiment.task import Samples
@@ -121,7 +122,7 @@ class Estimates(View):
         self.selection, self.problems = selection, problems
         scenario = Scenario.at(resolve({**sizes, "L": 1}))
         keys = sorted(settings["solvers"], key=lambda key: key != DEFAULT_SOLVER)
-        self.jobs = {key: self._job(key, problems * SOLVERS[key].work(scenario), sizes["field"]) for key in keys}
+        self.jobs = {key: self._job(key, scenario) for key in keys}
         self.check = MatrixCheck(selection, sizes["M"], sizes["N"])
         self.accuracy = Accuracy(settings, selection, sizes)
         self.demand = {job: 1 for job in (*self.jobs.values(), self.check.job, self.accuracy.job) if job}
@@ -130,14 +131,15 @@ class Estimates(View):
     def panel_names(self) -> tuple[str, ...]:
         return "spikes", "found", "accuracy", "support", "residual", "solvers", "matrix"
 
-    def _job(self, key: str, work: float, field: str) -> PrivateJob:
+    def _job(self, key: str, scenario: Scenario) -> PrivateJob:
+        work = self.problems * SOLVERS[key].work(scenario)
         noise_var, nonnegative = self.settings["noise_var"], self._is_told_sign(key)
         given = {"noise_var": noise_var, "joint": self.settings["joint"] == "yes", "nonnegative": nonnegative}
         job = PrivateJob.of(SOLVERS[key].label, jobs.estimate, work, selection=self.selection, solver=key, **given)
         # Any solver may need the sampler, through the pilot run of `auto`.
         if not self.selection.dataset.is_easy or nonnegative or noise_var is not None:
-            job = job.with_sampler(field)
-        return job.with_support_chain(field) if SOLVERS[key].is_compiled else job
+            job = job.needing(of_sampler(scenario.is_complex))
+        return job.needing(*of_solver(SOLVERS[key], scenario.is_complex, scenario.M * scenario.N))
 
     def _is_told_sign(self, key: str) -> bool:
         return self.settings["nonnegative"] == "yes" and SOLVERS[key].takes_nonnegative
