@@ -6,22 +6,26 @@ Ours go through `sparsedash.solve`, so its checks and scaling are timed too, and
 import warnings
 from functools import partial
 
+import numpy as np
+
 import sparsedash
 from benchmarks.peer_calls import PEERS
 from benchmarks.timing import Batch, db, ms, table, timed, times
 
-SIZES = (70, 150, 1000)
+SIZES = (50, 70, 150, 1000)
 EQUAL_DB = 0.1
-BATCH, FEW, ALONE = 100, 10, 3
-"""Problems in a large batch and a small one, and how many are also solved one at a time."""
+BATCH, FEW = 100, 10
+"""Problems in a large batch and a small one."""
+MATRICES = 20
+"""Lone problems and small batches are timed on so many, since a hard draw takes several times as long as the rest."""
 PATIENCE = 1.5
 """A peer that needs more seconds than this for a batch gets its first problems only, and is compared on those."""
 
 
-def one_at_a_time(call, batch):
-    """Mean seconds for a problem that comes alone."""
-    count = min(ALONE, batch.Y.shape[1])
-    return sum(timed(call, batch.part([column]))[0] for column in range(count)) / count
+def side_by_side(calls, N, field, count, matrices):
+    """Each call's mean seconds for a problem, when `count` of them come together."""
+    batches = (Batch.draw(N, field, count, seed=seed) for seed in range(matrices))
+    return np.mean([[timed(call, batch)[0] for call in calls] for batch in batches], axis=0) / count
 
 
 def together(call, batch):
@@ -41,11 +45,14 @@ def compare(peer, N):
     runs = [(seconds, solved.mse_db(x)) for call in calls for seconds, x in [together(call, solved)]]
     public, their_db = runs[0]
     tuned = min(seconds for seconds, mse_db in runs if mse_db <= their_db + EQUAL_DB)
-    is_slow = first > PATIENCE / FEW
-    their_one = public if is_slow else one_at_a_time(peer.call, batch)
-    their_few = public if is_slow else together(peer.call, batch.part(slice(FEW)))[0]
 
-    one, few, (many, x) = one_at_a_time(ours, batch), together(ours, batch.part(slice(FEW)))[0], together(ours, batch)
+    matrices = min(MATRICES, max(2, int(PATIENCE / first / FEW)))
+    one, their_one = side_by_side((ours, peer.call), N, peer.field, 1, matrices)
+    if first > PATIENCE / FEW:
+        (few,), their_few = side_by_side((ours,), N, peer.field, FEW, matrices), public
+    else:
+        few, their_few = side_by_side((ours, peer.call), N, peer.field, FEW, matrices)
+    many, x = together(ours, batch)
     ratios = their_one / one, their_few / few, public / many, tuned / many
     our_db = solved.mse_db(x[:, : solved.Y.shape[1]])
     return peer.name, f"`{peer.ours}`", N, ms(one), *map(times, ratios), db(their_db), db(our_db)

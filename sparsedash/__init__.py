@@ -27,7 +27,8 @@ _HOMES |= dict.fromkeys(("Estimate", "SolveWarning", "solve"), "interactive")
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `--help` and the gunicorn master never import NumPy.
     if name in _HOMES:
-        return getattr(import_module(f"sparsedash.{_HOMES[name]}"), name)
+        globals()[name] = found = getattr(import_module(f"sparsedash.{_HOMES[name]}"), name)
+        return found
     raise AttributeError(f"module 'sparsedash' has no attribute {name!r}")
 
 

@@ -43,6 +43,11 @@ def positive_or(values: Array, fallback: float) -> Array:
     return values if smallest(values) > 0 else np.where(values > 0, values, fallback)
 
 
+def row_energy(x: Array) -> Array:
+    """Σ_t|x_ti|² for each entry of a (trials, T, N) array, as (trials, 1, N)."""
+    return abs2(x) if x.shape[1] == 1 else abs2(x).sum(axis=1, keepdims=True)
+
+
 def as_columns(snapshots: Array) -> Array:
     """A copy of one trial's (T, n) array as users hold it: a vector, or one column for each snapshot."""
     return snapshots[0].copy() if len(snapshots) == 1 else snapshots.T.copy()

@@ -30,11 +30,12 @@ def columns_overlap(matrix: Matrix) -> bool:
     sample = _sample(N)
     columns, norms = matrix.columns(sample), np.sqrt(matrix.column_energy)
     by_chance = math.sqrt((1 if matrix.is_complex else 2) * math.log(N + 1) / M)
-    if _typical_closest(matrix.adjoint(columns), sample, norms) <= min(_MARGIN * by_chance, _CLOSE):
+    if typical(largest_overlaps(matrix.adjoint(columns), sample, norms)) <= min(_MARGIN * by_chance, _CLOSE):
         return False
     s2, _, D = matrix.spectrum
     weight = 1 / (s2 + _WEAK * s2.mean())
-    return _typical_closest(D.adjoint(weight * D.columns(sample)), sample, np.sqrt(weight @ D.power)) > _STILL_CLOSE
+    products = D.adjoint(weight * D.columns(sample))
+    return typical(largest_overlaps(products, sample, np.sqrt(weight @ D.power))) > _STILL_CLOSE
 
 
 @lru_cache(maxsize=8)
@@ -42,7 +43,18 @@ def _sample(N: int) -> Array:
     return stream(0, Purpose.MATRIX).permutation(N)[:_SAMPLED].copy()
 
 
-def _typical_closest(products: Array, sample: Array, norms: Array) -> float:
-    overlaps = np.abs(products) / norms / norms[sample, None]
-    overlaps[np.arange(len(sample)), sample] = 0
-    return float(np.median(overlaps.max(axis=1)))
+def largest_overlaps(products: Array, columns: Array, norms: Array) -> Array:
+    """The largest |a_iᴴa_j|/(‖a_i‖‖a_j‖) of each of these columns with another, given their `products` Aᴴa_i.
+
+    It is NaN for a column of zeros, which no other column counts.
+    """
+    overlaps = np.abs(products)
+    overlaps /= norms
+    overlaps[np.arange(len(columns)), columns] = 0
+    return np.asarray(np.fmax.reduce(overlaps, axis=1) / norms[columns])
+
+
+def typical(overlaps: Array) -> float:
+    """Their median, with NaN as the largest. On so few values, NumPy's own takes five times as long."""
+    ordered = np.sort(overlaps).tolist()
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from scipy.linalg.lapack import ztrttf
 
-from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import Matrix, times
 
 _STACKED_UP_TO = 10
@@ -43,11 +43,6 @@ def posterior_in_float32(matrix: Matrix, Y: Array, noise_var: Array, gamma: Arra
 
 def _from_projections(gamma: Array, S: Array, Q: Array) -> Posterior:
     return Posterior(gamma * Q, gamma * np.maximum(1 - gamma * S, 0), S, Q)
-
-
-def row_energy(X: Array) -> Array:
-    """Σ_t|x_ti|² for each entry of a (trials, T, N) array, as (trials, 1, N)."""
-    return np.add.reduce(abs2(X), axis=1, keepdims=True)
 
 
 def project(matrix: Matrix, Y: Array, noise_var: Array, g: Array) -> tuple[Array, Array]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.crowding import largest_overlaps, typical
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.linalg.operator import Operator
 from sparsedash.model.problem import Problem
@@ -53,10 +54,8 @@ def _unit_vectors(places: Array, length: int, is_complex: bool) -> Array:
 def _overlaps(matrix: Operator) -> bool:
     """Whether a typical column, of a few that are spread over A, is close to another."""
     places = np.linspace(0, matrix.N - 1, _SAMPLED).astype(int)
-    gram = np.abs(matrix.adjoint(matrix.forward(_unit_vectors(places, matrix.N, matrix.is_complex))))
-    norms = np.sqrt(matrix.column_energy)
-    gram[np.arange(_SAMPLED), places] = 0
-    return bool(np.median((gram / norms).max(axis=1) / norms[places]) > _OVERLAPPING)
+    products = matrix.adjoint(matrix.forward(_unit_vectors(places, matrix.N, matrix.is_complex)))
+    return typical(largest_overlaps(products, places, np.sqrt(matrix.column_energy))) > _OVERLAPPING
 
 
 def _written_out(matrix: Operator, problem: Problem) -> Matrix:

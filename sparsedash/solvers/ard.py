@@ -20,8 +20,7 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.gaussian_posterior import row_energy
+from sparsedash.linalg.arrays import Array, row_energy
 from sparsedash.method import Style
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.accelerated.l1_admm import admm

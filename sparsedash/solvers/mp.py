@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array
+from sparsedash.linalg.arrays import Array, row_energy
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import State, iterate
-from sparsedash.solvers.row_norms import noise_peak, row_energy
+from sparsedash.solvers.row_norms import noise_peak
 
 
 @dataclass

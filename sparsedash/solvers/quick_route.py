@@ -10,12 +10,11 @@ import numpy as np
 from scipy.special import betainc
 
 from sparsedash.chains.learning import QUIETEST as QUIETEST_SAMPLED
-from sparsedash.linalg.arrays import Array, abs2, smallest, total
-from sparsedash.linalg.crowding import columns_overlap
+from sparsedash.linalg.arrays import Array, abs2, row_energy, smallest, total
+from sparsedash.linalg.crowding import columns_overlap, largest_overlaps
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import QUIETEST, Problem, mean_power
 from sparsedash.solvers.base import Solution, Status
-from sparsedash.solvers.row_norms import row_energy
 from sparsedash.solvers.uneven_noise import SURE
 
 _PARALLEL, _CLOSE = 0.85, 0.5
@@ -48,24 +47,16 @@ def worked(problem: Problem, solution: Solution, screened: bool = False) -> Arra
 
 def have_rivals(matrix: Matrix, columns: Array) -> Array:
     """Whether each of these columns is closer to some other than chance would make it."""
-    M, N, own = matrix.M, matrix.N, (np.arange(len(columns)), columns)
+    M, N = matrix.M, matrix.N
     products, energies = matrix.adjoint(matrix.columns(columns)), np.maximum(matrix.column_energy, 1e-300)
-    by_chance = -math.expm1(-(1 if matrix.is_complex else 2) * math.log(1000 * N) / M)
-
-    def closest(products: Array, energies: Array) -> Array:
-        squares = abs2(products) / energies
-        squares[own] = 0
-        return np.asarray(squares.max(axis=1) / energies[columns])
-
-    raw, close = closest(products, energies), max(_CLOSE**2, by_chance)
+    by_chance = math.sqrt(-math.expm1(-(1 if matrix.is_complex else 2) * math.log(1000 * N) / M))
+    raw, close = largest_overlaps(products, columns, np.sqrt(energies)), max(_CLOSE, by_chance)
     if not np.count_nonzero(raw > close):
-        return raw > _PARALLEL**2
+        return raw > _PARALLEL
     sums = _column_sums(matrix)
-    centred = closest(
-        products - np.outer(sums[columns], sums.conj()) / M,
-        np.maximum(energies - abs2(sums) / M, 1e-12 * energies),
-    )
-    return np.asarray((raw > _PARALLEL**2) | ((raw > close) & (centred > close)))
+    norms = np.sqrt(np.maximum(energies - abs2(sums) / M, 1e-12 * energies))
+    centred = largest_overlaps(products - np.outer(sums[columns], sums.conj()) / M, columns, norms)
+    return np.asarray((raw > _PARALLEL) | ((raw > close) & (centred > close)))
 
 
 def _column_sums(matrix: Matrix) -> Array:

@@ -3,13 +3,8 @@
 import numpy as np
 from scipy.special import gammaincc, gammainccinv
 
-from sparsedash.linalg.arrays import Array, abs2
+from sparsedash.linalg.arrays import Array, row_energy
 from sparsedash.model.problem import Problem
-
-
-def row_energy(x: Array) -> Array:
-    """‖x_i‖² of a (trials, T, N) array, as (trials, 1, N)."""
-    return abs2(x) if x.shape[1] == 1 else abs2(x).sum(axis=1, keepdims=True)
 
 
 def row_norm(x: Array) -> Array:

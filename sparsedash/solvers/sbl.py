@@ -20,8 +20,8 @@ from functools import partial
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, total, trial_energy
-from sparsedash.linalg.gaussian_posterior import posterior, row_energy
+from sparsedash.linalg.arrays import Array, row_energy, total, trial_energy
+from sparsedash.linalg.gaussian_posterior import posterior
 from sparsedash.method import Style, factorisation
 from sparsedash.model.problem import Problem
 from sparsedash.params import B, Choice, Number

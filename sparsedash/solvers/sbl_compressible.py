@@ -17,8 +17,7 @@ from functools import partial
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array
-from sparsedash.linalg.gaussian_posterior import row_energy
+from sparsedash.linalg.arrays import Array, row_energy
 from sparsedash.method import Style, products
 from sparsedash.model.problem import Hyperprior, Problem
 from sparsedash.model.scenario import Scenario

@@ -17,14 +17,12 @@ def spike_and_slab(r: Array, t: Array, rate: float | Array, joint: bool = False)
     """
     shrink = 1 / (1 + t)
     slab_var = t * shrink
-    signal = abs2(r) * shrink
-    evidence = signal / t + np.log(slab_var)
-    if r.dtype.kind != "c":
-        evidence *= 0.5
+    power, half = abs2(r), 1 if r.dtype.kind == "c" else 0.5
+    against = power * (-half * shrink / t) - half * np.log(slab_var)
     if joint:
-        evidence = evidence.sum(axis=-2, keepdims=True)
-    active = rate / (rate + (1 - rate) * np.exp(-evidence))
-    return active * shrink * r, active * (slab_var + (1 - active) * signal * shrink), active
+        against = against.sum(axis=-2, keepdims=True)
+    active = rate / (rate + (1 - rate) * np.exp(against))
+    return active * shrink * r, active * (slab_var + (1.0 - active) * power * shrink**2), active
 
 
 def gaussian_mixture(

@@ -16,12 +16,12 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, total, trial_energy
+from sparsedash.linalg.arrays import Array, row_energy, total, trial_energy
 from sparsedash.linalg.matrix import times
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import settled
 from sparsedash.solvers.l1_program import Iterate, Program
-from sparsedash.solvers.row_norms import row_energy, row_norm
+from sparsedash.solvers.row_norms import row_norm
 
 _RELAXATION = 1.5
 """α."""

@@ -11,14 +11,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, column_energy
+from sparsedash.linalg.arrays import Array, row_energy
+from sparsedash.linalg.crowding import largest_overlaps, typical
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.solvers.accelerated.l1_admm import admm
 from sparsedash.solvers.accelerated.single_precision import float32_pays
 from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1_program import Program
-from sparsedash.solvers.row_norms import row_energy
 
 _FEWEST = 16
 """Rows and columns. Messages need some to average over."""
@@ -35,47 +35,38 @@ _LARGE, _CROWDED = 6, 0.3
 """Basis pursuit is near its phase transition when entries above this many σ number this share of M."""
 
 
-def _directions(A: Array) -> Array:
-    """Columns of norm 1. A column of zeros gives NaN."""
+def _largest_overlaps(matrix: Matrix, columns: Array) -> Array:
+    """Of each of these columns with any other, a block at a time."""
+    A, norms, stride = matrix.A, np.sqrt(matrix.column_energy), max(1, _OVERLAPS_AT_ONCE // matrix.N)
+    largest = np.empty(len(columns))
     with np.errstate(all="ignore"):
-        return A * column_energy(A) ** -0.5
-
-
-def _largest_overlaps(directions: Array, columns: Array) -> Array:
-    """Of each of these columns with any other."""
-    largest, stride = np.empty(len(columns)), max(1, _OVERLAPS_AT_ONCE // directions.shape[1])
-    for first in range(0, len(columns), stride):
-        part = columns[first : first + stride]
-        overlaps = np.abs(directions.take(part, axis=1).T.conj() @ directions)
-        overlaps[np.arange(len(part)), part] *= 0  # Not `= 0`, which would hide a NaN.
-        np.fmax.reduce(overlaps, axis=1, out=largest[first : first + stride])
+        for first in range(0, len(columns), stride):
+            part = columns[first : first + stride]
+            largest[first : first + stride] = largest_overlaps(A.take(part, axis=1).T.conj().dot(A), part, norms)
     return largest
 
 
-def _screen(matrix: Matrix) -> Array:
-    """The directions on some rows, where overlaps are screened for a fraction of the cost."""
-    return _directions(matrix.A[(_SPREAD * matrix.M).astype(int)] if matrix.M > 2 * _ROWS_COMPARED else matrix.A)
+def _screen(matrix: Matrix) -> Matrix:
+    """Some of its rows, where overlaps are screened for a fraction of the cost."""
+    return Matrix(matrix.A[(_SPREAD * matrix.M).astype(int)]) if matrix.M > 2 * _ROWS_COMPARED else matrix
 
 
-def _typical_overlap(directions: Array) -> float:
-    """The median of the largest overlap, over a sample of columns."""
-    N = directions.shape[1]
-    largest = _largest_overlaps(directions, np.arange(0, N, 1 + N // _COLUMNS_SAMPLED))
-    return float(np.sort(largest)[len(largest) // 2])
+def _typical_overlap(matrix: Matrix) -> float:
+    """Over a sample of columns."""
+    return typical(_largest_overlaps(matrix, np.arange(0, matrix.N, 1 + matrix.N // _COLUMNS_SAMPLED)))
 
 
-def _coherent_from(A: Array) -> float:
+def _coherent_from(matrix: Matrix) -> float:
     # Random columns of d real entries overlap by c with a chance of about (1 − c²)^(d/2). This makes that 1/(10N).
-    M, N = A.shape
-    return max(_COHERENT, math.sqrt(1 - (10 * N) ** (-(1 if A.dtype.kind == "c" else 2) / M)))
+    return max(_COHERENT, math.sqrt(1 - (10 * matrix.N) ** (-(1 if matrix.is_complex else 2) / matrix.M)))
 
 
-def _uses_parallel(matrix: Matrix, screen: Array, x: Array) -> Array:
+def _uses_parallel(matrix: Matrix, screen: Matrix, x: Array) -> Array:
     """Whether each trial's support holds a column that is nearly parallel to another column of A."""
     used = np.logical_or.reduce(x, axis=(0, 1)).nonzero()[0]
     if not len(suspects := used[~(_largest_overlaps(screen, used) <= _PARALLEL)]):
         return np.zeros(len(x), bool)
-    parallel = suspects[_largest_overlaps(_directions(matrix.A), suspects) > _PARALLEL]
+    parallel = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
     return np.logical_or.reduce(x[..., parallel], axis=(1, 2))
 
 
@@ -101,9 +92,9 @@ def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Ca
 def admm_first(program: Program, accuracy: float = _USUAL) -> Solution:
     """ADMM, unless most columns are nearly parallel to another, and then the interior-point method."""
     matrix = program.problem.matrix
-    if (typical := _typical_overlap(_directions(matrix.A))) > _PARALLEL:
+    if (overlap := _typical_overlap(matrix)) > _PARALLEL:
         return interior_point(program)
-    solution = admm(program, _STRICT if typical > _coherent_from(matrix.A) else accuracy)
+    solution = admm(program, _STRICT if overlap > _coherent_from(matrix) else accuracy)
     unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, _screen(matrix), solution.x)
     if program.penalties is None and program.allowance is None:
         unfinished |= _is_crowded(program, solution.x)
