@@ -5,8 +5,9 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 
-from sparsedash.cli import compile, figure, new, publish, report, serve, solve, sweep, warm
+from sparsedash.cli import compile, figure, new, printouts, publish, report, serve, solve, sweep, warm
 from sparsedash.cli.arguments import Parser, Run
 from sparsedash.cli.process import current_folder_last, print_in_utf8
 from sparsedash.compute.loading import loading_for_good
@@ -36,22 +37,35 @@ def _attach_negatives(words: Sequence[str]) -> list[str]:
     return joined
 
 
-@current_folder_last()
-def main(argv: Sequence[str] | None = None) -> int:
-    print_in_utf8()
-    words = _attach_negatives(sys.argv[1:] if argv is None else argv)
+def _parser(words: Sequence[str]) -> Parser:
+    """With the flags of the chosen command only."""
     parser = Parser(prog="sparsedash", description="See how close sparse recovery comes to its limits.")
     parser.add_argument("--version", action="version", version=f"sparsedash {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (summary, prepare) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if words[:1] == [name]:
-            # With `argv`, the process is a caller's.
-            with loading_for_good() if argv is None else nullcontext():
-                command.set_defaults(run=prepare(command))
+            command.set_defaults(run=prepare(command))
+    return parser
+
+
+def _load(words: Sequence[str]) -> Callable[[], object]:
+    """Imports what the command needs, and returns its work."""
+    if (key := printouts.key_of(words)) and (text := printouts.recall(key)):
+        return partial(sys.stdout.write, text)
+    arguments = _parser(words).parse_args(words)
+    arguments.printout_key = key
+    return partial(arguments.run, arguments)
+
+
+@current_folder_last()
+def main(argv: Sequence[str] | None = None) -> int:
+    print_in_utf8()
     try:
-        arguments = parser.parse_args(words)
-        arguments.run(arguments)
+        # With `argv`, the process is a caller's.
+        with loading_for_good() if argv is None else nullcontext():
+            work = _load(_attach_negatives(sys.argv[1:] if argv is None else argv))
+        work()
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has had enough; Python would complain again as it exits.

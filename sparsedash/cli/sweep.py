@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from sparsedash.cli import printouts
 from sparsedash.cli.arguments import Parser, Run, add_settings, destination, given
 from sparsedash.cli.own import add_own, add_own_experiment, labelled, load_function, own_experiment
 from sparsedash.cli.process import output_diverted
@@ -14,6 +15,11 @@ from sparsedash.params import split
 def _methods(listed: Any, own: list[str]) -> list[tuple[str | None, Any]]:
     keys = [(label, load_function(each) if ".py:" in each else each) for label, each in map(labelled, split(listed))]
     return [*((label, load_function(each)) for label, each in map(labelled, own)), *keys]
+
+
+def _reads_a_file(arguments: argparse.Namespace) -> bool:
+    """Every function of the user's is given as FILE.py:FUNCTION, whichever flag takes it."""
+    return any(isinstance(value, Path) or ".py:" in str(value) for value in vars(arguments).values())
 
 
 def prepare(parser: Parser) -> Run:
@@ -60,8 +66,10 @@ def prepare(parser: Parser) -> Run:
         rows = (
             result.trials if arguments.per_trial else result.brief_rows if arguments.format == "table" else result.rows
         )
-        sys.stdout.write(as_text(rows, result.settings, arguments.format))
+        sys.stdout.write(text := as_text(rows, result.settings, arguments.format))
         if arguments.output:
             result.save(arguments.output)
+        elif arguments.printout_key and not _reads_a_file(arguments):
+            printouts.remember(arguments.printout_key, text)
 
     return run

@@ -90,25 +90,28 @@ class BoundedFiles(FileSystemCache):
 
 
 class Store:
-    """Samples by task key. An entry that fails its checksum counts as missing."""
+    """Samples by task key, and other texts. An entry that fails its checksum counts as missing."""
 
     def __init__(self, backend: Backend | None = None) -> None:
         self._backend = backend or NullCache()
         self._rests_until = 0.0
 
     def load(self, key: str) -> Samples:
-        entry = self._attempt(lambda: self._backend.get(key))
-        if entry is None:
-            return {}
-        if not (isinstance(entry, str) and entry[:8] == _checksum(key, entry[8:])):
-            log.warning("Ignoring a corrupt cache entry for %s", key)
-            return {}
-        return {name: np.array(column) for name, column in json.loads(entry[8:]).items()}
+        return {name: np.array(column) for name, column in json.loads(self.load_text(key) or "{}").items()}
 
     def save(self, key: str, samples: Samples) -> None:
-        if isinstance(self._backend, NullCache):
-            return
-        text = json.dumps({name: column.tolist() for name, column in samples.items()})
+        if not isinstance(self._backend, NullCache):
+            self.save_text(key, json.dumps({name: column.tolist() for name, column in samples.items()}))
+
+    def load_text(self, key: str) -> str | None:
+        entry = self._attempt(lambda: self._backend.get(key))
+        if isinstance(entry, str) and entry[:8] == _checksum(key, entry[8:]):
+            return entry[8:]
+        if entry is not None:
+            log.warning("Ignoring a corrupt cache entry for %s", key)
+        return None
+
+    def save_text(self, key: str, text: str) -> None:
         self._attempt(lambda: self._backend.set(key, _checksum(key, text) + text))
 
     def _attempt(self, action: Callable[[], object]) -> object:

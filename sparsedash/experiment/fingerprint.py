@@ -13,11 +13,11 @@ _COMPUTES_NOTHING = ("charts", "cli", "compute", "io", "studies", "web")
 
 
 @cache
-def fingerprint() -> str:
-    """Covers the numerical packages whole, and the versions of NumPy and SciPy."""
+def fingerprint(skipped: tuple[str, ...] = _COMPUTES_NOTHING) -> str:
+    """Covers our packages whole, apart from those `skipped`, and the versions of NumPy and SciPy."""
     digest = hashlib.sha256(f"{np.__version__} {scipy.__version__}".encode())
     for parts in sorted(path.relative_to(_PACKAGE).parts for path in _PACKAGE.rglob("*.py")):
-        if parts[0] not in _COMPUTES_NOTHING:
+        if parts[0] not in skipped:
             # As text, so that a Dask worker with other line endings agrees.
             digest.update(_PACKAGE.joinpath(*parts).read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:16]
