@@ -8,7 +8,7 @@ from sparsedash.compute.ledger import Entry, Wants
 from sparsedash.compute.store import Store
 from sparsedash.experiment.task import Demand
 
-_BYTES, _PRIVATE_BYTES = 32 * 2**20, 256 * 2**20
+_BYTES, _PRIVATE_BYTES = 12 * 2**20, 256 * 2**20
 """Private results have no copy on disk, so a busy class must not be able to push them out."""
 
 

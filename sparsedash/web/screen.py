@@ -29,7 +29,7 @@ class Screen:
         return "" if isinstance(self.exhibit, Explore) else " ".join(self.view.panel_names)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def open_screen(exhibit: Exhibit, query: str) -> Screen:
     settings, notes = read_link(query, exhibit)
     return Screen(
