@@ -1,5 +1,6 @@
 """`python app.py` serves the dashboard, and `gunicorn app:server` finds it here."""
 
+import os
 import sys
 
 if __name__ == "__main__":
@@ -7,8 +8,10 @@ if __name__ == "__main__":
 
     raise SystemExit(main(["serve", *sys.argv[1:]]))
 
-from sparsedash.study.built_in import built_in
-from sparsedash.web.app import create_app
+from sparsedash.compute.loading import loading_for_good
+from sparsedash.dashboard import build_app
+from sparsedash.web.capacity import IN_WORKER
 
-app = create_app(library=built_in())
+with loading_for_good():
+    app = build_app(start_pool=IN_WORKER in os.environ)
 server = app.server

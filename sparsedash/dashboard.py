@@ -6,17 +6,23 @@ from typing import Any
 from sparsedash.web.server import serve_dashboard
 
 
-def build(network_address: str) -> Any:
-    """Called in the worker, so that gunicorn's master never imports NumPy."""
+def build_app(network_address: str = "", start_pool: bool = True) -> Any:
+    """The Dash app. Its imports are in here, so that gunicorn's master never loads NumPy."""
     from sparsedash.compute.cluster import server_pool
 
-    # First, so that the pool's processes do their imports while this one does its own.
-    (pool := server_pool()).start()
+    pool = server_pool()
+    if start_pool:
+        # First, so that the pool's processes do their imports while this one does its own.
+        pool.start()
     from sparsedash.study.built_in import built_in
     from sparsedash.web.app import create_app
     from sparsedash.web.service import default_scheduler
 
-    return create_app(default_scheduler(pool), network_address, built_in()).server
+    return create_app(default_scheduler(pool), network_address, built_in())
+
+
+def build(network_address: str) -> Any:
+    return build_app(network_address).server
 
 
 def serve(host: str = "127.0.0.1", port: int = 8050, solvers: Sequence[Callable[..., Any]] = ()) -> None:

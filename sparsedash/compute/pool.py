@@ -3,21 +3,21 @@
 import contextvars
 import os
 import signal
+import sys
 import threading
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 
 import loky
 
+from sparsedash.compute.loading import ONE_THREAD
 from sparsedash.compute.worker import Bundle, run_bundle
 from sparsedash.compute.worker_start import prepare
 
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**24)}
 """glibc would hand each large temporary back to the system, and fetching it again can take a fifth of the time."""
 
@@ -44,11 +44,14 @@ class Pool(ABC):
 
         def make() -> Executor:
             executor: Executor = loky.ProcessPoolExecutor(
-                slots + spare, initializer=prepare, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_FREED_MEMORY
+                slots, initializer=prepare, initargs=(os.getpid(),), env=ONE_THREAD | _KEEP_FREED_MEMORY
             )
+            with _interrupts_held():
+                executor.submit(int)  # The first call starts the processes.
             return executor
 
-        return _ExecutorPool(make, slots, spare)
+        usual = _ExecutorPool(make, slots)
+        return _PoolWithSpare(usual, Pool.of_processes(spare)) if spare else usual
 
     @staticmethod
     def in_process() -> "Pool":
@@ -56,23 +59,25 @@ class Pool(ABC):
 
 
 class _ExecutorPool(Pool):
-    def __init__(self, make_executor: Callable[[], Executor], slots: int, spare: int = 0) -> None:
-        super().__init__(slots, spare)
+    def __init__(self, make_executor: Callable[[], Executor], slots: int) -> None:
+        super().__init__(slots)
         self._make_executor = make_executor
         self._executor: Executor | None = None
 
     def start(self) -> None:
-        self.submit([])
+        self._started()
+
+    def _started(self) -> Executor:
+        self._executor = self._executor or self._make_executor()
+        return self._executor
 
     def submit(self, bundle: Bundle) -> Future:
         """A pool that lost a process is replaced."""
-        self._executor = self._executor or self._make_executor()
         try:
-            return self._executor.submit(run_bundle, bundle)
+            return self._started().submit(run_bundle, bundle)
         except BrokenExecutor:
             self.close()
-            self._executor = self._make_executor()
-            return self._executor.submit(run_bundle, bundle)
+            return self._started().submit(run_bundle, bundle)
 
     def close(self) -> None:
         if isinstance(self._executor, loky.ProcessPoolExecutor):
@@ -80,6 +85,34 @@ class _ExecutorPool(Pool):
         elif self._executor:
             self._executor.shutdown()
         self._executor = None
+
+
+class _PoolWithSpare(Pool):
+    """The spare processes get a bundle only while the others are all busy.
+
+    With one queue for all, they would take their share of long work too, and keep its large matrices.
+    """
+
+    def __init__(self, usual: Pool, spare: Pool) -> None:
+        super().__init__(usual.slots, spare.slots)
+        self._usual, self._spare = usual, spare
+        self._running: list[Future] = []
+
+    def start(self) -> None:
+        self._usual.start()
+        self._spare.start()
+
+    def submit(self, bundle: Bundle) -> Future:
+        self.start()
+        self._running = [future for future in self._running if not future.done()]
+        if len(self._running) >= self.slots:
+            return self._spare.submit(bundle)
+        self._running.append(future := self._usual.submit(bundle))
+        return future
+
+    def close(self) -> None:
+        self._usual.close()
+        self._spare.close()
 
 
 class SeparateProcesses(Pool):
@@ -136,6 +169,21 @@ class PoolWithCaller(Pool):
 
     def close(self) -> None:
         self._others.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot break into it before it is set to ignore that."""
+    if sys.platform == "win32":
+        yield
+        return
+    # loky would start it along with the first process, and starting it lets interrupts through again.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

@@ -25,6 +25,8 @@ def prepare(parent: int) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # The parent had it held until now.
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
     with loading_for_good():
         import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first bundle)

@@ -9,8 +9,8 @@ from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
-from sparsedash.compute.loading import loading_for_good
-from sparsedash.web.capacity import IDLE_SECONDS, THREADS
+from sparsedash.compute.loading import ONE_THREAD, loading_for_good
+from sparsedash.web.capacity import IDLE_SECONDS, IN_WORKER, THREADS
 
 _MOST_CONNECTIONS = 2000
 _FILES_PER_CONNECTION = 2
@@ -29,6 +29,10 @@ def _allow_connections() -> int:
 def _ignore_hang_up() -> None:
     """A closing terminal signals every process. The master decides what follows, so the pool must inherit this."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+
+def _forked(arbiter: Any, worker: Any) -> None:
+    os.environ.update(ONE_THREAD | {IN_WORKER: "1"})
 
 
 def _start(worker: Any) -> None:
@@ -61,6 +65,7 @@ def settings() -> dict[str, Any]:
         "worker_connections": _allow_connections(),
         "graceful_timeout": 8,
         "control_socket_disable": True,
+        "post_fork": _forked,
         "post_worker_init": _start,
         "worker_exit": _stop,
     }

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+from concurrent.futures import Future
+
+from sparsedash.compute.pool import Pool, _PoolWithSpare
+from tests.helpers import ROOT
+from tests.hosting.servers import heed_ctrl_c
+
+
+class Recording(Pool):
+    def __init__(self, slots):
+        super().__init__(slots)
+        self.given = []
+
+    def submit(self, bundle):
+        self.given.append(bundle)
+        return Future()
+
+    def close(self):
+        pass
+
+
+def test_the_spare_process_gets_work_only_while_the_others_are_busy():
+    pool = _PoolWithSpare(usual := Recording(2), spare := Recording(1))
+    first, _, third = map(pool.submit, "abc")
+    third.set_result([])
+    pool.submit("d")
+    first.set_result([])
+    pool.submit("e")
+    assert (usual.given, spare.given) == (["a", "b", "e"], ["c", "d"])
+
+
+def test_ctrl_c_does_not_break_into_a_process_that_is_still_starting():
+    code = """
+import multiprocessing, os, signal
+from sparsedash.compute.pool import Pool
+(pool := Pool.of_processes(1)).start()
+(process,) = multiprocessing.active_children()
+os.kill(process.pid, signal.SIGINT)
+assert pool.submit([]).result() == [] and process.is_alive()
+assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+pool.close()
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, preexec_fn=heed_ctrl_c)
+    assert (run.returncode, run.stderr) == (0, "")
+
+
+def test_under_gunicorn_the_pool_starts_before_the_app_loads_but_only_in_the_worker():
+    code = """
+import os, sys, loky
+from sparsedash.web.under_gunicorn import settings
+if sys.argv[1] == "worker":
+    settings()["post_fork"](None, None)
+loky.ProcessPoolExecutor = lambda *_, **__: os._exit(1 if "dash" in sys.modules else 7)
+import app
+"""
+    ends = [subprocess.run([sys.executable, "-c", code, where], cwd=ROOT).returncode for where in ("worker", "master")]
+    assert ends == [7, 0]
