@@ -1,6 +1,8 @@
 """How a pool process starts. NumPy is not imported up here, so that it loads at the lower priority."""
 
+import ctypes
 import os
+import platform
 import signal
 import threading
 import time
@@ -20,6 +22,14 @@ def _exit_after(parent: int) -> None:
     os._exit(1)
 
 
+def _return_freed_memory() -> None:
+    """glibc keeps what large arrays have freed, for reuse. Handing it back now and then costs little."""
+    trim = ctypes.CDLL(None).malloc_trim
+    while True:
+        time.sleep(0.5)
+        trim(0)
+
+
 def prepare(parent: int) -> None:
     """Yield the CPU to the web server, leave Ctrl-C to the parent, and never outlive it."""
     if hasattr(os, "nice"):
@@ -28,5 +38,7 @@ def prepare(parent: int) -> None:
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # The parent had it held until now.
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    if platform.libc_ver()[0] == "glibc":
+        threading.Thread(target=_return_freed_memory, daemon=True).start()
     with loading_for_good():
         import sparsedash.experiment.settings  # noqa: F401  (loads every method before the first bundle)

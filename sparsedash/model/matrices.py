@@ -16,6 +16,8 @@ from sparsedash.params import Values
 
 _SMALL = 40_000
 """Entries of the Gram matrix. A larger matrix carries megabytes of factorisations, so only the latest is kept."""
+_MOST_SMALL = 16
+"""As many as a phase diagram has. Each takes up to a few megabytes, in every process."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def _make(source: MatrixSource, number: int) -> Matrix:
     return source.make(number)
 
 
-_recent_small, _latest_large = lru_cache(maxsize=32)(_make), lru_cache(maxsize=1)(_make)
+_recent_small, _latest_large = lru_cache(maxsize=_MOST_SMALL)(_make), lru_cache(maxsize=1)(_make)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,12 @@
+import os
+import platform
 import subprocess
 import sys
 from concurrent.futures import Future
 
-from sparsedash.compute.pool import Pool, _PoolWithSpare
+import pytest
+
+from sparsedash.compute.pool import _KEEP_FREED_MEMORY, Pool, _PoolWithSpare
 from tests.helpers import ROOT
 from tests.hosting.servers import heed_ctrl_c
 
@@ -56,3 +60,18 @@ import app
 """
     ends = [subprocess.run([sys.executable, "-c", code, where], cwd=ROOT).returncode for where in ("worker", "master")]
     assert ends == [7, 0]
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is told to keep freed memory")
+def test_a_pool_process_hands_back_the_memory_that_it_has_freed():
+    code = """
+import os, time, numpy, psutil
+from sparsedash.compute.worker_start import prepare
+prepare(os.getppid())
+arrays = [numpy.ones(10**6) for _ in range(10)]
+full = psutil.Process().memory_info().rss
+del arrays[:-1]
+while psutil.Process().memory_info().rss > full - 5e7:
+    time.sleep(0.05)
+"""
+    subprocess.run([sys.executable, "-c", code], env=os.environ | _KEEP_FREED_MEMORY, check=True, timeout=60)
