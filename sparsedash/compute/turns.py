@@ -63,6 +63,11 @@ class Lease:
         needed = self.wants[entry] if entry.task.comes_first else entry.guess.first_units
         return 0 if entry.error or entry.claimed >= needed else self.costs.seconds(entry, needed - entry.claimed)
 
+    def is_light(self) -> bool:
+        """Whether its curves were cheap from the start. A process that works on others keeps their large matrices."""
+        entries = (entry for curve in self.curves for entry in curve)
+        return sum(entry.guess.seconds(entry.guess.first_units) for entry in entries) <= 2 * _URGENT_UP_TO
+
     def lack(self) -> Lack:
         first, *others = (sum(map(self._seconds_to_show, curve)) for curve in self.curves)
         return Lack(not first, first or sum(others))
@@ -172,8 +177,8 @@ class Turns:
         lacks = {lease: lack for lease in self.waiting if (lack := lease.lack()).seconds}
         urgent = [lease for lease, lack in lacks.items() if lack.seconds <= _URGENT_UP_TO]
         if only_urgent:
-            # The last free process must not wait for a compiler too.
-            urgent = [lease for lease in urgent if not self._would_compile(lease)]
+            # The last free process must not wait for a compiler too, nor take on the end of a large problem.
+            urgent = [lease for lease in urgent if lease.is_light() and not self._would_compile(lease)]
         rivals = urgent if only_urgent else list(lacks) if urgent else self.waiting
         if (lease := min(rivals, key=lambda each: each.served, default=None)) is None:
             return None

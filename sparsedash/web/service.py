@@ -25,13 +25,13 @@ class Service:
     _stopping: threading.Event = field(default_factory=threading.Event)
 
     def start(self) -> None:
-        """Compute the default view's curves. Not done on import, since gunicorn may fork after that."""
+        """Compute the default view's bounds and first curve. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
             explore = Explore()
             demand = explore.open(explore.complete({})).demand
-            # The Bayes limit waits for a visitor, since loading its kernel would slow the first chart.
-            curves = {task: units for task, units in demand.items() if not task.follows_curves}
+            # What needs a kernel waits for a visitor, since loading Numba in every process would slow the first chart.
+            curves = {task: units for task, units in demand.items() if not (task.follows_curves or task.kernels)}
             self.scheduler.request("start-up", curves, seconds=math.inf)
             threading.Thread(target=self._expire_uploads, name="expiry", daemon=True).start()
 
