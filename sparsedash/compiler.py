@@ -26,7 +26,8 @@ class _Announcer(event.Listener):
     """Numba raises the event only when its cache has nothing to load."""
 
     def on_start(self, happening: event.Event) -> None:
-        if happening.data["dispatcher"].py_func.__module__.startswith("sparsedash."):
+        # The caller's own functions come here too, and one that `exec` made has None for a module.
+        if str(happening.data["dispatcher"].py_func.__module__).startswith("sparsedash."):
             _announce()
 
     def on_end(self, happening: event.Event) -> None:
@@ -37,8 +38,13 @@ event.register("numba:compile", _Announcer())
 
 
 def part(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a function that only kernels call. It needs no wrapper for Python."""
-    register_jitable(**_OPTIONS)(function)
+    """For a function that only kernels call. It needs no wrapper for Python.
+
+    It is always inlined. Numba optimises a part once by itself and again within the kernel, and the two copies may
+    order their sums differently. A call would reach the first in the process that compiled it, and the second in a
+    process that loaded it from the cache, so their last digits would differ.
+    """
+    register_jitable(forceinline=True, **_OPTIONS)(function)
     return function
 
 

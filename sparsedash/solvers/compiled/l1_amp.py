@@ -20,7 +20,7 @@ from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.compiled.products import abs2, adjoint, energy, forward, row_energy
-from sparsedash.solvers.compiled.runs import CONVERGED, DIVERGED, Runs, behind, plain, run_record
+from sparsedash.solvers.compiled.runs import CONVERGED, DIVERGED, NO_TOL, Runs, behind, plain, run_record
 from sparsedash.solvers.l1_program import Program
 
 _ACCURACY, _THRESHOLD_SETTLED, _CONSTRAINT_MET = 0.015, 0.005, 0.02
@@ -36,7 +36,7 @@ _CAUTION = 1.1
 _FULLEST = 0.75
 """Past this b, steps are short however far there is to go."""
 
-_RUN = run_record("onsager", "threshold", "size", "moved", "nonzeros", "ceiling")
+_RUN = run_record("onsager", "threshold", "z_energy", "moved", "nonzeros", "ceiling")
 """b, θ, ‖z‖², the energy of the last step, the divergence, and a ‖z‖² that only a diverging run reaches."""
 
 
@@ -51,13 +51,16 @@ def _next_threshold(run: Any, aim: float, is_constraint: bool, c: float) -> floa
     """`aim` is the allowance, or λ."""
     if is_constraint:
         # This rests only where (1 − b)²‖z‖² is the aim, or where x = 0 already meets it.
-        return float(run.threshold * (math.sqrt(aim / max(run.size, aim)) + run.onsager))
+        return float(run.threshold * (math.sqrt(aim / max(run.z_energy, aim)) + run.onsager))
     return float(aim / c + run.onsager * run.threshold)
 
 
 @part
 def _soft_threshold(run: Any, x: Array, r: Array, c: float, kept: Array) -> float:
-    """x = soft(x + Aᴴz/c, θ), given Aᴴz in `r`. Returns the energy of the step."""
+    """x = soft(x + Aᴴz/c, θ), given Aᴴz in `r`. Returns the energy of the step.
+
+    `kept` is room for the share of each entry that the threshold leaves.
+    """
     for t in range(len(x)):
         for i in range(len(kept)):
             r[t, i] = x[t, i] + r[t, i] * (1 / c)
@@ -70,7 +73,7 @@ def _soft_threshold(run: Any, x: Array, r: Array, c: float, kept: Array) -> floa
     for t in range(len(x)):
         for i in range(len(kept)):
             moved, x[t, i] = moved + abs2(kept[i] * r[t, i] - x[t, i]), kept[i] * r[t, i]
-    # The slope is 1 along a row, and `kept` in each direction across it.
+    # An entry has several real parts. The slope is 1 along the entry, and `kept` in each direction across it.
     parts = len(x) * (2 if np.iscomplexobj(x) else 1)
     run.nonzeros = (nonzeros + (parts - 1) * across) / parts
     return moved
@@ -78,8 +81,8 @@ def _soft_threshold(run: Any, x: Array, r: Array, c: float, kept: Array) -> floa
 
 @part
 def _is_still(run: Any, moved: float, x: Array, error: float, tol: float) -> bool:
-    """`error` is what the noise causes. A negative `tol` stands for none."""
-    if tol >= 0:
+    """`error` is what the noise causes."""
+    if tol != NO_TOL:
         return bool(moved <= tol**2 * energy(x))
     accuracy = _ACCURACY if moved <= _CONTRACTION * run.moved else _ACCURACY / 10
     return moved <= accuracy**2 * error
@@ -106,7 +109,7 @@ def _advance(data: Any, rule: Any, x: Array, z: Array, residual: Array, runs: Ar
             for t in range(T):
                 for m in range(M):
                     z[k, t, m] = residual[k, t, m] + run.onsager * z[k, t, m]
-            run.size = energy(z[k])
+            run.z_energy = energy(z[k])
             run.threshold = _next_threshold(run, aims[k, 0, 0], is_constraint, c)
         adjoint(A, z, trials, r)
         for k in trials:
@@ -121,7 +124,7 @@ def _advance(data: Any, rule: Any, x: Array, z: Array, residual: Array, runs: Ar
             # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
             run.onsager += min(1.0, _FREE_STEPS / run.steps) ** 4 * (run.nonzeros / M - run.onsager)
             drift = abs(_next_threshold(run, aim, is_constraint, c) / run.threshold - 1)
-            if not (run.size <= run.ceiling and math.isfinite(moved[k])):
+            if not (run.z_energy <= run.ceiling and math.isfinite(moved[k])):
                 run.state = DIVERGED
             elif (
                 can_stop
@@ -145,7 +148,7 @@ def amp(program: Program, single: bool) -> Solution:
     c = _CAUTION * problem.matrix.mean_column_energy
     data = A, c, Y, plain(problem.noise_var), plain(aims), program.penalties is None
     # A step can round to zero, which is no proof that so small a `tol` is met.
-    rule = (-1.0, True) if tol is None else (float(tol), bool(tol > np.finfo(A.dtype).resolution))
+    rule = (NO_TOL, True) if tol is None else (float(tol), bool(tol > np.finfo(A.dtype).resolution))
 
     x, runs = problem.zeros(), np.zeros(len(Y), _RUN)
     kernel = partial(_advance, data, rule, x, np.zeros(Y.shape, Y.dtype), Y.copy(), runs)

@@ -28,7 +28,7 @@ from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.compiled.posterior import project
 from sparsedash.solvers.compiled.products import abs2, row_energy
-from sparsedash.solvers.compiled.runs import CONVERGED, DIVERGED, RUNNING, Runs, behind, plain, run_record
+from sparsedash.solvers.compiled.runs import CONVERGED, DIVERGED, NO_TOL, RUNNING, Runs, behind, plain, run_record
 from sparsedash.solvers.compiled.sbl_start import message_passing_start
 from sparsedash.solvers.precision_prior import PrecisionPrior
 
@@ -56,18 +56,21 @@ _SETTLED_ROUGH, _ROUGH_UNDER = 0.008, 32
 _MOST_VARIANCE = 3
 """Times the noise that the fit takes in. Entries that the data cannot tell apart must not excuse a large step."""
 
+_UPDATE_WORK = 500
+"""The roots, logarithm and divisions that update one γ take as long as this many multiplications in a product."""
+
 _RUN = run_record("covered", "ahead")
 """The EM steps so far, which are infinite after a start from message passing; and the length of the next step."""
 
 
 @part
 def _next_gamma(gamma: float, S: float, Q2: float, a: float, b: float, learns_b: bool, T: int, k: float) -> float:
-    """For one entry, with Q2 = Σ_t|Q_t|²."""
-    # A learned b is about a·γ, so it too only repeats the old γ, and counts with u.
-    echo = min(a, b / gamma) if learns_b else 0.0
-    b, u = max(b - echo * gamma, 0.0), T * max(1 - gamma * S, 0.0) + echo
+    """The update above for one entry, with Q2 = Σ_t|Q_t|²."""
+    # A learned b is about a·γ. Like u it only repeats the old γ, so that part is moved from a and b into u.
+    repeated = min(a, b / gamma) if learns_b else 0.0
+    b, u = max(b - repeated * gamma, 0.0), T * max(1 - gamma * S, 0.0) + repeated
     # MacKay's update rings where b dominates. So the share 1 − 1/k of b is scaled by old γ/new γ: a quadratic.
-    samples = a - echo + T * gamma * S + u / k
+    samples = a - repeated + T * gamma * S + u / k
     power = gamma * gamma * Q2 + (gamma * u + b) / k
     return (power + math.sqrt(power * power + 4 * samples * gamma * b * (1 - 1 / k))) / (2 * samples)
 
@@ -91,14 +94,14 @@ def _revise(
 ) -> float:
     """Move γ. Returns the energy of the change in μ if each γ_i were the only one to change (a rank-one update)."""
     (a, c, d), k, predicted = prior, max(_GROWTH * run.covered, 1.0), 0.0
-    may_coast = run.steps >= _MOMENTUM_FROM and k >= _PATH_ENDS
+    has_momentum = run.steps >= _MOMENTUM_FROM and k >= _PATH_ENDS
     for i in range(len(gamma)):
         # Once γ has left α = 1, a learned b follows it (Algorithm 2).
         rate = (c + a) / (d + 1 / gamma[i]) if learns_b[i] and run.covered > 0 else b[i]
         revised = _next_gamma(gamma[i], S[i], Q2[i], a, rate, learns_b[i], T, k)
         if run.steps + 1 >= _MOMENTUM_FROM:
             move = math.log(revised / gamma[i])
-            if may_coast and move * velocity[i] > 0 and abs(move) < _SLOW:
+            if has_momentum and move * velocity[i] > 0 and abs(move) < _SLOW:
                 revised *= math.exp(_MOMENTUM * velocity[i])
                 move += _MOMENTUM * velocity[i]
             velocity[i] = move
@@ -130,7 +133,7 @@ def _advance(
         while run.state == RUNNING and run.steps < until:
             if budget == 0:
                 return False
-            is_factored = project(columns, Y[trial], sigma2, g, S, Q)
+            project(columns, Y[trial], sigma2, g, S, Q)
             moved, size = _estimate(g, S, Q, mu[trial], Phi[trial, 0])
             error = T * _expected_error(g, S, Phi[trial, 0], sigma2 / column_energy)
             on_path, is_warm = _GROWTH * run.covered < _PATH_ENDS, math.isinf(run.covered)
@@ -138,9 +141,10 @@ def _advance(
             predicted = _revise(run, g, velocity[trial, 0], S, Q2, prior, b[trial, 0], learns_b[trial, 0], T)
             run.ahead = math.sqrt(predicted / error)
             near = (settled_later if run.steps else settled_first) if is_warm else _SETTLED_COLD
-            if not (is_factored and math.isfinite(size)):
+            is_settled = (not on_path and run.ahead <= near) if tol == NO_TOL else moved <= tol**2 * size
+            if not math.isfinite(size):
                 run.state = DIVERGED
-            elif moved <= tol**2 * size if tol >= 0 else not on_path and run.ahead <= near:
+            elif is_settled:
                 run.state = CONVERGED
             run.steps, budget = run.steps + 1, budget - 1
     return True
@@ -169,10 +173,11 @@ def fast_sbl(problem: Problem, prior: PrecisionPrior, tol: float | None, max_ite
     A, Y = no_taller_than_wide(matrix, problem.Y)
     mu, Phi = problem.zeros(), np.empty(gamma.shape)
     data = A.T.copy(), plain(Y), plain(problem.noise_var), matrix.mean_column_energy
-    rule, beliefs = (-1.0 if tol is None else float(tol), *settled), (mu, Phi, gamma, np.zeros(gamma.shape))
-    kernel = partial(_advance, data, (float(prior.a), prior.c, prior.d), prior.b, prior.learns_b, rule, beliefs, runs)
+    rule, beliefs = (NO_TOL if tol is None else float(tol), *settled), (mu, Phi, gamma, np.zeros(gamma.shape))
+    b, learns_b = plain(prior.b), plain(prior.learns_b)
+    kernel = partial(_advance, data, (float(prior.a), prior.c, prior.d), b, learns_b, rule, beliefs, runs)
 
-    search = Runs(runs, kernel, A.size * len(A), problem.keep_history)
+    search = Runs(runs, kernel, A.size * (len(A) + problem.T) + _UPDATE_WORK * matrix.N, problem.keep_history)
     search.take(1, mu, Phi)
     for trial in _too_far(matrix, runs):
         gamma[trial], runs["covered"][trial], started[trial] = 1, 0, False

@@ -26,9 +26,10 @@ from sparsedash.solvers.row_norms import noise_peak
 
 _DOUBLE, _SINGLE = (1e-24, 1e-12), (1e-10, 1e-3)
 """Rounding error, by precision: in a squared correlation as a share of ‖y‖², and in a column's energy."""
-_GRAM_PAYS, _GRAM_FITS = 16, 8
-"""AᴴA takes as long to form as one in 16 of its rows takes singly. It may be 8 times as large as A."""
-_RUN = run_record()
+_GRAM_PAYS, _GRAM_FITS = 8, 8
+"""Forming AᴴA takes as long as finding an eighth of its rows one by one. It may be 8 times as large as A, or
+any size if more than N rows are needed."""
+_RUN, _NOBODY = run_record(), -1
 
 
 @part
@@ -45,7 +46,10 @@ def _best_column(correlation: Array, column_energy: Array, score: Array) -> int:
 
 @part
 def _orthogonalise(A: Array, gram: Array, atom: int, earlier: Array, overlap: Array) -> None:
-    """Aᴴv, for the part v of a column that lies outside the `earlier` q. An empty `gram` was not formed."""
+    """Sets `overlap` to Aᴴv, for the part v of a column that is orthogonal to the q so far. `earlier` has their Aᴴq.
+
+    `gram` is AᴴA, or is empty if that was not worth forming.
+    """
     if len(gram):
         row = gram[atom]
     else:
@@ -73,25 +77,35 @@ def _back_substitute(atoms: Array, overlaps: Array, coordinates: Array, x: Array
 
 
 @compiled
-def _advance(data: Any, rule: Any, atoms: Array, x: Array, runs: Array, until: int, budget: int) -> bool:
-    """A trial's factors are too large to keep for a batch, so each call takes its trials from their first step."""
-    (A, gram, column_energy, Y), (floors, rounding, in_span, is_rounded) = data, rule
-    most, (T, N), trials = atoms.shape[1], x.shape[1:], behind(runs, until)
-    correlations, score = np.empty(x.shape, A.dtype), np.empty(N)
-    overlaps, coordinates = np.empty((most, N), A.dtype), np.empty((most, T), x.dtype)
-    adjoint(A, Y, trials[:budget], correlations)
-    for trial in trials[:budget]:
-        run, correlation, k = runs[trial], correlations[trial], 0
+def _advance(data: Any, rule: Any, factors: Any, atoms: Array, x: Array, runs: Array, until: int, budget: int) -> bool:
+    """The factors are too large to keep for a batch. Only their `owner` can resume, and other trials start again."""
+    (A, gram, column_energy, Y), (floors, rounding, in_span, is_single) = data, rule
+    AhY, owner, correlation, overlaps, coordinates = factors
+    most, (T, N) = atoms.shape[1], x.shape[1:]
+    score, trials = np.empty(N), behind(runs, until)
+    if owner[0] == _NOBODY:
+        adjoint(A, Y, trials, AhY)
+    for trial in trials:
+        run = runs[trial]
+        if owner[0] != trial:
+            owner[0], run.steps = trial, 0
+            for t in range(T):
+                for i in range(N):
+                    correlation[t, i] = AhY[trial, t, i]
+        # There are no floors if L is given. Only rounding error can then end a run early.
         floor = floors[trial, 0, 0] if len(floors) else rounding * energy(Y[trial])
-        while k < until:
+        while run.steps < until:
+            if budget == 0:
+                return False
+            k, budget = run.steps, budget - 1
             atom, overlap = _best_column(correlation, column_energy, score), overlaps[k]
             if not score[atom] > floor:
-                run.state = DIVERGED if is_rounded and not len(floors) else CONVERGED
+                run.state = DIVERGED if is_single and not len(floors) else CONVERGED
                 break
             _orthogonalise(A, gram, atom, overlaps[:k], overlap)
             outside = overlap[atom].real
             if not outside > in_span * column_energy[atom]:
-                run.state = DIVERGED if is_rounded else CONVERGED
+                run.state = DIVERGED if is_single else CONVERGED
                 break
             for i in range(N):
                 overlap[i] *= 1 / math.sqrt(outside)
@@ -99,14 +113,13 @@ def _advance(data: Any, rule: Any, atoms: Array, x: Array, runs: Array, until: i
                 along = coordinates[k, t] = correlation[t, atom] * (1 / math.sqrt(outside))
                 for i in range(N):
                     correlation[t, i] -= along * overlap[i]
-            atoms[trial, k], k = atom, k + 1
-        _back_substitute(atoms[trial, :k], overlaps, coordinates, x[trial])
-        run.steps = k
+            atoms[trial, k], run.steps = atom, k + 1
+        _back_substitute(atoms[trial, : run.steps], overlaps, coordinates, x[trial])
         if not math.isfinite(energy(x[trial])):
             run.state = DIVERGED
-        elif k == most:
+        elif run.steps == most:
             run.state = CONVERGED
-    return len(trials) <= budget
+    return True
 
 
 def _refit(matrix: Matrix, Y: Array, atoms: Array, counts: Array) -> Array:
@@ -127,14 +140,19 @@ def orthogonal_matching_pursuit(problem: Problem, single: bool = False) -> Solut
     With `single` they are chosen in single precision, and a trial that meets its limits is marked as diverged.
     """
     matrix, Y, x = problem.matrix.single if single else problem.matrix, problem.Y, problem.zeros()
-    A, M, N = plain(matrix.A), matrix.M, matrix.N
+    A, M, N, T = plain(matrix.A), matrix.M, matrix.N, problem.T
     most = min(M, N, problem.L or N)
     steps = len(Y) * (problem.L or max(2, M // 16))
     gram = plain(matrix.gram) if _GRAM_PAYS * steps > N and (N <= _GRAM_FITS * M or steps > N) else A[:0]
     floors = problem.noise_var[:0] if problem.L else noise_peak(problem)
 
     atoms, runs = np.empty((len(Y), most), int), np.zeros(len(Y), _RUN)
-    data, rule = (A, gram, matrix.column_energy, plain(Y)), (floors, *(_SINGLE if single else _DOUBLE), single)
-    pursuit = Runs(runs, partial(_advance, data, rule, atoms, x, runs), most * most * N, problem.keep_history)
+    data = A, gram, matrix.column_energy, plain(Y)
+    rule = floors, *(_SINGLE if single else _DOUBLE), single
+    # Aᴴy for every trial, and then the one trial that is under way, with its Aᴴr, Aᴴq_k and q_kᴴy.
+    AhY, owner = np.empty(x.shape, A.dtype), np.array([_NOBODY])
+    factors = AhY, owner, np.empty((T, N), A.dtype), np.empty((most, N), A.dtype), np.empty((most, T), x.dtype)
+    kernel = partial(_advance, data, rule, factors, atoms, x, runs)
+    pursuit = Runs(runs, kernel, (M + most + T) * N, problem.keep_history)
     pursuit.take(most, x, np.zeros((len(x), 1, 1)))
     return pursuit.solution(_refit(problem.matrix, Y, atoms, runs["steps"]) if single else x, None, "")

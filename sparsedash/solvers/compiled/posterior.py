@@ -32,7 +32,10 @@ _ONE = np.ones(1, complex)
 
 @part
 def _whiten(scaled: Array, C: Array, vectors: Array) -> bool:
-    """Add the outer products of the rows of `scaled` to C, and multiply each vector by the inverse of C's root."""
+    """Add the outer products of the rows of `scaled` to C, and multiply each vector by L⁻¹, where C = LLᴴ.
+
+    Fortran takes every argument by address, and sees the rows of these arrays as columns. False if there is no L.
+    """
     numbers = np.empty(4, np.int32)
     numbers[0], numbers[1], numbers[2] = len(C), len(scaled), len(vectors)
     size, terms, count, failed = numbers.ctypes, numbers[1:].ctypes, numbers[2:].ctypes, numbers[3:].ctypes
@@ -53,8 +56,8 @@ def _whiten(scaled: Array, C: Array, vectors: Array) -> bool:
 
 
 @part
-def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, Q: Array) -> bool:
-    """S_i = a_iᴴC⁻¹a_i and Q_ti = a_iᴴC⁻¹y_t, where C = σ²I + A·diag(γ)·Aᴴ. False if C cannot be factored.
+def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, Q: Array) -> None:
+    """S_i = a_iᴴC⁻¹a_i and Q_ti = a_iᴴC⁻¹y_t, where C = σ²I + A·diag(γ)·Aᴴ. NaN if C cannot be factored.
 
     The columns of A are the rows of `columns`.
     """
@@ -70,7 +73,8 @@ def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, 
         for t in range(T):
             vectors[N + t, m] = y[t, m]
     if not _whiten(scaled, C, vectors):
-        return False
+        S[:], Q[:] = np.nan, np.nan
+        return
     for i in range(N):
         total = 0.0
         for m in range(M):
@@ -81,4 +85,3 @@ def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, 
             for m in range(M):
                 overlap += vectors[i, m].conjugate() * vectors[N + t, m]
             Q[t, i] = overlap
-    return True

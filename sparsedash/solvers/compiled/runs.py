@@ -11,6 +11,8 @@ from sparsedash.solvers.base import Solution, Status
 RUNNING, CONVERGED, DIVERGED = range(3)
 _STATUS = np.array([Status.ITERATION_LIMIT, Status.CONVERGED, Status.DIVERGED], object)
 """By code. A trial that is still running at the end has met its limit."""
+NO_TOL = -1.0
+"""Stands for `tol=None` in a kernel, which Numba would compile again for that type."""
 BURST = 10**9
 """Multiplications in one call of a kernel. Python can only act on Ctrl-C between calls."""
 
@@ -37,7 +39,11 @@ def behind(runs: Array, until: int) -> Array:
 
 
 class Runs:
-    """`advance(until, budget)` takes about `budget` steps among the trials, and says if none is left behind `until`."""
+    """Calls a kernel as `advance(until, budget)`, until it returns True.
+
+    The kernel moves the trials on towards step `until`, and returns False if it pauses after about `budget` steps in
+    all. Where it pauses must not change its results.
+    """
 
     def __init__(self, records: Array, advance: Callable[[int, int], bool], work: int, keep_history: bool) -> None:
         """`work` is the multiplications in one step of one trial."""

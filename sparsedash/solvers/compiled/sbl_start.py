@@ -47,6 +47,7 @@ _ABOVE_B = 30
 """An entry counts as kept alive by the data, and not by b, once its γ is this many times b."""
 
 _RUN = run_record("noise_var", "beta", "moved", "error")
+"""σ² with its floor, the damping β, the energy of the last step, and the sum of τx."""
 
 
 @part
@@ -109,14 +110,14 @@ def _shrinkage(run: Any, r: Array, tau_r: Array, b: Array, gamma: Array, shrink:
 def _input_step(
     run: Any, r: Array, tau_r: Array, rows: float, b: Array, gamma: Array, x: Array, x_damped: Array, tau_x: Array
 ) -> None:
-    """It is given Aᴴs in `r`, and |A|²ᵀ·τs in `tau_r`, where each entry of τs stands for so many `rows`."""
+    """It is given Aᴴs in `r`, and |A|²ᵀ·τs in `tau_r`. Each τs stands for `rows` rows of A: M if pooled, else 1."""
     for i in range(len(tau_r)):
         tau_r[i] = 1 / (rows * tau_r[i])
     for t in range(len(x)):
         for i in range(len(tau_r)):
             x_damped[t, i] += run.beta * (x[t, i] - x_damped[t, i])
             r[t, i] = x_damped[t, i] + tau_r[i] * r[t, i]
-    shrink = tau_x
+    shrink = tau_x  # The old τx is no longer needed, so its room is used.
     _shrinkage(run, r, tau_r, b, gamma, shrink)
     moved = error = 0.0
     for t in range(len(x)):
@@ -182,8 +183,8 @@ def _advance(
     forward(A, x, np.arange(len(x)), Ax)
     for k in range(len(x)):
         usable[k] = _is_usable(runs[k], Y[k], Ax[k], x[k], tau_x[k, 0], b[k, 0], gamma[k, 0])
-        for i in range(0 if usable[k] else x.shape[2]):
-            gamma[k, 0, i] = 1
+        if not usable[k]:
+            gamma[k] = 1.0
     return True
 
 
@@ -198,7 +199,7 @@ def message_passing_start(problem: Problem, prior: PrecisionPrior) -> tuple[Arra
         single = matrix.single
         power = single.column_energy[None] / matrix.M if isinstance(single.pooled, Pooled) else single.power
     # A learned b ends near a·γ, which is next to nothing.
-    b = np.where(prior.learns_b, 0.0, prior.b / problem.T)
+    b = plain(np.where(prior.learns_b, 0.0, prior.b / problem.T))
     x, tau_x, shared = problem.zeros(), np.empty(gamma.shape), (len(Y), 1, len(power))
     messages = x, problem.zeros(), tau_x, np.zeros(shared), np.zeros(Y.shape, Y.dtype), np.zeros(shared)
     data = plain(single.A), plain(power), matrix.total_power, plain(Y), plain(problem.noise_var)
