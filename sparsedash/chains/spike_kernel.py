@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from sparsedash.compiler import compiled
+from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 
 _NEGLIGIBLE = 60.0
@@ -19,13 +19,13 @@ _ASYMPTOTIC = 20.0
 """From here the asymptotic series of I₀ reaches double precision."""
 
 
-@compiled
+@part
 def _rough(z2: float, c: float) -> float:
     """Close to log I₀(z) or log cosh z, for the price of one root."""
     return math.sqrt(z2 + 4 * c * c) - 2 * c
 
 
-@compiled
+@part
 def _correction(z: float, c: float) -> float:
     """What `_rough` leaves out."""
     total, term, k = 1.0, 1.0, 0
@@ -38,7 +38,7 @@ def _correction(z: float, c: float) -> float:
     return math.log(total) + (0 if z < _ASYMPTOTIC else z - math.log(2 * math.pi * z) / 2) - _rough(z * z, c)
 
 
-@compiled
+@part
 def _angle(rng: Generator, z: float, c: float) -> float:
     """With weight exp(z·cos θ): 0 or π for real data, and von Mises for complex, under a flat or Gaussian envelope."""
     if c != 1:
@@ -53,7 +53,7 @@ def _angle(rng: Generator, z: float, c: float) -> float:
             return angle
 
 
-@compiled
+@part
 def _size(rng: Generator, size: float, along: float, energy: float, sharpness: float, sizes: Array) -> float:
     """A slice-sampling step in log size (Neal, 2003), where the prior is flat. `along` is q along the phase."""
     left, right = min(math.log(sizes[0] / size), 0.0), max(math.log(sizes[1] / size), 0.0)
@@ -66,7 +66,7 @@ def _size(rng: Generator, size: float, along: float, energy: float, sharpness: f
         left, right = (step, right) if step < 0 else (left, step)
 
 
-@compiled
+@part
 def _column(
     rng: Generator, q: Array, energy: Array, S: Array, slot: int, held: Array, sharpness: float, c: float, weight: Array
 ) -> int:
@@ -98,7 +98,7 @@ def _column(
     return drawn if gained >= -rng.standard_exponential() else now
 
 
-@compiled
+@part
 def _add(q: Array, row: Array, amplitude: complex) -> None:
     for j in range(len(q)):
         q[j] += row[j].conjugate() * amplitude
