@@ -7,7 +7,7 @@ import sys
 import threading
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
@@ -17,6 +17,7 @@ import loky
 from sparsedash.compute.loading import ONE_THREAD
 from sparsedash.compute.worker import Bundle, run_bundle
 from sparsedash.compute.worker_start import prepare
+from sparsedash.experiment.task import Task
 
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**24)}
 """glibc would hand each large temporary back to the system, and fetching it again can take a fifth of the time."""
@@ -82,9 +83,17 @@ class _ExecutorPool(Pool):
     def close(self) -> None:
         if isinstance(self._executor, loky.ProcessPoolExecutor):
             self._executor.shutdown(kill_workers=True)
+            _await_feeders()
         elif self._executor:
             self._executor.shutdown()
         self._executor = None
+
+
+def _await_feeders() -> None:
+    """loky does not wait for the thread that frees a queue's locks, and warns of a leak if Python exits first."""
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(0.02)  # Those of other pools go on.
 
 
 class _PoolWithSpare(Pool):
@@ -147,6 +156,19 @@ class PoolWithCaller(Pool):
         """From this process alone. Bundles may be under way."""
         self._others = Pool.of_processes(slots - 1)
         self.slots = slots
+
+    def grow_when_ready(self, slots: int, tasks: Iterable[Task]) -> None:
+        """Each other process gets its slot only once it is prepared for the tasks.
+
+        A bundle that went to it sooner would keep the caller waiting, even if all the rest were done.
+        """
+        self._others = Pool.of_processes(slots - 1)
+        preparing = [(task, range(0)) for task in {task.kernels: task for task in tasks}.values()]
+        for _ in range(slots - 1):
+            self._others.submit(preparing).add_done_callback(self._add_slot)
+
+    def _add_slot(self, _: Future) -> None:
+        self.slots += 1
 
     def submit(self, bundle: Bundle) -> Future:
         if self._share:

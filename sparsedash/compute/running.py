@@ -45,7 +45,7 @@ def run_missing(demand: Demand, cache: MemoryCache, workers: int | None, progres
             scheduler.request("batch", demand, seconds=math.inf)
             while not (snapshot.complete or snapshot.errors):
                 if workers is None and snapshot.seconds_left > _WORTH_A_POOL:
-                    caller.grow(workers := usable_cores())
+                    caller.grow_when_ready(workers := usable_cores(), demand)
                 caller.work()
                 snapshot = scheduler.snapshot(demand, until=lambda _: caller.has_work(), timeout=0.25)
                 bar.update(snapshot.fraction - bar.n)

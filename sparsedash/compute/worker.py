@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from sparsedash.experiment.task import Samples, Task
 
 Bundle = list[tuple[Task, range]]
-"""The blocks that one process is handed at a time."""
+"""The blocks that one process is handed at a time. An empty one only prepares its task."""
 Outcomes = list[tuple[Samples | str, float]]
 """Each block's samples, or the traceback of its fault; and the seconds that it took."""
 
@@ -23,7 +23,7 @@ def run_bundle(bundle: Bundle) -> Outcomes:
         try:
             task.prepare()
             started = clock()
-            outcome: Samples | str = task.run(block)
+            outcome: Samples | str = task.run(block) if block else {}
         except (Exception, SystemExit):
             outcome = traceback.format_exc()
         outcomes.append((outcome, clock() - started))

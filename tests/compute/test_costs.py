@@ -108,7 +108,7 @@ def test_chances_of_failure_wait_for_every_first_curve_and_not_for_the_last_tria
 def test_python_starts_other_processes_once_the_work_turns_out_long(gate, monkeypatch, slower, grown):
     asked = []
     monkeypatch.setattr(running, "usable_cores", lambda: 2)
-    monkeypatch.setattr(running.PoolWithCaller, "grow", lambda _, slots: asked.append(slots))
+    monkeypatch.setattr(running.PoolWithCaller, "grow_when_ready", lambda _, slots, tasks: asked.append(slots))
     gate.open.set()
     batch.run_demand(gate.demand("work", 10, slower=slower), cache=False)
     assert asked == grown

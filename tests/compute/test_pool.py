@@ -6,8 +6,9 @@ from concurrent.futures import Future
 
 import pytest
 
-from sparsedash.compute.pool import _KEEP_FREED_MEMORY, Pool, _PoolWithSpare
-from tests.helpers import ROOT
+from sparsedash.compute.pool import _KEEP_FREED_MEMORY, Pool, PoolWithCaller, _PoolWithSpare
+from sparsedash.compute.worker import run_bundle
+from tests.helpers import ROOT, trials_of
 from tests.hosting.servers import heed_ctrl_c
 
 
@@ -75,3 +76,13 @@ while psutil.Process().memory_info().rss > full - 5e7:
     time.sleep(0.05)
 """
     subprocess.run([sys.executable, "-c", code], env=os.environ | _KEEP_FREED_MEMORY, check=True, timeout=60)
+
+
+def test_a_process_that_is_still_starting_gets_none_of_the_callers_work(monkeypatch):
+    started, others = Future(), Recording(1)
+    monkeypatch.setattr(others, "submit", lambda bundle: others.given.append(bundle) or started)
+    monkeypatch.setattr(Pool, "of_processes", lambda slots: others)
+    (pool := PoolWithCaller()).grow_when_ready(2, [trials_of("omp", snr=snr) for snr in (0, 10)])
+    assert pool.slots == 1
+    started.set_result(run_bundle(*others.given))
+    assert pool.slots == 2 and [samples for samples, _ in started.result()] == [{}]
