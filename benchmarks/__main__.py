@@ -4,6 +4,8 @@ import argparse
 import compileall
 import os
 import platform
+import subprocess
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -43,6 +45,8 @@ def main():
     # An installed package has its bytecode, so start-up is timed with it.
     compileall.compile_dir(Path(__file__).parents[1] / "sparsedash", quiet=1)
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    # No time should include a compiler.
+    subprocess.run([sys.executable, "-m", "sparsedash", "compile"], check=True, stdout=subprocess.DEVNULL)
     modules = [import_module(f"benchmarks.{part}") for part in parts]
     from threadpoolctl import threadpool_limits
 

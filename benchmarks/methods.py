@@ -1,6 +1,7 @@
 """Every solver and bound through Python, from N = 10 to 4000, and how time and memory grow on the way."""
 
 import math
+import warnings
 
 import numpy as np
 
@@ -89,6 +90,7 @@ def growth_rows(growth):
 
 
 def report():
+    warnings.simplefilter("ignore", sparsedash.SolveWarning)
     growth, header = {}, ("Key", "Data", *(f"N = {N}" for N in SIZES))
     for title, registry, calls, most in (
         ("Solvers: ms for one problem / for each of a batch", SOLVERS, solver_calls, BATCH),

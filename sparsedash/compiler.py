@@ -22,19 +22,34 @@ def _announce() -> None:
     print("sparsedash: compiling a kernel. This takes some seconds, and is kept for later.", file=sys.stderr)
 
 
-class _Announcer(event.Listener):
+def _product(z: complex, w: complex) -> complex:
+    return z * w
+
+
+@cache
+def _simplify_complex_products() -> None:
+    """From Python 3.14 a complex product tests for NaN, which makes a chain twice as slow.
+
+    Numba compiles that product once in a process, with the options of its first use. This call makes that use.
+    """
+    numba.njit(["c16(c16, c16)", "c8(c8, c8)"], **_OPTIONS | {"fastmath": True})(_product)
+
+
+class _BeforeCompiling(event.Listener):
     """Numba raises the event only when its cache has nothing to load."""
 
     def on_start(self, happening: event.Event) -> None:
         # The caller's own functions come here too, and one that `exec` made has None for a module.
-        if str(happening.data["dispatcher"].py_func.__module__).startswith("sparsedash."):
+        module = str(happening.data["dispatcher"].py_func.__module__)
+        if module.startswith("sparsedash.") and module != __name__:
             _announce()
+            _simplify_complex_products()
 
     def on_end(self, happening: event.Event) -> None:
         pass
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _BeforeCompiling())
 
 
 def part(function: Callable[..., Any]) -> Callable[..., Any]:

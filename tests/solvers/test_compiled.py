@@ -55,8 +55,9 @@ def test_s_and_q_match_a_direct_inverse(M, N, field):
         gamma = (1e-3 + np.sum(np.abs(mu) ** 2, axis=0)) / 2 + Phi
 
 
-def test_a_trial_that_cannot_be_factored_takes_nothing_from_the_one_before():
-    problem = replace(random_problem(4, 8, trials=2), noise_var=np.array([[[0.1]], [[-1e3]]]), keep_history=True)
+@pytest.mark.parametrize("field", [float, complex])
+def test_a_trial_that_cannot_be_factored_takes_nothing_from_the_one_before(field):
+    problem = replace(random_problem(4, 8, field, trials=2), noise_var=np.array([[[0.1]], [[-1e3]]]), keep_history=True)
     found = sbl(problem, 100)
     assert list(found.status) == [Status.CONVERGED, Status.DIVERGED]
     assert np.isnan(found.history[0][0][1]).all()

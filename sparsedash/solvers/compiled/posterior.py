@@ -14,7 +14,7 @@ from numba.extending import get_cython_function_address
 
 from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
-from sparsedash.solvers.compiled.products import abs2
+from sparsedash.solvers.compiled.products import energy
 
 
 def _routine(library: str, name: str, arguments: int) -> Any:
@@ -63,10 +63,12 @@ def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, 
     """
     (N, M), T = columns.shape, len(y)
     scaled, vectors = np.empty((N, M), columns.dtype), np.empty((N + T, M), columns.dtype)
+    # With real and imaginary parts side by side, these loops are vectorised.
+    parts, scaled_parts, vector_parts = columns.view(np.float64), scaled.view(np.float64), vectors.view(np.float64)
     for i in range(N):
         deviation = math.sqrt(gamma[i])
-        for m in range(M):
-            scaled[i, m], vectors[i, m] = deviation * columns[i, m], columns[i, m]
+        for m in range(parts.shape[1]):
+            scaled_parts[i, m], vector_parts[i, m] = deviation * parts[i, m], parts[i, m]
     C = np.zeros((M, M), columns.dtype)
     for m in range(M):
         C[m, m] = noise_var
@@ -76,12 +78,10 @@ def project(columns: Array, y: Array, noise_var: float, gamma: Array, S: Array, 
         S[:], Q[:] = np.nan, np.nan
         return
     for i in range(N):
-        total = 0.0
+        S[i] = energy(vector_parts[i : i + 1])
+    for t in range(T):
         for m in range(M):
-            total += abs2(vectors[i, m])
-        S[i] = total
-        for t in range(T):
-            overlap = 0.0
-            for m in range(M):
-                overlap += vectors[i, m].conjugate() * vectors[N + t, m]
-            Q[t, i] = overlap
+            vectors[N + t, m] = vectors[N + t, m].conjugate()
+        np.dot(vectors[:N], vectors[N + t], Q[t])
+        for i in range(N):
+            Q[t, i] = Q[t, i].conjugate()
