@@ -8,6 +8,8 @@ import numpy as np
 import sparsedash
 from benchmarks.timing import Batch, figure, ms, once, peak_megabytes, table, timed, times
 from sparsedash.bounds import BOUNDS
+from sparsedash.experiment.kernels import of_every_chain, of_every_solver
+from sparsedash.experiment.task import load
 from sparsedash.recovery import limits
 from sparsedash.solvers import SOLVERS
 
@@ -91,6 +93,8 @@ def growth_rows(growth):
 
 def report():
     warnings.simplefilter("ignore", sparsedash.SolveWarning)
+    for kernel in of_every_solver() + of_every_chain():
+        load(kernel)
     growth, header = {}, ("Key", "Data", *(f"N = {N}" for N in SIZES))
     for title, registry, calls, most in (
         ("Solvers: ms for one problem / for each of a batch", SOLVERS, solver_calls, BATCH),

@@ -32,7 +32,7 @@ def _simplify_complex_products() -> None:
 
     Numba compiles that product once in a process, with the options of its first use. This call makes that use.
     """
-    numba.njit(["c16(c16, c16)", "c8(c8, c8)"], **_OPTIONS | {"fastmath": True})(_product)
+    numba.njit(["c16(c16, c16)", "c8(c8, c8)"], fastmath=True, error_model=_OPTIONS["error_model"])(_product)
 
 
 class _BeforeCompiling(event.Listener):

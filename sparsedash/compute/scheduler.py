@@ -17,6 +17,7 @@ from sparsedash.experiment.task import Demand
 LEASE_SECONDS = 5.0
 BUNDLE_SECONDS = 0.04
 _SAVE_EVERY = 2.0
+_LOADING_SECONDS = 3.0
 
 
 class Scheduler:
@@ -85,6 +86,11 @@ class Scheduler:
     def crowd(self) -> int:
         """How many visitors are waiting for work to start."""
         return len(self._main.turns.waiting)
+
+    @property
+    def is_compiling(self) -> bool:
+        """Whether the first use of a kernel has taken longer than loading it would."""
+        return any(turn.may_be_compiling and turn.age > _LOADING_SECONDS for turn in list(self._main.running.values()))
 
     def healthy(self) -> bool:
         """Whether work asked for now would be done."""

@@ -27,6 +27,7 @@ _GRACE = 2
 """Work that began unasked goes on until its estimate is this many times the threshold, as early timings are noisy."""
 _CROWDED = 3
 """With more visitors waiting than this, replies are not held back, and pages are told that they are queued."""
+_COMPILING = "Compiling, once only"
 _POLL_MS = 600
 _ABOUT_TO_END_SECONDS = 0.5
 """Drawing a frame takes the browser a third of this, and on one machine takes it from the trials."""
@@ -160,7 +161,7 @@ def answer(body: Any, scheduler: Scheduler, address: str, exhibit_at: Lookup) ->
     elif whole.complete:
         status, message = "done", ""
     elif admitted is demand:
-        status, message = "running", _running(snapshot, scheduler.crowd)
+        status, message = "running", _COMPILING if scheduler.is_compiling else _running(snapshot, scheduler.crowd)
     else:
         status, message = "waiting", _waiting(view, whole, request.run, scheduler)
     notes = screen.notes

@@ -12,6 +12,9 @@ from sparsedash.experiment.task import Demand, Samples
 from sparsedash.study.explore import Explore
 from sparsedash.web.own.uploads import Uploads
 
+_STARTING_SECONDS = 10
+"""What needs a kernel waits this long, or for a visitor. Loading Numba in every process would slow the first chart."""
+
 
 def default_scheduler(pool: Pool | None = None) -> Scheduler:
     return Scheduler(open_store(), pool or server_pool())
@@ -25,14 +28,14 @@ class Service:
     _stopping: threading.Event = field(default_factory=threading.Event)
 
     def start(self) -> None:
-        """Compute the default view's bounds and first curve. Not done on import, since gunicorn may fork after that."""
+        """Compute the default view. Not done on import, since gunicorn may fork after that."""
         if not self.started:
             self.started = True
             explore = Explore()
             demand = explore.open(explore.complete({})).demand
-            # What needs a kernel waits for a visitor, since loading Numba in every process would slow the first chart.
             curves = {task: units for task, units in demand.items() if not (task.follows_curves or task.kernels)}
             self.scheduler.request("start-up", curves, seconds=math.inf)
+            threading.Thread(target=self._complete, args=(demand,), name="start-up", daemon=True).start()
             threading.Thread(target=self._expire_uploads, name="expiry", daemon=True).start()
 
     def stop(self) -> None:
@@ -49,6 +52,10 @@ class Service:
         """Delete an upload, and all that was computed from it."""
         if token and self.uploads.delete(token):
             self.scheduler.cache.forget(token)
+
+    def _complete(self, demand: Demand) -> None:
+        if not self._stopping.wait(_STARTING_SECONDS):
+            self.scheduler.request("start-up", demand, seconds=math.inf)
 
     def _expire_uploads(self) -> None:
         while True:

@@ -1,9 +1,13 @@
 import time
 
+import pytest
+
+from sparsedash.compute.turns import Turn
 from sparsedash.experiment.settings import resolve
+from sparsedash.experiment.task import Kernel
 from sparsedash.experiment.trials import Trials
 from sparsedash.solvers.base import Solution, Solver
-from tests.compute.tasks import finish
+from tests.compute.tasks import Staged, finish
 
 
 def test_identical_requests_share_one_computation(scheduler, gate):
@@ -105,3 +109,19 @@ def test_a_pool_whose_every_bundle_is_stuck_is_not_healthy(scheduler, gate, monk
     assert not scheduler.healthy()
     gate.open.set()
     assert finish(scheduler, demand).complete and scheduler.healthy()
+
+
+@pytest.mark.parametrize("needs", [(), (Kernel(int, ()),)], ids=["no kernel", "a kernel"])
+def test_only_a_slow_first_use_of_a_kernel_counts_as_compiling(scheduler, gate, monkeypatch, needs):
+    monkeypatch.setattr(Staged, "kernels", needs)
+    scheduler.request("a", demand := gate.demand("work", 1))
+    assert gate.entered.wait(20)
+    # The bundle may begin a moment before it is listed as running.
+    while not scheduler._running:
+        time.sleep(0.01)
+    monkeypatch.setattr(Turn, "age", 0.5)
+    assert not scheduler.is_compiling
+    monkeypatch.setattr(Turn, "age", 5)
+    assert scheduler.is_compiling == bool(needs)
+    gate.open.set()
+    assert finish(scheduler, demand).complete and not scheduler.is_compiling

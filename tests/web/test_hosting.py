@@ -73,13 +73,3 @@ def test_a_full_line_says_when_to_come_back_and_leaves_room_for_the_rest(client,
             leave.set()
     assert (refused.status_code, refused.headers["Retry-After"], refused.mimetype) == (503, "2", "text/plain")
     assert {room.status_code, *(each.result().status_code for each in waiting)} == {200}
-
-
-def test_a_starting_server_computes_the_first_curve_and_loads_no_kernel(client, scheduler, monkeypatch):
-    asked = []
-    monkeypatch.setattr(scheduler, "request", lambda _, demand, **__: asked.extend(demand))
-    service = client.application.extensions["sparsedash"]
-    service.started = False
-    service.start()
-    service.stop()
-    assert {"gamp", "genie"} <= {task.kind for task in asked} and not any(task.kernels for task in asked)

@@ -1,12 +1,16 @@
+from queue import SimpleQueue
 from types import SimpleNamespace
 
+from sparsedash.web import service
 from sparsedash.web.own.uploads import Uploads
-from sparsedash.web.service import Service
 
 
-def test_the_server_starts_on_the_first_curve_and_loads_no_kernel_for_it():
-    asked = []
-    scheduler = SimpleNamespace(request=lambda _, demand, seconds: asked.extend(demand), close=lambda: None)
-    (service := Service(scheduler, Uploads())).start()
-    service.stop()
-    assert {"gamp", "genie"} <= {task.kind for task in asked} and not any(task.kernels for task in asked)
+def test_a_server_starts_on_the_first_curve_and_loads_kernels_only_later(monkeypatch):
+    asked = SimpleQueue()
+    monkeypatch.setattr(service, "_STARTING_SECONDS", 0)
+    scheduler = SimpleNamespace(request=lambda _, demand, seconds: asked.put(demand), close=lambda: None)
+    (started := service.Service(scheduler, Uploads())).start()
+    first, later = asked.get(timeout=20), asked.get(timeout=20)
+    started.stop()
+    assert {"gamp", "genie"} <= {task.kind for task in first} and not any(task.kernels for task in first)
+    assert {"sbl", "bayes-limit"} <= {task.kind for task in later}
