@@ -1,10 +1,9 @@
 """Whether a run that came to rest may be called converged: its residual must agree with the noise that it reports."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
-from scipy.special import fdtrc, gammainccinv
+from scipy.special import fdtrc
 
 from sparsedash.linalg.arrays import Array, trial_energy
 from sparsedash.linalg.matrix import Matrix
@@ -12,6 +11,7 @@ from sparsedash.linalg.operator import Operator
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Solver, Status
 from sparsedash.solvers.l1 import LASSO, lasso_penalty
+from sparsedash.solvers.row_norms import noise_energy
 
 _BY_CHANCE = 1e-4
 """How often noise alone passes a test's threshold."""
@@ -56,18 +56,11 @@ def _fit(matrix: Matrix, x: Array, Y: Array) -> tuple[Array, Array]:
     return fit, trial_energy(Y - fit)
 
 
-@lru_cache
-def _noise_energy(values: int, is_complex: bool) -> float:
-    """The energy that so many values of unit noise exceed only by chance: a χ² quantile."""
-    per_value = 1 if is_complex else 0.5
-    return float(gammainccinv(per_value * values, _BY_CHANCE)) / per_value
-
-
 def _poor_fits(method: Solver, problem: Problem, solution: Solution, misfit: Array, stated: Array | None) -> list[int]:
     """The converged trials whose residual is more than noise, shrinkage and rounding can explain."""
     learned = problem.noise_var if solution.noise_var is None else solution.noise_var
     noise_var, matrix = learned if stated is None else stated, problem.matrix
-    allowed = noise_var * (_LEEWAY * _noise_energy(problem.T * matrix.M, matrix.is_complex))
+    allowed = noise_var * (_LEEWAY * noise_energy(problem.T * matrix.M, matrix.is_complex, _BY_CHANCE))
     if np.count_nonzero(misfit <= allowed) == len(misfit):
         return []
     if method is LASSO:

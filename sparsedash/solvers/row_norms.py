@@ -1,5 +1,7 @@
 """The norm of each entry of x over its T snapshots: how the ℓ1 and greedy solvers give the snapshots one support."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import gammaincc, gammainccinv
 
@@ -16,10 +18,16 @@ def shrinkage(x: Array, threshold: Array) -> Array:
     return 1 - threshold / np.maximum(row_norm(x), threshold)
 
 
+@lru_cache
+def noise_energy(values: int, is_complex: bool, chance: float) -> float:
+    """The energy that so many values of unit noise exceed with this chance: a χ² quantile."""
+    shape = 1 if is_complex else 0.5
+    return float(gammainccinv(shape * values, chance)) / shape
+
+
 def noise_quantile(problem: Problem, chance: float) -> float:
-    """The ‖aᴴW‖²/σ² that T snapshots of noise W exceed with this chance, for a unit column a: a χ² quantile."""
-    shape = 1 if problem.matrix.is_complex else 0.5
-    return float(gammainccinv(shape * problem.T, chance)) / shape
+    """The ‖aᴴW‖²/σ² that T snapshots of noise W exceed with this chance, for a unit column a."""
+    return noise_energy(problem.T, problem.matrix.is_complex, chance)
 
 
 def noise_chance(problem: Problem, level: float) -> float:
