@@ -1,6 +1,6 @@
 // Typesets the page's TeX with KaTeX, which is fetched once it can no longer hold up the first chart.
 (async () => {
-  const FOLDER = "assets/vendor/katex-0.19.9";
+  const FOLDER = "assets/vendor/katex-0.19.16";
   const PATIENCE_MS = 700;
   if (sparsedash.charts) {
     await sparsedash.charts.ready;

@@ -9,8 +9,8 @@ from flask_compress import Compress
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the assets inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-PLOTLY_PATH = "assets/vendor/plotly-cartesian-4.1.1.min.js"
-"""Plotly's own build for 2-D charts (npm: plotly.js-cartesian-dist-min), a third the size of the full one."""
+PLOTLY_PATH = "assets/vendor/plotly-cartesian-4.4.0.min.js"
+"""Plotly's own build for 2-D charts (in the npm package plotly.js), a third the size of the full one."""
 _STATIC = ("/assets/", "/_dash-component-suites/")
 _YEAR = 365 * 24 * 3600
 

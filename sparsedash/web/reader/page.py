@@ -23,7 +23,7 @@ _FOR_FIGURES = (
     *(f"reader/{name}.js" for name in ("figures", "sliders", "links", "presenter", "export")),
 )
 _FOR_MATHEMATICS = ("reader/mathematics.js",)
-_ON_DEMAND = {"qr": "vendor/qrcode-generator-2.0.4", "mathematics": "vendor/katex-0.19.9"}
+_ON_DEMAND = {"qr": "vendor/qrcode-generator-2.0.4", "mathematics": "vendor/katex-0.19.16"}
 _DOCUMENT = Markup("""<!DOCTYPE html>
 <html lang="en" data-root="{root}">
 <head>
