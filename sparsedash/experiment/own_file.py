@@ -6,6 +6,7 @@ import importlib
 import inspect
 import sys
 import traceback
+from annotationlib import Format
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout, suppress
 from functools import cached_property
@@ -111,6 +112,11 @@ def _described(error: BaseException, files: Mapping[Path, str]) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """Its annotations may name things that only a type checker imports."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF)
+
+
 class FileFunction:
     """It holds only a path, a name and digests of the code, so it can be sent to a pool process."""
 
@@ -144,7 +150,7 @@ class FileFunction:
     def __signature__(self) -> inspect.Signature:
         """Cached, so that the last good version of a study can still be shown while its code is being edited."""
         with self._running() as module:
-            return inspect.signature(getattr(module, self.name))
+            return signature_of(getattr(module, self.name))
 
     def __getstate__(self) -> dict[str, Any]:
         """A signature can hold objects of the user's module, which another process cannot import."""

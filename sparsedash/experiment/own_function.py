@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sparsedash.experiment.own_file import FileFunction, origin_of
+from sparsedash.experiment.own_file import FileFunction, origin_of, signature_of
 from sparsedash.params import Values, quote
 
 Argument = inspect.Parameter
@@ -35,7 +35,7 @@ class OwnFunction:
     def arguments(self) -> dict[str, Argument]:
         """Its named arguments, after the leading ones."""
         try:
-            every = list(inspect.signature(self.function).parameters.values())
+            every = list(signature_of(self.function).parameters.values())
         except ValueError:  # A compiled function may have no signature.
             return {}
         return {each.name: each for each in every[self.leading :] if each.kind in _NAMED}

@@ -13,6 +13,7 @@ from sparsedash.charts.finding import evidence, finding
 from sparsedash.charts.remarks import remarks
 from sparsedash.cli import main
 from sparsedash.compute.batch import run_demand
+from sparsedash.experiment.own_file import FileFunction
 from sparsedash.experiment.statistics import root_mean_square
 from sparsedash.study.files.reading import read_study
 from sparsedash.study.views.base import Canvas
@@ -242,3 +243,12 @@ def test_a_sentence_on_many_solvers_gives_a_range_only_where_the_band_is_wide():
     assert said.startswith(f"At offset = 2 V and 0 dB SNR, the RMSE is {far['rmse']:.3g} V for Far,")
     assert f" and {mean['rmse_low']:.3g} to {mean['rmse_high']:.3g} V for Mean." in said
     assert remarks(result.results) == ["Zero and Mean go under “Ten” from offset = 1 V to 2 V."]
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+def test_an_annotation_may_name_what_only_a_type_checker_imports(from_file, tmp_path):
+    code = CODE.replace("from __future__ import annotations", "").replace("(rng,", "(rng: Generator,")
+    (file := tmp_path / "own.py").write_text(code)
+    exec(code, names := {})
+    result = run(problem=FileFunction(file, "level") if from_file else names["level"], bounds={}, snr=0, offset=[1, 2])
+    assert finding(result.results).startswith("At offset = 2 V")
