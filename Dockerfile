@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.14-slim
 
 # Some hosts impose a user id of their own, which has no home and can write only to /tmp.
 ENV PYTHONUNBUFFERED=1 PORT=8050 SPARSEDASH_CACHE_DIR=/tmp/sparsedash MPLCONFIGDIR=/tmp/matplotlib NUMBA_CACHE_DIR=/app/kernels

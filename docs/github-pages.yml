@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.14"
       # requirements.txt names sparsedash, by its wheel or its repository, and whatever your own code imports.
       - run: python -m pip install -r requirements.txt
       - uses: actions/cache/restore@v4

@@ -1,7 +1,7 @@
-"""From a bare Python 3.11 or newer: `python scripts/run.py serve`, or `python scripts/run.py test`.
+"""From a bare Python: `python scripts/run.py serve`, or `python scripts/run.py test`.
 
-Both install what they need into .venv first, which is all that `install` does.
-Further arguments go to `sparsedash serve` or to pytest.
+Both install what they need into .venv first, which is all that `install` does. It gets the Python that
+.python-version names, whichever runs this script. Further arguments go to `sparsedash serve` or to pytest.
 """
 
 import hashlib
@@ -9,11 +9,11 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
+VERSION = (ROOT / ".python-version").read_text().strip()
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
 PROGRAMS: dict[tuple[str, ...], tuple[str, ...]] = {
@@ -31,15 +31,31 @@ def call(*command: str) -> None:
         sys.exit(status)
 
 
+def base_python() -> list[str]:
+    if sys.version.startswith(f"{VERSION}."):
+        return [sys.executable]
+    command = ["py", f"-{VERSION}"] if os.name == "nt" else [f"python{VERSION}"]
+    if not shutil.which(command[0]):
+        sys.exit(f"sparsedash needs Python {VERSION}, and {command[0]} is not on the PATH. Install it, and try again.")
+    return command
+
+
+def create_venv() -> None:
+    """One that another Python made is emptied, since it would go on running that Python."""
+    settings = VENV / "pyvenv.cfg"
+    is_outdated = settings.exists() and f"= {VERSION}." not in settings.read_text()
+    call(*base_python(), "-m", "venv", *["--clear"] * is_outdated, str(VENV))
+
+
 def install(requirements: str) -> None:
     kernels = *ROOT.glob("sparsedash/chains/*.py"), *ROOT.glob("sparsedash/solvers/compiled/*.py")
-    sources = ROOT / requirements, ROOT / "pyproject.toml", *sorted(kernels)
+    sources = ROOT / requirements, ROOT / "pyproject.toml", ROOT / ".python-version", *sorted(kernels)
     wanted = b"".join(path.read_bytes() for path in sources)
     stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():
         return
     print(f"Installing {requirements} into .venv", flush=True)
-    venv.create(VENV, with_pip=True)
+    create_venv()
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--requirement", requirements)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--editable", ".")
     call(PYTHON, "-m", "sparsedash", "compile")

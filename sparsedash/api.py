@@ -84,7 +84,7 @@ def figure(
     cache: bool = True,
     progress: bool = False,
     **settings: Any,
-) -> "Export":
+) -> "Export":  # noqa: UP037  (for `inspect.signature`)
     """Compute one figure of the thesis, of the slides or of your own study.
 
     Parameters

@@ -28,7 +28,7 @@ def _product(z: complex, w: complex) -> complex:
 
 @cache
 def _simplify_complex_products() -> None:
-    """From Python 3.14 a complex product tests for NaN, which makes a chain twice as slow.
+    """Python's complex product tests for NaN, which makes a chain twice as slow.
 
     Numba compiles that product once in a process, with the options of its first use. This call makes that use.
     """

@@ -59,7 +59,7 @@ class Estimate(recovery.Estimate):
     docs/solving.md, under "The result".
     """
 
-    def figure(self, column: int = 0) -> "Figure":
+    def figure(self, column: int = 0) -> "Figure":  # noqa: UP037  (for `inspect.signature`)
         """Draw x over its 95% intervals, styled as on the page.
 
         Parameters

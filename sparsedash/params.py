@@ -73,7 +73,7 @@ class Number(Parameter):
         """`raw` as a finite number, whatever its range."""
         try:
             value = float(raw.replace("−", "-") if isinstance(raw, str) else raw)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             value = math.nan
         if isinstance(raw, bool) or not math.isfinite(value):
             raise ValueError(f"{self.name} must be a number, not {quote(raw)}")

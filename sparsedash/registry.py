@@ -1,11 +1,9 @@
 """A registry is an explicit tuple of records, looked up by each record's own key."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from sparsedash.params import Choice
-
-Record = TypeVar("Record")
 
 
 def by_key(records: Iterable[Any]) -> dict[str, Any]:
@@ -17,7 +15,7 @@ def by_key(records: Iterable[Any]) -> dict[str, Any]:
     return registry
 
 
-def named(what: str, raw: Any, registry: Mapping[str, Record]) -> Record:
+def named[Record](what: str, raw: Any, registry: Mapping[str, Record]) -> Record:
     """The record that a user's key stands for, or a ValueError that lists the keys."""
     if isinstance(raw, str) and raw in registry:
         return registry[raw]

@@ -78,3 +78,10 @@ def test_compose_starts_on_one_core_and_trusts_the_proxy_that_it_needs():
     assert dashboard["cpus"] <= 1 and dashboard["environment"]["SPARSEDASH_PROXIES"] == 1
     # With a port open to the network, visitors could then forge their address.
     assert all(port.startswith("127.0.0.1:") for port in dashboard["ports"])
+
+
+def test_every_file_that_names_a_python_names_the_same_one():
+    version = (ROOT / ".python-version").read_text().strip()
+    assert PROJECT["requires-python"] == f">={version}"
+    for name in "Dockerfile", "docs/github-pages.yml", "requirements.txt", "requirements-dev.txt":
+        assert re.findall(r"python(?:-version)?[: \"]+(3\.\d+)", (ROOT / name).read_text()) == [version], name

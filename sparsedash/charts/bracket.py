@@ -44,7 +44,7 @@ class Score:
     def is_told(self) -> bool:
         return self.results.sweep.is_told_support(self.method, self.number)
 
-    def __sub__(self, other: "Score") -> Reading:
+    def __sub__(self, other: Score) -> Reading:
         """The difference in dB. With the same trials on both sides it is paired, which narrows its band."""
         apart = self.reading - other.reading
         if self.row["trials"] != other.row["trials"] or not (self.reading.has_band and other.reading.has_band):
@@ -64,7 +64,7 @@ class Bracket:
     """The solvers that the limit holds for, the best first."""
 
     @classmethod
-    def at(cls, results: Results, number: int) -> "Bracket | None":
+    def at(cls, results: Results, number: int) -> Bracket | None:
         """None if the limit is not computed yet, or its band is too wide."""
         sweep = results.sweep
         if not sweep.limit or not (limit := Score(results, sweep.limit, number)).is_known:

@@ -90,7 +90,7 @@ class Curve:
     """The least value of the swept setting to draw."""
 
     @classmethod
-    def of(cls, results: Results, method: Method) -> "Curve":
+    def of(cls, results: Results, method: Method) -> Curve:
         return cls(results, method, method.style, method.name)
 
     @property

@@ -26,7 +26,7 @@ class EndLabels:
     margin: int
 
     @classmethod
-    def fitting(cls, names: Sequence[str], look: Look, height: float) -> "EndLabels | None":
+    def fitting(cls, names: Sequence[str], look: Look, height: float) -> EndLabels | None:
         """The largest labels that fit beside a plot of this height, or None."""
         for size in range(look.font_size, _SMALLEST_TYPE - 1, -1):
             margin = round(6 + max((text_width(_GUTTER + name, size) for name in names), default=0))

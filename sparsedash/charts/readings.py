@@ -38,14 +38,14 @@ class Reading:
     high: float
 
     @classmethod
-    def of(cls, row: Row, metric: Metric = MSE) -> "Reading":
+    def of(cls, row: Row, metric: Metric = MSE) -> Reading:
         """A bound that has neither band nor trials is exact."""
         value, low, high = row[metric.columns[0]], *map(row.get, metric.columns[1:])
         if low is not None and high is not None:
             return cls(value, low, high)
         return cls(value, -math.inf, math.inf) if has_trials(row) else cls(value, value, value)
 
-    def __sub__(self, other: "Reading") -> "Reading":
+    def __sub__(self, other: Reading) -> Reading:
         """The difference's band excludes zero exactly when the two bands do not overlap."""
         return Reading(self.value - other.value, self.low - other.high, self.high - other.low)
 

@@ -176,7 +176,7 @@ class Look:
         }
 
 
-def as_figure(chart: Chart) -> "Figure":
+def as_figure(chart: Chart) -> Figure:
     from plotly.graph_objects import Figure
 
     return Figure(chart).update_layout(template="none")

@@ -24,7 +24,7 @@ def key_of(words: Sequence[str]) -> str | None:
 
 
 @contextmanager
-def _quiet_store() -> Iterator["Store"]:
+def _quiet_store() -> Iterator[Store]:
     """If the cache is out of order, the sweep itself says so."""
     from sparsedash.compute.store import open_store
 

@@ -135,7 +135,7 @@ class Snapshot:
         return done / sum(entry.guess.seconds(units) for entry, units in self.wants.items())
 
     @classmethod
-    def of(cls, wants: Wants, usual: UsualPaces) -> "Snapshot":
+    def of(cls, wants: Wants, usual: UsualPaces) -> Snapshot:
         have, costs = {entry: min(entry.done, units) for entry, units in wants.items()}, Costs(wants, usual)
         left = {entry: wants[entry] - done for entry, done in have.items() if done < wants[entry]}
         return cls(

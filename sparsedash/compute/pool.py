@@ -39,7 +39,7 @@ class Pool(ABC):
         """Have the processes begin their imports now, and not at the first bundle."""
 
     @staticmethod
-    def of_processes(slots: int, spare: int = 0) -> "Pool":
+    def of_processes(slots: int, spare: int = 0) -> Pool:
         # Loky replaces a process that has grown by 300 MB, as loading the chains can make it. No work is lost.
         warnings.filterwarnings("ignore", "A worker was restarted while some jobs", UserWarning)
 
@@ -55,7 +55,7 @@ class Pool(ABC):
         return _PoolWithSpare(usual, Pool.of_processes(spare)) if spare else usual
 
     @staticmethod
-    def in_process() -> "Pool":
+    def in_process() -> Pool:
         return _ExecutorPool(lambda: ThreadPoolExecutor(1), 1)
 
 

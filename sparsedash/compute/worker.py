@@ -24,7 +24,7 @@ def run_bundle(bundle: Bundle) -> Outcomes:
             task.prepare()
             started = clock()
             outcome: Samples | str = task.run(block) if block else {}
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             outcome = traceback.format_exc()
         outcomes.append((outcome, clock() - started))
     return outcomes

@@ -94,7 +94,7 @@ class Results:
         }
 
     @cached_property
-    def check(self) -> "Results | None":
+    def check(self) -> Results | None:
         return Results(self.sweep.check, self.samples) if self.sweep.check else None
 
     @property

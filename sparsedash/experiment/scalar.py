@@ -18,7 +18,7 @@ class Posterior:
     density: Array
 
     @classmethod
-    def of(cls, centre: float, width: float, observed: float, deviation: float) -> "Posterior":
+    def of(cls, centre: float, width: float, observed: float, deviation: float) -> Posterior:
         theta = np.arange(-3000, 3001) / 250
         log_prior = -np.abs(theta - centre) / width - np.log(2 * width)
         log_likelihood = -(((theta - observed) / deviation) ** 2) / 2 - np.log(deviation * np.sqrt(2 * np.pi))

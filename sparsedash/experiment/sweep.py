@@ -59,7 +59,7 @@ class Sweep:
     own_bounds: tuple[OwnBound, ...] = ()
 
     @classmethod
-    def through(cls, settings: Values, values: Sequence[float] = ()) -> "Sweep":
+    def through(cls, settings: Values, values: Sequence[float] = ()) -> Sweep:
         """`values` of the swept setting, or its usual grid, and the cursor. If that is unset, it is the last."""
         axis = settings["sweep"]
         values = values or usual_values(axis, settings)
@@ -183,7 +183,7 @@ class Sweep:
         return {number: LimitTrials.at(self.scenarios[number]) for number in numbers}
 
     @cached_property
-    def check(self) -> "Sweep | None":
+    def check(self) -> Sweep | None:
         """A run of `gibbs` at the cursor alone, which shows whether the Bayes limit can be reached there."""
         cursor = self.points.index(self.settings)
         if GIBBS in self.solvers or cursor not in self.limit_trials or self.declines(GIBBS, cursor):

@@ -88,7 +88,7 @@ def _mat(path: Path, stem: str) -> Variables:
     with path.open("rb") as file:
         try:
             version, _ = scipy.io.matlab.matfile_version(file)
-        except (ValueError, IndexError, scipy.io.matlab.MatReadError):
+        except ValueError, IndexError, scipy.io.matlab.MatReadError:
             raise ValueError("it is not a MATLAB file; if it is text, give it the ending .txt") from None
     return _hdf5(path, stem) if version == 2 else (v4_variables, v5_variables)[version](path)
 

@@ -22,7 +22,7 @@ class Spectrum(NamedTuple):
 
     s2: Array
     U: Array
-    D: "Matrix"
+    D: Matrix
 
 
 def times(rows: Array, factor: Array) -> Array:
@@ -76,18 +76,18 @@ class Matrix:
         return column_energy(self.A)
 
     @cached_property
-    def nonzero_columns(self) -> "tuple[Array, Matrix] | None":
+    def nonzero_columns(self) -> tuple[Array, Matrix] | None:
         """Their mask and their matrix, if A has any column of zeros."""
         seen = self.column_energy > 0
         return None if seen.all() else (seen, Matrix(self.A.compress(seen, axis=1)))
 
     @cached_property
-    def single(self) -> "Matrix":
+    def single(self) -> Matrix:
         """In single precision, which halves the time of a product."""
         return Matrix(self.A.astype(np.complex64 if self.is_complex else np.float32))
 
     @cached_property
-    def pooled(self) -> "Matrix":
+    def pooled(self) -> Matrix:
         """With one variance for all measurements, if |A|² is even enough for that to lose nothing."""
         return Pooled(self) if _is_even(self) else self
 

@@ -23,7 +23,7 @@ def terminal_progress() -> AbstractContextManager[Progress | None]:
 
 
 class _Run:
-    running: ClassVar[set["_Run"]] = set()
+    running: ClassVar[set[_Run]] = set()
     watched_until: ClassVar[float] = 0
     """The latest thread will find any run that begins before this time."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,10 +23,8 @@ from sparsedash.registry import named
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Solver
 
-AnyEstimate = TypeVar("AnyEstimate", bound=Estimate)
 
-
-def solve_as(
+def solve_as[AnyEstimate: Estimate](
     kind: type[AnyEstimate],
     /,
     A: Any,

@@ -55,7 +55,7 @@ def group_text(group: Group, names: Sequence[str] | None = None) -> str:
     return f"{_which(group.columns, names)}, with probability {chance}"
 
 
-def significant(estimate: "Estimate") -> tuple[np.ndarray, str]:
+def significant(estimate: Estimate) -> tuple[np.ndarray, str]:
     """The entries worth listing, by the best evidence that the solver gives, and the rule in words."""
     size = np.abs(estimate.x)
     if estimate.support_probability is not None:
@@ -76,7 +76,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def _found(estimate: "Estimate") -> str:
+def _found(estimate: Estimate) -> str:
     N, names = len(estimate.x), estimate.names
     if estimate.support_probability is None:
         marks, rule = significant(estimate)
@@ -97,7 +97,7 @@ def _found(estimate: "Estimate") -> str:
     return f"It found {len(estimate.groups)} of {N} columns in use: {_listed(parts, '; ')}."
 
 
-def taken_out(estimate: "Estimate") -> list[str]:
+def taken_out(estimate: Estimate) -> list[str]:
     """A sentence each for an offset and for outliers, if there are any."""
     said = []
     if np.any(estimate.offset):
@@ -111,26 +111,26 @@ def taken_out(estimate: "Estimate") -> list[str]:
     return said
 
 
-def findings(estimate: "Estimate") -> list[str]:
+def findings(estimate: Estimate) -> list[str]:
     """Sentences on what was found, the noise, and any offset and outliers."""
     if np.all(np.asarray(estimate.status) == Status.DIVERGED):
         return []
     return [_found(estimate), f"The noise variance is {_span(estimate.noise_var)}.", *taken_out(estimate)]
 
 
-def status_text(estimate: "Estimate") -> str:
+def status_text(estimate: Estimate) -> str:
     """For a batch, how many problems ended each way."""
     statuses = Counter(np.ravel(estimate.status).tolist())
     return ", ".join(f"{count} {status}" if estimate.is_batch else str(status) for status, count in statuses.items())
 
 
-def sentences(estimate: "Estimate") -> list[str]:
+def sentences(estimate: Estimate) -> list[str]:
     """The whole summary: the solver, its route and its status, and then the findings."""
     route = f" ({estimate.route})" if estimate.route else ""
     return [f"Estimate by {estimate.solver}{route}: {status_text(estimate)}.", *findings(estimate)]
 
 
-def trouble(estimate: "Estimate", limit_was_set: bool = False) -> str:
+def trouble(estimate: Estimate, limit_was_set: bool = False) -> str:
     """What went wrong and what to try, or nothing. An iteration limit that the user set is no failure."""
     if isinstance(estimate.status, str) and estimate.status == Status.CONVERGED:
         return ""

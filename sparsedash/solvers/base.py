@@ -97,13 +97,13 @@ class Solution:
         }
         return replace(self, history=[], **arrays)
 
-    def put(self, trial: int, other: "Solution") -> None:
+    def put(self, trial: int, other: Solution) -> None:
         """Replace one trial's part by a solution of that trial alone."""
         for name, array in vars(self).items():
             if isinstance(array, np.ndarray) and (part := getattr(other, name)) is not None:
                 array[trial] = part[0]
 
-    def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], "Solution"]) -> Self:
+    def retry(self, problem: Problem, rows: Array, solve: Callable[[Problem], Solution]) -> Self:
         """Replace the trials that `rows` marks by a second run, unless that diverges. Their steps add up."""
         if rows.any():
             second = solve(problem.only(rows))

@@ -79,7 +79,7 @@ class Plan:
     step_work: float
 
     @classmethod
-    def of(cls, N: int, L: int, T: int) -> "Plan":
+    def of(cls, N: int, L: int, T: int) -> Plan:
         sweep = sweep_work(N, L, T)
         sweeps = 2 * int(np.clip(_STEP_WORK / sweep, _FEWEST_SWEEPS, _MOST_SWEEPS) / 2)
         affordable = _TRIAL_WORK / (sweeps * sweep)

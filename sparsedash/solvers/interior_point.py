@@ -119,7 +119,7 @@ class _Path:
         return _parts((_whole(v, self.is_complex).conj() @ self.basis).conj())
 
     def gap(self) -> float:
-        return float(sum(map(np.vdot, self.p, self.z)))
+        return float(sum(map(np.vdot, self.p, self.z, strict=True)))
 
     def objective(self) -> float:
         return float(self.p[0][0] @ self.z[0][0])
@@ -161,7 +161,7 @@ class _Path:
 
     def advance(self) -> bool:
         """Take one predictor-corrector step, unless rounding error leaves none to take."""
-        scalings = list(map(Scaling, self.p, self.z))
+        scalings = list(map(Scaling, self.p, self.z, strict=True))
         try:
             direction = self._newton(scalings)
         except np.linalg.LinAlgError:

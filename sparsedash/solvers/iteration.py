@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -50,10 +50,9 @@ class State:
         return type(self)(**{name: array.take(rows, axis=0) for name, array in vars(self).items()})
 
 
-AnyState = TypeVar("AnyState", bound=State)
-
-
-def iterate(problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int | Array) -> Solution:
+def iterate[AnyState: State](
+    problem: Problem, state: AnyState, step: Callable[[AnyState], Array], max_iter: int | Array
+) -> Solution:
     """Call `step`, which advances the state and says which trials have converged, until none is left.
 
     `max_iter` is one limit, or one for each trial.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -20,9 +20,6 @@ class Iterate(State):
 
     trials: Array
     """Their places in the batch."""
-
-
-AnyIterate = TypeVar("AnyIterate", bound=Iterate)
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,9 @@ class Program:
             return s2, y, None
         return s2, y, np.maximum(self.allowance - (trial_energy(Y) - trial_energy(y)), 0)
 
-    def run(self, start: AnyIterate, step: Callable[[AnyIterate], Array], most: int, route: str) -> Solution:
+    def run[AnyIterate: Iterate](
+        self, start: AnyIterate, step: Callable[[AnyIterate], Array], most: int, route: str
+    ) -> Solution:
         """`iterate` for `most` steps, or for as many as each trial has left."""
         steps, fewest, cut_short = count(1), self.steps_left.min(), np.zeros(len(start.x), bool)
 

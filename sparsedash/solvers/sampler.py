@@ -50,7 +50,7 @@ class Budget:
     coherent: bool
 
     @classmethod
-    def of(cls, problem: Problem, coherent: bool, sweeps: int) -> "Budget":
+    def of(cls, problem: Problem, coherent: bool, sweeps: int) -> Budget:
         N, arithmetic = problem.matrix.N, 3 if problem.matrix.is_complex else 1
         M = min(problem.matrix.M, 2 * N)
         work = (_LEAST_WORK + _WORK_PER_ENTRY * M * N * (1 + M / 250)) * (_COHERENT if coherent else 1)

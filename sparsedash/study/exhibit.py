@@ -54,7 +54,7 @@ class Exhibit:
     """They make it the figure that it is: its grid and its series are laid out for them."""
 
     @property
-    def original(self) -> "Exhibit":
+    def original(self) -> Exhibit:
         """The exhibit that `sparsedash figure` knows it by."""
         return self
 

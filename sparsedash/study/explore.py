@@ -65,7 +65,7 @@ class ClaimFigure(Exhibit):
     claim: Claim = field(kw_only=True)
 
     @classmethod
-    def of(cls, claim: Claim) -> "ClaimFigure":
+    def of(cls, claim: Claim) -> ClaimFigure:
         return cls(claim.key, "Claim", claim.question, PinnedCurves, claim=claim)
 
     @property

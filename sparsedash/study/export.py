@@ -132,7 +132,7 @@ class Export:
             sentences.append(f"The pinned rows have {self.view.pin_differences() or 'the same settings'}")
         return ". ".join(sentences)
 
-    def figure(self) -> "Figure":
+    def figure(self) -> "Figure":  # noqa: UP037  (for `inspect.signature`)
         """Draw the panel.
 
         Returns

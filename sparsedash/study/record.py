@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sparsedash.study.exhibit import Exhibit
-
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Study:
     blocks: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By an exhibit's id, the keys of its block, with those that it inherits."""
 
-    def all(self, kind: type[Part]) -> list[Part]:
+    def all[Part](self, kind: type[Part]) -> list[Part]:
         return [part for part in self.parts if isinstance(part, kind)]
 
     @property

@@ -78,7 +78,7 @@ class SweepResult:
         settings = {name: values if len(set(values)) > 1 else values[0] for name, values in columns.items()}
         return dict(self.sweeps[0].applying(settings)) | ({"A": str(settings["A"])} if "A" in settings else {})
 
-    def _export(self, metric: str | None) -> "Export":
+    def _export(self, metric: str | None) -> Export:
         # Here, so that a sweep's numbers load no charts.
         from sparsedash.study.exhibit import Exhibit
         from sparsedash.study.export import Export
@@ -92,7 +92,7 @@ class SweepResult:
             Exhibit("sweep", "Sweep", "", GivenSweeps), GivenSweeps(self.settings, sweeps), self.samples, None
         )
 
-    def figure(self, metric: str | None = None) -> "Figure":
+    def figure(self, metric: str | None = None) -> "Figure":  # noqa: UP037  (for `inspect.signature`)
         """Draw the sweep, styled as on the page.
 
         Parameters

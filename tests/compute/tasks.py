@@ -12,7 +12,7 @@ from sparsedash.experiment.task import Task
 
 @dataclass(frozen=True, eq=False)
 class Staged(Task):
-    gate: "Gate"
+    gate: Gate
     name: str
     point: int
     guessed: float

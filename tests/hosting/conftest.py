@@ -17,7 +17,7 @@ class Poller:
         try:
             connection.request("POST", "/live", body, {"Content-Type": "application/json"})
             return json.load(connection.getresponse())
-        except (OSError, http.client.HTTPException):
+        except OSError, http.client.HTTPException:
             time.sleep(0.1)
             return {"status": "running", "progress": 0}
         finally:

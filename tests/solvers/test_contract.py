@@ -69,7 +69,7 @@ def check_sound_answers(solver):
         assert np.isfinite(first.x).all() and set(first.status) <= set(Status), point
         assert first.variance is None or (first.variance >= 0).all(), point
         assert np.array_equal(first.x, second.x), point
-        assert all(map(np.array_equal, before, (problem.matrix.A, problem.Y, problem.noise_var))), point
+        assert all(map(np.array_equal, before, (problem.matrix.A, problem.Y, problem.noise_var), strict=True)), point
 
 
 def check_easiest_problem(solver):

@@ -38,7 +38,7 @@ class Metric:
     """The name of its values in the per-trial rows, if not its key. Metrics that share the name share the values."""
     named: tuple[str, str, str] | None = None
     """Its `columns`, if they do not follow from its key."""
-    against: "Metric | None" = None
+    against: Metric | None = None
     """What its chart has on the x axis, in place of the swept setting."""
     needs_support: bool = False
     supplied_by_user: bool = False

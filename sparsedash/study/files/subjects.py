@@ -32,7 +32,7 @@ def _is_swept(value: Any) -> bool:
     """Whether it lists several numbers, as [0, 10] and "0,10" do."""
     try:
         return len([float(item) for item in split(value)]) > 1
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 

@@ -56,7 +56,7 @@ class Selection:
     def roles(self) -> dict[str, str | None]:
         return {"A": self.A, "y": self.y, "x": self.x}
 
-    def matrix_only(self) -> "Selection":
+    def matrix_only(self) -> Selection:
         """Work on A alone is then not done again for another y."""
         return replace(self, y=None, x=None)
 

@@ -38,7 +38,7 @@ class Variable(NamedTuple):
     """The index of its first NaN or infinity, if it has one."""
 
     @classmethod
-    def of(cls, name: str, array: Array) -> "Variable":
+    def of(cls, name: str, array: Array) -> Variable:
         return cls(name, array.shape, np.iscomplexobj(array), not_finite_at(array))
 
 
@@ -80,7 +80,7 @@ class Dataset:
         (folder / "partial").replace(folder / _INDEX)
 
     @classmethod
-    def read(cls, folder: Path) -> "Dataset":
+    def read(cls, folder: Path) -> Dataset:
         title, variables = json.loads((folder / _INDEX).read_text())
         return cls(folder, title, tuple(Variable(name, tuple(shape), *rest) for name, shape, *rest in variables))
 
@@ -89,7 +89,7 @@ def _left_to_us(folder: Path) -> bool:
     """Whether the process that took an upload has died, and no other server has started one in its place."""
     try:
         host, worker, master = json.loads((folder / _KEEPER).read_text())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     has_heir = master != os.getppid() and psutil.pid_exists(master)
     return host == socket.gethostname() and not psutil.pid_exists(worker) and not has_heir

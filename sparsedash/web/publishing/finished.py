@@ -52,7 +52,7 @@ class Finished:
         """A chunk that fails gzip's checksum counts as missing."""
         try:
             return bool(gzip.decompress(self[chunk]))
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             return False
 
     def __getitem__(self, chunk: Chunk) -> bytes:

@@ -134,7 +134,7 @@ class Folder:
             manifest = json.loads(path.read_bytes())
             if manifest["format"] == _FORMAT:
                 return {name: list(map(str, sums)) for name, sums in manifest["files"].items() if _may_be_ours(name)}
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        except ValueError, TypeError, KeyError, AttributeError, RecursionError:
             pass
         raise self._refusal(path)
 

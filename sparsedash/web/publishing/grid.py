@@ -86,11 +86,11 @@ class Grid:
         return {name: state[name] for name in self.exhibit.sliders}
 
     @property
-    def chunks(self) -> list["Chunk"]:
+    def chunks(self) -> list[Chunk]:
         return [Chunk(self, number) for number in range(math.ceil(count_states(self.exhibit) / self.chunk_length))]
 
     @property
-    def first_chunk(self) -> "Chunk":
+    def first_chunk(self) -> Chunk:
         """The chunk with the sliders' starting state."""
         number = 0
         for name in self.order:

@@ -26,7 +26,7 @@ class Edition:
 def _stamp(file: Path) -> tuple[int, int] | None:
     try:
         status = file.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_mtime_ns, status.st_size
 
