@@ -99,6 +99,8 @@ _SOFT_CUSP: Condition = (
     "the prior's information is infinite for τ ≤ 1/2, so it says nothing",
 )
 
+_CLOSED_FORMS = hybrid_gamma, bayesian_gamma, hybrid_noise, bayesian_noise
+"""They ignore A, so they cost next to nothing at any size."""
 _FAMILIES = {
     "hcrb": ("HCRB", Style("ink", dash="dashdot")),
     "bcrb": ("BCRB", Style("blue", dash="longdash")),
@@ -127,7 +129,7 @@ def _record(
         needs_L=False,
         holds_for="unbiased estimators" if unbiased else "any estimator",
         caveat="it holds for unbiased estimators only, and a biased one can do better" if unbiased else "",
-        work=lambda scenario: 4 * factorisation(scenario),
+        work=lambda scenario: scenario.N if compute in _CLOSED_FORMS else 4 * factorisation(scenario),
         declines=unless(_COMPRESSIBLE, *conditions),
     )
 

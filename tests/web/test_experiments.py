@@ -115,6 +115,13 @@ def test_no_size_waits_for_run_unless_it_is_given_more_trials(client, scheduler,
     assert ask(client, query)["status"] == status
 
 
+@pytest.mark.parametrize("key", ["slides-table-gamma", "slides-table-noise"])
+def test_bounds_in_closed_form_do_not_make_a_large_table_wait(client, scheduler, monkeypatch, key):
+    monkeypatch.setattr(scheduler, "request", lambda *arguments, **keywords: None)
+    monkeypatch.setattr(scheduler.pool, "slots", 2)
+    assert ask(client, "", path=f"figures/{key}")["status"] == "running"
+
+
 def test_work_that_has_begun_outlasts_a_small_rise_in_its_estimate(client, scheduler, monkeypatch):
     monkeypatch.setattr(scheduler, "request", lambda *arguments, **keywords: None)
     estimate = scheduler.snapshot(open_screen(EXPLORE, "").view.demand).seconds_left
