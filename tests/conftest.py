@@ -5,6 +5,7 @@ from threadpoolctl import threadpool_limits
 from sparsedash.compute.pool import Pool
 from sparsedash.compute.scheduler import Scheduler
 from sparsedash.compute.store import Store
+from tests.fixed_pace import fix_pace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -18,7 +19,8 @@ def private_cache_and_one_thread(tmp_path_factory):
 
 
 @pytest.fixture
-def scheduler():
+def scheduler(monkeypatch):
+    fix_pace(monkeypatch.setattr)
     scheduler = Scheduler(Store(), Pool.in_process())
     yield scheduler
     scheduler.close()

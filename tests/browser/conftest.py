@@ -1,13 +1,17 @@
+import sys
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import launch_browser, running_server
 from tests.browser.visit import Visit
+from tests.helpers import ROOT
 
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("served")) as server:
+    command = sys.executable, "-m", "tests.fixed_pace"
+    with running_server(tmp_path_factory.mktemp("served"), command, cwd=ROOT) as server:
         yield server
 
 

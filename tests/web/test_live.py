@@ -63,6 +63,8 @@ def test_a_frame_is_skipped_just_before_the_end_unless_the_last_one_is_old(clien
     fresh, old = (ask(client, query + "100", seen=0.01, age=age) for age in (0.2, 1.5))
     assert fresh["status"] == old["status"] == "running"
     assert "charts" not in fresh and "50 of 100 trials" in old["content"]["evidence"]
+    far_from_the_end = ask(client, query + "2000", seen=0.01, age=0.2)
+    assert far_from_the_end["status"] == "running" and "charts" in far_from_the_end
 
 
 @pytest.mark.parametrize(
