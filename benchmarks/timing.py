@@ -39,7 +39,7 @@ def peak_megabytes(function, *arguments, **keywords):
 
 @dataclass(frozen=True)
 class Batch:
-    """Problems that share A, one to a column, as a user would hold them. M = N/2 and L = N/20."""
+    """Problems that share A, one to a column, as a user would hold them. By default M = N/2 and L = N/20."""
 
     A: np.ndarray
     X: np.ndarray
@@ -49,8 +49,8 @@ class Batch:
 
     @classmethod
     @lru_cache(maxsize=2)
-    def draw(cls, N, field, count, snr=30, seed=11):
-        scenario = Scenario.at(resolve({"N": N, "snr": snr, "field": field, "seed": seed}))
+    def draw(cls, N, field, count, snr=30, seed=11, **settings):
+        scenario = Scenario.at(resolve({"N": N, "snr": snr, "field": field, "seed": seed} | settings))
         truth = scenario.draw(range(count))
         return cls(scenario.matrix.A, truth.x[:, 0].T, truth.Y[:, 0].T.copy(), scenario.noise.variance, scenario.L)
 

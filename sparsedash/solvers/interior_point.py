@@ -198,11 +198,13 @@ class _Path:
 def interior_point(program: Program) -> Solution:
     """Stop by the duality gap. With `tol`, stop when both it and the step are that small, relative to the whole."""
     problem, tol = program.problem, program.tol
-    s2, y, allowance = program.in_singular_basis()
+    s2, y = program.in_singular_basis()
     count, s, penalised = len(y), np.sqrt(s2[s2 > 0]), program.penalties is not None
     basis, b = problem.matrix.spectrum.D.A[s2 > 0] / s[:, None], y[..., s2 > 0] / s
     weights = np.broadcast_to(1.0 if program.penalties is None else program.penalties, (count, 1, problem.matrix.N))
-    radius = np.zeros(count) if allowance is None else np.sqrt(allowance).ravel()
+    # The energy of y that no x can explain comes out of the allowance.
+    allowance = 0 if program.allowance is None else program.allowance - (trial_energy(problem.Y) - trial_energy(y))
+    radius = np.broadcast_to(np.sqrt(np.maximum(allowance, 0)).ravel(), count)
     # The noise in one entry, or all of x if that is smaller.
     sigma = np.sqrt(np.minimum(program.error_scale() / problem.matrix.N, trial_energy(b))).ravel()
     unit = sigma * np.median(weights, axis=2).ravel()
@@ -210,10 +212,15 @@ def interior_point(program: Program) -> Solution:
     if penalised:
         at_zero = (abs2(problem.matrix.adjoint(problem.Y)).sum(axis=1, keepdims=True) <= weights**2).all(axis=(1, 2))
     paths = {k: _Path(basis, s, b[k], weights[k, 0], radius[k], penalised) for k in range(count) if not at_zero[k]}
+    # With independent columns and no room for a residual, the path starts at the one feasible point.
+    is_only_fit = (radius == 0) & (len(s) == problem.matrix.N) & (not penalised)
     stalled = np.zeros(count, bool)
 
     def advance(trial: int, x: Array) -> bool:
         path, before = paths[trial], x.copy()
+        if is_only_fit[trial]:
+            x[:] = path.estimate(0)
+            return True
         advanced = path.advance()
         x[:], gap, objective = path.estimate(sigma[trial]), path.gap(), path.objective()
         if not advanced:

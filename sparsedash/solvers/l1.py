@@ -1,8 +1,8 @@
 """The ℓ1 family: three convex programmes (thesis 1.7, 1.8 and 1.10), each defined by its minimiser.
 
 With T snapshots ‖x‖₁ is the ℓ2,1 norm Σ‖x_i‖, where x_i holds entry i of every snapshot (Malioutov, Çetin and
-Willsky, 2005). `interior_point` solves all three on any matrix, and `fista` the LASSO on an operator. AMP and ADMM
-reach the same minimisers sooner where no columns are nearly parallel: see `accelerated/l1_first_order.py`.
+Willsky, 2005). `interior_point` solves all three on any matrix, and `fista` the LASSO on an operator. AMP, ADMM
+and coordinate descent usually reach the same minimisers far sooner: see `accelerated/l1_first_order.py`.
 """
 
 import math

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, trial_energy
+from sparsedash.linalg.arrays import Array
 from sparsedash.linalg.matrix import DEPENDENT
 from sparsedash.model.problem import Problem
 from sparsedash.solvers.base import Solution, Status
@@ -38,6 +38,13 @@ class Program:
     allowance: Array | None = None
     """(trials, 1, 1)."""
 
+    @property
+    def aims(self) -> Array:
+        """The penalties or the allowance, whichever it has."""
+        aims = self.allowance if self.penalties is None else self.penalties
+        assert aims is not None
+        return aims
+
     def only(self, trials: Array, steps_taken: Array) -> Self:
         terms = (None if term is None else term[trials] for term in (self.penalties, self.allowance))
         return type(self)(self.problem.only(trials), self.tol, (self.steps_left - steps_taken)[trials], *terms)
@@ -46,17 +53,14 @@ class Program:
         problem = self.problem
         return problem.noise_var * (problem.T * problem.matrix.N / problem.matrix.mean_column_energy)
 
-    def in_singular_basis(self) -> tuple[Array, Array, Array | None]:
-        """s², Uᴴy, and the allowance less the energy of y that no x can explain, for A = U·diag(s)·Vᴴ.
+    def in_singular_basis(self) -> tuple[Array, Array]:
+        """s² and Uᴴy, for A = U·diag(s)·Vᴴ.
 
         Singular values that are rounding error are set to zero, with their parts of y.
         """
         spectrum, Y = self.problem.matrix.spectrum, self.problem.Y
         s2 = np.where(spectrum.s2 > DEPENDENT * spectrum.s2.max(), spectrum.s2, 0)
-        y = (Y.reshape(-1, Y.shape[2]) @ spectrum.U.conj() * (s2 > 0)).reshape(*Y.shape[:2], -1)
-        if self.allowance is None:
-            return s2, y, None
-        return s2, y, np.maximum(self.allowance - (trial_energy(Y) - trial_energy(y)), 0)
+        return s2, (Y.reshape(-1, Y.shape[2]) @ spectrum.U.conj() * (s2 > 0)).reshape(*Y.shape[:2], -1)
 
     def run[AnyIterate: Iterate](
         self, start: AnyIterate, step: Callable[[AnyIterate], Array], most: int, route: str

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numba
 import numpy as np
@@ -13,11 +14,11 @@ from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import Problem
 from sparsedash.solvers import SOLVERS
 from sparsedash.solvers.base import Status
-from sparsedash.solvers.compiled import l1_amp, mackay, omp, runs, sbl_start
+from sparsedash.solvers.compiled import l1_amp, l1_descent, mackay, omp, runs, sbl_start
 from sparsedash.solvers.precision_prior import PrecisionPrior
 from tests.helpers import planted, trials_of
 
-KERNELS = l1_amp, mackay, omp, sbl_start
+KERNELS = l1_amp, l1_descent, mackay, omp, sbl_start
 
 
 def sbl(problem, max_iter, tol=None):
@@ -64,9 +65,10 @@ def test_a_trial_that_cannot_be_factored_takes_nothing_from_the_one_before(field
 
 
 @pytest.mark.parametrize("field", ["real", "complex"])
+@pytest.mark.parametrize("M", [12, 32])
 @pytest.mark.parametrize("key", ["sbl", "sbl-b", "omp", "lasso", "bpdn"])
-def test_pauses_change_no_bit_of_a_result(key, field, monkeypatch):
-    trials = trials_of(key, N=64, M=32, L=4, field=field)
+def test_pauses_change_no_bit_of_a_result(key, M, field, monkeypatch):
+    trials = trials_of(key, N=64, M=M, L=4, field=field)
     _, problem, whole = trials.solve(range(5))
     monkeypatch.setattr(runs, "BURST", 0)
     for keep_history in (False, True):
@@ -96,9 +98,9 @@ def read_only(array):
     return array
 
 
-@pytest.mark.parametrize("key", ["sbl", "omp", "lasso", "bpdn"])
-def test_the_layout_of_an_array_compiles_nothing_more(key):
-    A, _, y = planted(32, 64)
+@pytest.mark.parametrize(("key", "M"), [("sbl", 32), ("omp", 32), *product(["lasso", "bpdn"], [15, 32])])
+def test_the_layout_of_an_array_compiles_nothing_more(key, M):
+    A, _, y = planted(M, 64)
     Y = np.stack([y, -y], axis=1)
 
     def solved(layout):

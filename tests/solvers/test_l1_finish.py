@@ -13,6 +13,7 @@ import sparsedash
 from sparsedash.linalg.matrix import Matrix
 from sparsedash.model.problem import Problem
 from sparsedash.solvers import SOLVERS
+from sparsedash.solvers.compiled import l1_descent
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1 import lasso_penalty, weighted_lasso
 from sparsedash.solvers.l1_program import Program
@@ -78,8 +79,42 @@ def independent(key, problem):
 def test_the_default_chooses_between_nearly_parallel_columns(key, shape, apart):
     X, problem = with_twins(apart, **{"trials": 3, **shape})
     ours, peer = run(key, problem), independent(key, problem)
-    assert set(ours.status) == {"converged"} and ours.route.endswith("interior point")
+    assert set(ours.status) == {"converged"}
+    assert ("interior point" if key == "bp" else "coordinate descent") in ours.route
     assert np.linalg.norm(ours.x - peer) < 0.003 * np.linalg.norm(peer - X)
+
+
+@pytest.mark.parametrize("key", ["bpdn", "lasso"])
+@pytest.mark.parametrize("settings", [{"matrix": "steering", "M": 25}, {"N": 10}, {"L": 25, "snr": 40}], ids=str)
+def test_coordinate_descent_reaches_the_exact_path_unaided(key, settings):
+    X, problem = posed(8, field="real", **settings)
+    ours, peer = run(key, problem), independent(key, problem)
+    assert ours.route.endswith("coordinate descent") and set(ours.status) == {"converged"}
+    assert np.linalg.norm(ours.x - peer) < 0.003 * np.linalg.norm(peer - X)
+
+
+@pytest.mark.parametrize("key", ["bpdn", "lasso"])
+def test_what_coordinate_descent_gives_up_on_is_still_solved(key, monkeypatch):
+    X, problem = with_twins(0.03, trials=3)
+    monkeypatch.setattr(l1_descent, "_MOST_STEPS", 2)
+    ours, peer = run(key, problem), independent(key, problem)
+    assert ours.route == "coordinate descent, then interior point" and set(ours.status) == {"converged"}
+    assert np.linalg.norm(ours.x - peer) < 0.003 * np.linalg.norm(peer - X)
+
+
+@pytest.mark.parametrize("key", ["bpdn", "lasso"])
+@pytest.mark.parametrize("overlap", [0.55, 0.65, 0.78])
+def test_columns_in_use_that_overlap_only_somewhat_cost_no_accuracy(key, overlap):
+    rng = np.random.default_rng(0)
+    A = rng.standard_normal((60, 120))
+    own, other = np.split(np.linalg.qr(A[:, :6])[0], 2, axis=1)
+    A[:, :6] = np.c_[own, overlap * own + np.sqrt(1 - overlap**2) * other]
+    A /= np.linalg.norm(A, axis=0)
+    X = rng.standard_normal((40, 1, 120)) * (np.arange(120) < 3)
+    problem = Problem(Matrix(A), X @ A.T + 0.2 * rng.standard_normal((40, 1, 60)), np.full((40, 1, 1), 0.04))
+    ours = run(key, problem)
+    assert ours.route.startswith("AMP")
+    assert mse(ours.x, X) == pytest.approx(mse(run(key, problem, tol=1e-9).x, X), abs=0.1)
 
 
 @pytest.mark.parametrize("settings", [{"matrix": "steering", "M": 25}, {"L": 20, "snr": 40}], ids=str)

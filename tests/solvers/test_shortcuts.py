@@ -54,7 +54,7 @@ def test_the_default_lasso_matches_scikit_learn_whether_or_not_messages_converge
     peer = Lasso(alpha, fit_intercept=False, tol=1e-10, max_iter=100_000).fit(A, batch.Y).coef_.T
     estimate = solved(batch, "lasso")
     assert relative_error(estimate.x, peer) < 0.05 * relative_error(peer, batch.X)
-    assert (estimate.iterations < 25).all() == (mean == 0)
+    assert (estimate.iterations < 25).all() and ("AMP" in repr(estimate)) == (mean == 0)
 
 
 @pytest.mark.parametrize("count", [1, 12])

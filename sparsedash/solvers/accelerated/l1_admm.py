@@ -1,13 +1,12 @@
-"""The ℓ1 programmes by ADMM (Boyd, Parikh, Chu, Peleato and Eckstein, 2011, sections 3.3, 3.4, 6.2 and 6.4).
+"""Basis pursuit and the weighted LASSO by ADMM (Boyd, Parikh, Chu, Peleato and Eckstein, 2011, sections 3 and 6).
 
 Split x into a copy f that answers to the data and a copy x that answers to the norm. With the scaled dual u, repeat
 
     f = v + Aᴴ·G·(y − Av), where v = x − u;   f̂ = αf + (1 − α)x;   x = soft(f̂ + u, θ);   u = u + f̂ − x.
 
 The threshold θ is the penalty over Boyd's ρ. In the basis of A's singular vectors G is diagonal, and the programmes
-differ in it alone: 1/s² for Ax = y, 1/(s² + ρ) for the LASSO, and ν/(1 + νs²) for a bound on the residual, whose
-Lagrange multiplier is ν. The optimality conditions hold where the primal residual f − x and the dual residual, which
-is the step in x, are both zero.
+differ in it alone: 1/s² for Ax = y, and 1/(s² + ρ) for the LASSO. The optimality conditions hold where the primal
+residual f − x and the dual residual, which is the step in x, are both zero.
 """
 
 from collections.abc import Callable
@@ -16,8 +15,7 @@ from itertools import count
 
 import numpy as np
 
-from sparsedash.linalg.arrays import Array, row_energy, total, trial_energy
-from sparsedash.linalg.matrix import times
+from sparsedash.linalg.arrays import Array, trial_energy
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.iteration import settled
 from sparsedash.solvers.l1_program import Iterate, Program
@@ -29,8 +27,6 @@ _BALANCING_STEPS = 300
 """θ is tuned to balance the two residuals, but ADMM is sure to converge only once it stops changing."""
 _LOWER, _RAISE, _IMBALANCE = 0.7, 1.4, 30
 """The factors on θ, and how far the squared dual residual may exceed the primal one before θ is raised."""
-_LEAST_ALLOWANCE = 1e-12
-"""Relative to σ². It keeps ν finite where no x meets the constraint."""
 
 
 @dataclass
@@ -40,41 +36,22 @@ class Split(Iterate):
     noise_var: Array
     scaled_dual: Array
     threshold: Array
-    multiplier: Array
     weights: Array
     """Each entry's share of the penalty, about 1."""
 
 
-Gain = Callable[[Split, Array], Array]
-"""(state, y − Av) -> the diagonal of G."""
-
-
-def _projection_on_ball(s2: Array, allowance: Array) -> Gain:
-    def gain(state: Split, residual: Array) -> Array:
-        power, allowed = row_energy(residual) * (s2 > 0), allowance[state.trials]
-        # Newton's method on 1/‖y − Af‖, which is nearly linear in ν.
-        for _ in range(2):
-            kept = 1 / (1 + state.multiplier * s2)
-            parts = power * kept * kept
-            left, slope = total(parts), times(parts * kept, s2[:, None])
-            # fmax also turns the 0/0 of an exact fit into a multiplier of zero.
-            state.multiplier = np.fmax(state.multiplier + left / slope * (np.sqrt(left / allowed) - 1), 0)
-        return state.multiplier / (1 + state.multiplier * s2)
-
-    return gain
+Gain = Callable[[Split], Array]
+"""The diagonal of G."""
 
 
 def _data_term(program: Program) -> tuple[Array, Gain, Array]:
     """Uᴴy, the gain, and the weights."""
-    s2, y, allowance = program.in_singular_basis()
+    s2, y = program.in_singular_basis()
     if program.penalties is not None:
         usual = np.median(program.penalties, axis=2, keepdims=True)
-        return y, lambda state, _: 1 / (s2 + usual[state.trials] / state.threshold), program.penalties / usual
-    even = np.ones((len(y), 1, 1))
-    if allowance is not None:
-        return y, _projection_on_ball(s2, np.maximum(allowance, _LEAST_ALLOWANCE * program.problem.noise_var)), even
+        return y, lambda state: 1 / (s2 + usual[state.trials] / state.threshold), program.penalties / usual
     inverse = np.divide(1, s2, out=np.zeros_like(s2), where=s2 > 0)
-    return y, lambda *_: inverse, even
+    return y, lambda _: inverse, np.ones((len(y), 1, 1))
 
 
 def admm(program: Program, accuracy: float) -> Solution:
@@ -86,7 +63,7 @@ def admm(program: Program, accuracy: float) -> Solution:
     def step(state: Split) -> Array:
         fitted = state.x - state.scaled_dual
         residual = state.y - matrix.forward(fitted)
-        fitted += matrix.adjoint(gain(state, residual) * residual)
+        fitted += matrix.adjoint(gain(state) * residual)
         target = state.scaled_dual + state.x + _RELAXATION * (fitted - state.x)
         threshold = state.threshold * state.weights
         state.scaled_dual = target * (threshold / np.maximum(row_norm(target), threshold))
@@ -108,7 +85,6 @@ def admm(program: Program, accuracy: float) -> Solution:
         noise_var=problem.noise_var,
         scaled_dual=problem.zeros(),
         threshold=np.sqrt((0.5 * trial_energy(y) / matrix.N + problem.T * problem.noise_var) / column_energy),
-        multiplier=np.zeros((len(y), 1, 1)),
         weights=weights,
     )
     # By then the steps have cost about what the interior-point method does.

@@ -2,8 +2,8 @@
 
 AMP and ADMM stop when the optimality conditions nearly hold. That puts x near the minimiser only if the objective
 curves in every direction. It is almost flat between two nearly parallel columns, and for basis pursuit also where x
-has too many large entries to be recovered well. Such trials go on to the interior-point method, as does any trial
-that does not settle.
+has too many large entries to be recovered well. Such trials, and any that do not settle, go on to a method that is
+exact: coordinate descent after AMP, and in the end the interior-point method.
 """
 
 import math
@@ -22,17 +22,23 @@ from sparsedash.solvers.l1_program import Program
 
 _FEWEST = 16
 """Rows and columns. Messages need some to average over."""
-_USUAL, _PATIENT, _STRICT = 1e-2, 5e-4, 5e-5
-"""ADMM's accuracies: as a first method, for trials that AMP could not settle, and on coherent columns."""
-_PARALLEL, _COHERENT = 0.8, 0.4
-"""Overlaps |a_iᴴa_j| of unit columns. A typical column's largest overlap is coherent if it also exceeds chance."""
+_USUAL, _STRICT = 1e-2, 5e-5
+"""ADMM's accuracies, the second on coherent columns."""
+_CLOSE, _EXACT = 1e-4, 1e-8
+"""Those of coordinate descent, the second where columns may overlap."""
+_PARALLEL, _OVERLAPPING, _COHERENT = 0.8, 0.6, 0.4
+"""Overlaps |a_iᴴa_j| of unit columns. ADMM is not trusted past the first, nor AMP past the second, as its sequel costs
+little. A typical column's largest overlap is coherent if it exceeds both the third and chance."""
 _ROWS_COMPARED = 40
-"""Random columns all but never overlap by 0.8 on so many rows, and parallel ones are parallel on any rows."""
+"""Random columns seldom overlap by 0.6 on so many rows, and parallel ones are parallel on any rows."""
 _SPREAD = np.arange(_ROWS_COMPARED) * (math.sqrt(5) - 1) / 2 % 1
 """Where those rows lie. The golden ratio gives them no period, which a Fourier matrix would alias."""
 _COLUMNS_SAMPLED, _OVERLAPS_AT_ONCE = 16, 2**17
 _LARGE, _CROWDED = 6, 0.3
 """Basis pursuit is near its phase transition when entries above this many σ number this share of M."""
+
+Sequel = Callable[[Program, Array], Solution]
+"""It is given the programme of the trials that are handed on, and their mask."""
 
 
 def _largest_overlaps(matrix: Matrix, columns: Array) -> Array:
@@ -61,13 +67,13 @@ def _coherent_from(matrix: Matrix) -> float:
     return max(_COHERENT, math.sqrt(1 - (10 * matrix.N) ** (-(1 if matrix.is_complex else 2) / matrix.M)))
 
 
-def _uses_parallel(matrix: Matrix, screen: Matrix, x: Array) -> Array:
-    """Whether each trial's support holds a column that is nearly parallel to another column of A."""
+def _uses_overlapping(matrix: Matrix, screen: Matrix, x: Array, least: float) -> Array:
+    """Whether each trial's support holds a column that overlaps another column of A by more than `least`."""
     used = np.logical_or.reduce(x, axis=(0, 1)).nonzero()[0]
-    if not len(suspects := used[~(_largest_overlaps(screen, used) <= _PARALLEL)]):
+    if not len(suspects := used[~(_largest_overlaps(screen, used) <= least)]):
         return np.zeros(len(x), bool)
-    parallel = suspects[_largest_overlaps(matrix, suspects) > _PARALLEL]
-    return np.logical_or.reduce(x[..., parallel], axis=(1, 2))
+    overlapping = suspects if screen is matrix else suspects[_largest_overlaps(matrix, suspects) > least]
+    return np.logical_or.reduce(x[..., overlapping], axis=(1, 2))
 
 
 def _is_crowded(program: Program, x: Array) -> Array:
@@ -76,44 +82,50 @@ def _is_crowded(program: Program, x: Array) -> Array:
     return (large.sum(axis=(1, 2)) > _CROWDED * matrix.M) & (matrix.M < matrix.N)
 
 
-def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Callable[[Program], Solution]) -> None:
+def _hand_on(program: Program, solution: Solution, unfinished: Array, method: Sequel) -> None:
     """Solve the unfinished trials by another method, with the steps that they have left."""
     if not np.count_nonzero(unfinished):
         return
     solution.status[unfinished] = Status.ITERATION_LIMIT
     if (trials := unfinished & (solution.iterations < program.steps_left)).any():
-        rest = method(program.only(trials, solution.iterations))
+        rest = method(program.only(trials, solution.iterations), trials)
         solution.x[trials], solution.status[trials] = rest.x, rest.status
         solution.iterations[trials] += rest.iterations
         solution.history += rest.history
         solution.route += f", then {rest.route}"
 
 
-def admm_first(program: Program, accuracy: float = _USUAL) -> Solution:
+def admm_first(program: Program) -> Solution:
     """ADMM, unless most columns are nearly parallel to another, and then the interior-point method."""
     matrix = program.problem.matrix
     if (overlap := _typical_overlap(matrix)) > _PARALLEL:
         return interior_point(program)
-    solution = admm(program, _STRICT if overlap > _coherent_from(matrix) else accuracy)
-    unfinished = (solution.status != Status.CONVERGED) | _uses_parallel(matrix, _screen(matrix), solution.x)
-    if program.penalties is None and program.allowance is None:
+    solution = admm(program, _STRICT if overlap > _coherent_from(matrix) else _USUAL)
+    parallel = _uses_overlapping(matrix, _screen(matrix), solution.x, _PARALLEL)
+    unfinished = (solution.status != Status.CONVERGED) | parallel
+    if program.penalties is None:
         unfinished |= _is_crowded(program, solution.x)
-    _hand_on(program, solution, unfinished, interior_point)
+    _hand_on(program, solution, unfinished, lambda rest, _: interior_point(rest))
     return solution
 
 
 def amp_first(program: Program) -> Solution:
-    """AMP, if A is large enough and no more coherent than a random matrix, and then `admm_first`."""
+    """AMP, if A is large enough and no more coherent than a random matrix, and then the two exact methods."""
+    from sparsedash.solvers.compiled.l1_amp import amp
+    from sparsedash.solvers.compiled.l1_descent import descend
+
     single = float32_pays(program.problem)
     matrix = program.problem.matrix.single if single else program.problem.matrix
     screen = _screen(matrix)
     if min(matrix.M, matrix.N) < _FEWEST or _typical_overlap(screen) > _coherent_from(screen):
-        return admm_first(program, _PATIENT)
-    from sparsedash.solvers.compiled.l1_amp import amp
-
-    solution = amp(program, single)
-    parallel = _uses_parallel(matrix, screen, solution.x)
-    unsettled = (solution.status != Status.CONVERGED) & ~parallel
-    _hand_on(program, solution, unsettled, lambda rest: admm_first(rest, _PATIENT))
-    _hand_on(program, solution, parallel, interior_point)
+        solution = descend(program, program.problem.zeros(), _EXACT)
+    else:
+        solution = amp(program, single)
+        overlapping = _uses_overlapping(matrix, screen, solution.x, _OVERLAPPING)
+        if not np.count_nonzero(unfinished := (solution.status != Status.CONVERGED) | overlapping):
+            return solution
+        # A trial that diverged has no support to judge by.
+        accuracy = np.where(overlapping | (solution.status == Status.DIVERGED), _EXACT, _CLOSE)
+        _hand_on(program, solution, unfinished, lambda rest, rows: descend(rest, solution.x[rows], accuracy[rows]))
+    _hand_on(program, solution, solution.status != Status.CONVERGED, lambda rest, _: interior_point(rest))
     return solution

@@ -143,10 +143,8 @@ def amp(program: Program, single: bool) -> Solution:
     """For one penalty on all entries, or an allowance. `single` asks for products in single precision."""
     problem, tol = program.problem, program.tol
     A, Y = plain((problem.matrix.single if single else problem.matrix).A), plain(problem.Y)
-    aims = program.allowance if program.penalties is None else program.penalties
-    assert aims is not None
     c = _CAUTION * problem.matrix.mean_column_energy
-    data = A, c, Y, plain(problem.noise_var), plain(aims), program.penalties is None
+    data = A, c, Y, plain(problem.noise_var), plain(program.aims), program.penalties is None
     # A step can round to zero, which is no proof that so small a `tol` is met.
     rule = (NO_TOL, True) if tol is None else (float(tol), bool(tol > np.finfo(A.dtype).resolution))
 

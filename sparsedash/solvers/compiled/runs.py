@@ -8,9 +8,9 @@ from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.base import Solution, Status
 
-RUNNING, CONVERGED, DIVERGED = range(3)
-_STATUS = np.array([Status.ITERATION_LIMIT, Status.CONVERGED, Status.DIVERGED], object)
-"""By code. A trial that is still running at the end has met its limit."""
+RUNNING, CONVERGED, DIVERGED, STOPPED = range(4)
+_STATUS = np.array([Status.ITERATION_LIMIT, Status.CONVERGED, Status.DIVERGED, Status.ITERATION_LIMIT], object)
+"""By code. A trial that is still running at the end has met the limit of all, and a stopped one its own."""
 NO_TOL = -1.0
 """Stands for `tol=None` in a kernel, which Numba would compile again for that type."""
 BURST = 10**9
