@@ -42,8 +42,8 @@ def _walk_sampler(is_complex: bool) -> None:
 
 
 def _solve(key: str, is_complex: bool, is_large: bool) -> None:
-    # With few rows, the ℓ1 solvers take another kernel.
-    for M in (128,) if is_large else (8, 32):
+    # The ℓ1 solvers start with another kernel on the smallest.
+    for M in (128,) if is_large else (32, 80):
         settings = resolve({"N": 2 * M, "M": M, "L": 1, "field": _field(is_complex)})
         scenario, solver = Scenario.at(settings), SOLVERS[key]
         solver.compute(pose(scenario, scenario.draw(range(1)), (), "none"), **solver.options_at(settings))

@@ -65,10 +65,10 @@ def test_a_trial_that_cannot_be_factored_takes_nothing_from_the_one_before(field
 
 
 @pytest.mark.parametrize("field", ["real", "complex"])
-@pytest.mark.parametrize("M", [12, 32])
+@pytest.mark.parametrize("M", [32, 80])
 @pytest.mark.parametrize("key", ["sbl", "sbl-b", "omp", "lasso", "bpdn"])
 def test_pauses_change_no_bit_of_a_result(key, M, field, monkeypatch):
-    trials = trials_of(key, N=64, M=M, L=4, field=field)
+    trials = trials_of(key, N=2 * M, M=M, L=4, field=field)
     _, problem, whole = trials.solve(range(5))
     monkeypatch.setattr(runs, "BURST", 0)
     for keep_history in (False, True):
@@ -98,9 +98,9 @@ def read_only(array):
     return array
 
 
-@pytest.mark.parametrize(("key", "M"), [("sbl", 32), ("omp", 32), *product(["lasso", "bpdn"], [15, 32])])
+@pytest.mark.parametrize(("key", "M"), [("sbl", 32), ("omp", 32), *product(["lasso", "bpdn"], [32, 80])])
 def test_the_layout_of_an_array_compiles_nothing_more(key, M):
-    A, _, y = planted(M, 64)
+    A, _, y = planted(M, 2 * M)
     Y = np.stack([y, -y], axis=1)
 
     def solved(layout):

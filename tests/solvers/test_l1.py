@@ -56,7 +56,7 @@ def test_a_constraint_that_cannot_be_met_gives_least_squares(key):
 )
 def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
     def mse(**stop):
-        truth, _, solution = trials_of(key, N=60, **setting, **stop).solve(range(12))
+        truth, _, solution = trials_of(key, N=60 if key == "bp" else 150, **setting, **stop).solve(range(12))
         return db(energy(solution.x - truth.x).mean())
 
     assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)

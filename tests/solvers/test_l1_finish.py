@@ -1,6 +1,7 @@
 """The ℓ1 solvers end at their minimisers, by any route, for any number of snapshots."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -106,12 +107,12 @@ def test_what_coordinate_descent_gives_up_on_is_still_solved(key, monkeypatch):
 @pytest.mark.parametrize("overlap", [0.55, 0.65, 0.78])
 def test_columns_in_use_that_overlap_only_somewhat_cost_no_accuracy(key, overlap):
     rng = np.random.default_rng(0)
-    A = rng.standard_normal((60, 120))
+    A = rng.standard_normal((80, 180))
     own, other = np.split(np.linalg.qr(A[:, :6])[0], 2, axis=1)
     A[:, :6] = np.c_[own, overlap * own + np.sqrt(1 - overlap**2) * other]
     A /= np.linalg.norm(A, axis=0)
-    X = rng.standard_normal((40, 1, 120)) * (np.arange(120) < 3)
-    problem = Problem(Matrix(A), X @ A.T + 0.2 * rng.standard_normal((40, 1, 60)), np.full((40, 1, 1), 0.04))
+    X = rng.standard_normal((40, 1, 180)) * (np.arange(180) < 3)
+    problem = Problem(Matrix(A), X @ A.T + 0.1 * rng.standard_normal((40, 1, 80)), np.full((40, 1, 1), 0.01))
     ours = run(key, problem)
     assert ours.route.startswith("AMP")
     assert mse(ours.x, X) == pytest.approx(mse(run(key, problem, tol=1e-9).x, X), abs=0.1)
@@ -151,8 +152,8 @@ def test_the_optimality_conditions_hold_on_steering_vectors(key, field, T):
 @pytest.mark.parametrize("field", FIELDS)
 @pytest.mark.parametrize("family", ["gaussian", "sign", "fourier", "steering", "conditioned"])
 def test_the_first_order_routes_reach_the_interior_point_answer(family, field):
-    X, problem = posed(8, matrix=family, field=field, N=48, M=24, L=2)
-    for key in KEYS:
+    for key, M in ("bp", 24), *product(["bpdn", "lasso"], [24, 72]):
+        X, problem = posed(8, matrix=family, field=field, N=2 * M, M=M, L=M // 12)
         assert mse(run(key, problem).x, X) == pytest.approx(mse(exact(key, problem).x, X), abs=0.1), key
 
 
@@ -189,8 +190,9 @@ def test_the_weighted_lasso_is_the_lasso_on_scaled_columns(apart):
 
 
 @pytest.mark.parametrize("key", KEYS)
-def test_max_iter_only_stops(key):
-    _, problem = with_twins(0.03, twins=2, trials=3)
+@pytest.mark.parametrize("M", [50, 80])
+def test_max_iter_only_stops(key, M):
+    _, problem = with_twins(0.03, M, 2 * M, twins=2, trials=3)
     problem.Y[0] -= problem.matrix.A[:, 2]
     free = run(key, problem)
     assert free.iterations.min() < free.iterations.max()

@@ -20,8 +20,8 @@ from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1_program import Program
 
-_FEWEST = 16
-"""Rows and columns. Messages need some to average over."""
+_FEWEST, _SMALLEST = 16, 10_000
+"""Rows or columns, as messages need some to average over, and entries, under which AMP saves less than its checks."""
 _USUAL, _STRICT = 1e-2, 5e-5
 """ADMM's accuracies, the second on coherent columns."""
 _CLOSE, _EXACT = 1e-4, 1e-8
@@ -117,7 +117,8 @@ def amp_first(program: Program) -> Solution:
     single = float32_pays(program.problem)
     matrix = program.problem.matrix.single if single else program.problem.matrix
     screen = _screen(matrix)
-    if min(matrix.M, matrix.N) < _FEWEST or _typical_overlap(screen) > _coherent_from(screen):
+    is_small = min(matrix.M, matrix.N) < _FEWEST or matrix.M * matrix.N < _SMALLEST
+    if is_small or _typical_overlap(screen) > _coherent_from(screen):
         solution = descend(program, program.problem.zeros(), _EXACT)
     else:
         solution = amp(program, single)
