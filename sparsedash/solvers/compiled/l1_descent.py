@@ -17,7 +17,7 @@ import numpy as np
 from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.base import Solution
-from sparsedash.solvers.compiled.l1_sweeps import MOST_SWEEPS, minimise
+from sparsedash.solvers.compiled.l1_sweeps import minimise
 from sparsedash.solvers.compiled.products import abs2, adjoint, energy, forward, row_energy
 from sparsedash.solvers.compiled.runs import (
     CONVERGED,
@@ -42,7 +42,7 @@ _LEAST_SHARE = 0.01
 """Of ‖y − Ax‖² that is taken to grow with λ². A flatter secant would throw λ far."""
 _FEWEST_NEW, _MOST_SECANTS, _MOST_STEPS = 10, 8, 100
 _SMALLEST_WORK = 10**7
-"""Multiplications that take as long as the interior-point method does on the smallest problem."""
+"""What the interior-point method costs on the smallest problem, in multiplications."""
 
 _RUN = run_record("aim", "accuracy", "last_step", "scale", "penalty", "share", "work")
 """The allowance or the final λ, the share of λ to which the conditions must hold, the trial's limit on steps, its
@@ -123,9 +123,9 @@ def _minimise_over(run: Any, A: Array, chosen: Array, x: Array, c: Array, accura
     (accuracy, finest), (is_constraint, least, first_misfit) = accuracies, search
     last_penalty, last_misfit, moved = 0.0, 0.0, 0.0
     for _ in range(_MOST_SECANTS):
-        sweeps = minimise(gram, own_x, own_c, run.penalty, accuracy if is_constraint else finest)
-        run.work += sweeps * own_x.size * len(chosen)
-        if not is_constraint or sweeps == MOST_SWEEPS:
+        is_settled, work = minimise(gram, own_x, own_c, run.penalty, accuracy if is_constraint else finest)
+        run.work += work
+        if not (is_constraint and is_settled):
             break
         misfit = first_misfit
         for t in range(len(x)):
@@ -199,6 +199,12 @@ def _advance(data: Any, rule: Any, x: Array, runs: Array, until: int, budget: in
     return True
 
 
+def _interior_point_work(M: int, N: int, T: int) -> float:
+    """Roughly, the multiplications that sweeps get through in the time of that method."""
+    unknowns = min(N, M * T)
+    return _SMALLEST_WORK + 5.0 * N * (unknowns * max(unknowns, M) + 50 * M * T)
+
+
 def descend(program: Program, x: Array, accuracy: Array | float) -> Solution:
     """From x, which it changes, until the conditions hold to `accuracy` times λ.
 
@@ -208,10 +214,10 @@ def descend(program: Program, x: Array, accuracy: Array | float) -> Solution:
     tol = NO_TOL if program.tol is None else float(program.tol)
     runs["aim"], runs["last_step"] = program.aims.ravel(), program.steps_left
     runs["accuracy"] = accuracy if program.tol is None else np.minimum(accuracy, tol)
-    most_work = _SMALLEST_WORK + 5 * matrix.A.size * (min(matrix.M, matrix.N) + 50 * problem.T)
+    most_work = _interior_point_work(matrix.M, matrix.N, problem.T)
 
     data = plain(matrix.A), math.sqrt(matrix.column_energy.max()), plain(problem.Y)
     kernel = partial(_advance, data, (program.penalties is None, tol, most_work), x, runs)
-    descent = Runs(runs, kernel, most_work // 10, problem.keep_history)
+    descent = Runs(runs, kernel, int(most_work / 10), problem.keep_history)
     descent.take(_MOST_STEPS, x, problem.noise_var)
     return descent.solution(x, None, "coordinate descent")

@@ -16,7 +16,8 @@ from sparsedash.compiler import part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.compiled.products import abs2, energy
 
-MOST_SWEEPS = 300
+_MOST_SWEEPS, _MOST_WORK = 300, 10**9
+"""In one call. The second counts multiplications, so that Ctrl-C need not wait long on a large set of columns."""
 _REMEMBERED = 6
 """Sweeps between extrapolations."""
 _RIDGE, _UNDERFLOW = 1e-14, 1e-280
@@ -114,15 +115,18 @@ def _extrapolate(gram: Array, x: Array, c: Array, penalty: float, past: Array) -
 
 
 @part
-def minimise(gram: Array, x: Array, c: Array, penalty: float, accuracy: float) -> int:
-    """Sweeps until no entry changes its correlation by more than `accuracy`. Returns the number of sweeps."""
-    past = np.empty((_REMEMBERED, len(x), len(gram)), x.dtype)
-    for sweeps in range(1, MOST_SWEEPS + 1):
+def minimise(gram: Array, x: Array, c: Array, penalty: float, accuracy: float) -> tuple[bool, int]:
+    """Sweeps until no entry changes its correlation by more than `accuracy`. Returns whether it did, and the work."""
+    past, work = np.empty((_REMEMBERED, len(x), len(gram)), x.dtype), 0
+    for sweep in range(_MOST_SWEEPS):
+        work += x.size * len(gram)
         if not _sweep(gram, x, c, penalty) > accuracy:
-            break
+            return True, work
         for t in range(len(x)):
             for i in range(len(gram)):
-                past[(sweeps - 1) % _REMEMBERED, t, i] = x[t, i]
-        if sweeps % _REMEMBERED == 0:
+                past[sweep % _REMEMBERED, t, i] = x[t, i]
+        if (sweep + 1) % _REMEMBERED == 0:
             _extrapolate(gram, x, c, penalty, past)
-    return sweeps
+            if work > _MOST_WORK:
+                break
+    return False, work
