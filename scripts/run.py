@@ -43,7 +43,7 @@ def base_python() -> list[str]:
 def create_venv() -> None:
     """One that another Python made is emptied, since it would go on running that Python."""
     settings = VENV / "pyvenv.cfg"
-    is_outdated = settings.exists() and f"= {VERSION}." not in settings.read_text()
+    is_outdated = settings.exists() and f"= {VERSION}" not in settings.read_text()
     call(*base_python(), "-m", "venv", *["--clear"] * is_outdated, str(VENV))
 
 

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 from plotly.offline import get_plotlyjs_version
 
 from benchmarks.harness import fetch, running_server
+from scripts import run
 from sparsedash.web.static import PLOTLY_PATH
 from tests.helpers import ROOT
 from tests.hosting.servers import WAITRESS, survivors, upload
@@ -85,3 +86,20 @@ def test_every_file_that_names_a_python_names_the_same_one():
     assert PROJECT["requires-python"] == f">={version}"
     for name in "Dockerfile", "docs/github-pages.yml", "requirements.txt", "requirements-dev.txt":
         assert re.findall(r"python(?:-version)?[: \"]+(3\.\d+)", (ROOT / name).read_text()) == [version], name
+
+
+@pytest.mark.parametrize(("made_by", "is_kept"), [("3.11.7", False), (f"{run.VERSION}.0", True), (run.VERSION, True)])
+def test_only_an_environment_of_another_python_is_emptied(made_by, is_kept, tmp_path, monkeypatch):
+    (tmp_path / "pyvenv.cfg").write_text(f"version = {made_by}\n")
+    (added := tmp_path / "added.txt").touch()
+    monkeypatch.setattr(run, "VENV", tmp_path)
+    monkeypatch.setattr(run, "call", lambda *command: subprocess.run([*command, "--without-pip"], check=True))
+    run.create_venv()
+    assert added.exists() == is_kept and f"version = {run.VERSION}." in (tmp_path / "pyvenv.cfg").read_text()
+
+
+def test_a_missing_python_is_named(monkeypatch):
+    monkeypatch.setattr(run, "VERSION", "3.99")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
+        run.base_python()
