@@ -20,15 +20,18 @@ from sparsedash.solvers.base import Solution, Status
 from sparsedash.solvers.interior_point import interior_point
 from sparsedash.solvers.l1_program import Program
 
-_FEWEST, _SMALLEST = 16, 10_000
-"""Rows or columns, as messages need some to average over, and entries, under which AMP saves less than its checks."""
+_FEWEST = 16
+"""Rows and columns. Messages need some to average over."""
+_SMALLEST = 10_000
+"""Entries of A. On fewer, checking whether AMP suits A takes longer than an exact solve."""
 _USUAL, _STRICT = 1e-2, 5e-5
-"""ADMM's accuracies, the second on coherent columns."""
+"""ADMM's accuracies. The strict one is for coherent columns."""
 _CLOSE, _EXACT = 1e-4, 1e-8
-"""Those of coordinate descent, the second where columns may overlap."""
-_PARALLEL, _OVERLAPPING, _COHERENT = 0.8, 0.6, 0.4
-"""Overlaps |a_iᴴa_j| of unit columns. ADMM is not trusted past the first, nor AMP past the second, as its sequel costs
-little. A typical column's largest overlap is coherent if it exceeds both the third and chance."""
+"""The accuracies of coordinate descent. The exact one is for columns that may overlap."""
+_PARALLEL, _COHERENT = 0.8, 0.4
+"""Overlaps |a_iᴴa_j| of unit columns. A typical column's largest overlap is coherent if it also exceeds chance."""
+_OVERLAPPING = 0.6
+"""With a larger overlap in its support, AMP can stop over 0.1 dB from the minimiser."""
 _ROWS_COMPARED = 40
 """Random columns seldom overlap by 0.6 on so many rows, and parallel ones are parallel on any rows."""
 _SPREAD = np.arange(_ROWS_COMPARED) * (math.sqrt(5) - 1) / 2 % 1
