@@ -42,7 +42,7 @@ def _walk_sampler(is_complex: bool) -> None:
 
 
 def _solve(key: str, is_complex: bool, is_large: bool) -> None:
-    # The ℓ1 solvers start with another kernel on the smallest.
+    # `lasso` and `bpdn` run coordinate descent at M = 32 and AMP at M = 80, and both must be loaded.
     for M in (128,) if is_large else (32, 80):
         settings = resolve({"N": 2 * M, "M": M, "L": 1, "field": _field(is_complex)})
         scenario, solver = Scenario.at(settings), SOLVERS[key]

@@ -19,7 +19,7 @@ import numpy as np
 from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.base import Solution
-from sparsedash.solvers.compiled.products import abs2, adjoint, energy, forward, row_energy
+from sparsedash.solvers.compiled.products import abs2, adjoint, energy, row_energy, set_residual
 from sparsedash.solvers.compiled.runs import CONVERGED, DIVERGED, NO_TOL, Runs, behind, plain, run_record
 from sparsedash.solvers.l1_program import Program
 
@@ -114,12 +114,9 @@ def _advance(data: Any, rule: Any, x: Array, z: Array, residual: Array, runs: Ar
         adjoint(A, z, trials, r)
         for k in trials:
             moved[k] = _soft_threshold(runs[k], x[k], r[k], c, kept)
-        forward(A, x, trials, residual)
+        set_residual(A, x, Y, trials, residual)
         for k in trials:
             run, aim = runs[k], aims[k, 0, 0]
-            for t in range(T):
-                for m in range(M):
-                    residual[k, t, m] = Y[k, t, m] - residual[k, t, m]
             run.steps += 1
             # b moves in jumps as entries come and go. Any b will do, so it is slowly frozen, or it could cycle.
             run.onsager += min(1.0, _FREE_STEPS / run.steps) ** 4 * (run.nonzeros / M - run.onsager)

@@ -18,7 +18,7 @@ from sparsedash.compiler import compiled, part
 from sparsedash.linalg.arrays import Array
 from sparsedash.solvers.base import Solution
 from sparsedash.solvers.compiled.l1_sweeps import minimise
-from sparsedash.solvers.compiled.products import abs2, adjoint, energy, forward, row_energy
+from sparsedash.solvers.compiled.products import abs2, adjoint, energy, row_energy, set_residual
 from sparsedash.solvers.compiled.runs import (
     CONVERGED,
     DIVERGED,
@@ -53,10 +53,7 @@ largest ‖a_i‖‖y‖, the current λ, the share of ‖y − Ax‖² that gro
 def _correlate(A: Array, y: Array, x: Array, c: Array) -> float:
     """Sets c for a batch of one trial. Returns ‖y − Ax‖²."""
     only, residual = np.zeros(1, np.int64), np.empty_like(y)
-    forward(A, x, only, residual)
-    for t in range(y.shape[1]):
-        for m in range(y.shape[2]):
-            residual[0, t, m] = y[0, t, m] - residual[0, t, m]
+    set_residual(A, x, y, only, residual)
     adjoint(A, residual, only, c)
     return energy(residual[0])
 

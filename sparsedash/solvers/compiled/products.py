@@ -63,3 +63,13 @@ def forward(A: Array, X: Array, trials: Array, out: Array) -> None:
 def adjoint(A: Array, Y: Array, trials: Array, out: Array) -> None:
     """Aᴴy, for these trials alone."""
     _times(Y, trials, A, True, out)
+
+
+@part
+def set_residual(A: Array, X: Array, Y: Array, trials: Array, out: Array) -> None:
+    """y − Ax, for these trials alone."""
+    forward(A, X, trials, out)
+    for k in trials:
+        for t in range(Y.shape[1]):
+            for m in range(Y.shape[2]):
+                out[k, t, m] = Y[k, t, m] - out[k, t, m]
