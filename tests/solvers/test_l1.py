@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
@@ -50,13 +52,13 @@ def test_a_constraint_that_cannot_be_met_gives_least_squares(key):
     assert tight(A, y, key) == pytest.approx(np.linalg.lstsq(A, y)[0], abs=1e-5)
 
 
-@pytest.mark.parametrize("key", ["bp", "bpdn", "lasso"])
+@pytest.mark.parametrize(("key", "N"), [("bp", 60), *product(["bpdn", "lasso"], [60, 150])])
 @pytest.mark.parametrize(
     "setting", [{"snr": -10}, {"snr": 40, "field": "real"}, {"snr": 40, "L": 20}, {"matrix": "conditioned"}], ids=str
 )
-def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, setting):
+def test_the_default_stop_is_within_0_1_db_of_the_minimiser(key, N, setting):
     def mse(**stop):
-        truth, _, solution = trials_of(key, N=60 if key == "bp" else 150, **setting, **stop).solve(range(12))
+        truth, _, solution = trials_of(key, N=N, **setting, **stop).solve(range(12))
         return db(energy(solution.x - truth.x).mean())
 
     assert mse() == pytest.approx(mse(tol=1e-7), abs=0.1)

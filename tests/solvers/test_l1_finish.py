@@ -81,7 +81,7 @@ def test_the_default_chooses_between_nearly_parallel_columns(key, shape, apart):
     X, problem = with_twins(apart, **{"trials": 3, **shape})
     ours, peer = run(key, problem), independent(key, problem)
     assert set(ours.status) == {"converged"}
-    assert ("interior point" if key == "bp" else "coordinate descent") in ours.route
+    assert ours.route.endswith("interior point" if key == "bp" else "coordinate descent")
     assert np.linalg.norm(ours.x - peer) < 0.003 * np.linalg.norm(peer - X)
 
 
